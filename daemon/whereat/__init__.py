@@ -1,0 +1,1 @@
+"""whereat answers "where is it?" about a git repository, on any branch."""
