@@ -1,0 +1,88 @@
+"""Options that many commands share, and the socket parameters that they stand for."""
+
+from __future__ import annotations
+
+import os
+
+from whereat.protocol.errors import WhereatError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from whereat.cli.parser import Parser
+
+# The most that the daemon allows. Its own constant would cost the import of dataclasses.
+_UNTIL_DONE_MS = 86_400_000
+
+
+def add_branch(parser: Parser) -> None:
+    parser.add_argument(
+        "-b", "--branch", metavar="REV", help="a branch, tag or commit (default: the working tree)"
+    )
+
+
+def add_view(parser: Parser) -> None:
+    """The options of every command about code."""
+    add_branch(parser)
+    parser.add_argument("-n", "--limit", type=int, metavar="N", help="show at most N results")
+    parser.add_argument("--offset", type=int, metavar="N", help="skip the first N results")
+    parser.add_argument(
+        "--wait-ms",
+        type=int,
+        default=_UNTIL_DONE_MS,
+        metavar="MS",
+        help="wait at most this long for files still being indexed (default: until they are done)",
+    )
+
+
+def add_filters(parser: Parser) -> None:
+    """The options of the commands that search many files, those of `add_view` among them."""
+    add_view(parser)
+    parser.add_argument(
+        "-g",
+        "--path",
+        action="append",
+        dest="globs",
+        metavar="GLOB",
+        help="only files that match, from the repository's top; may be repeated",
+    )
+    parser.add_argument(
+        "-l", "--lang", "--language", dest="language", metavar="NAME", help="only this language"
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--in",
+        action="append",
+        dest="names",
+        metavar="NAME",
+        help="search this named repository or collection; may be repeated",
+    )
+    where.add_argument(
+        "--everywhere", action="store_true", help="search all named repositories and collections"
+    )
+
+
+def parameters(args: Namespace) -> dict[str, object]:
+    """The shared options, as far as the command has them, by their names on the socket."""
+    given = vars(args)
+    found = {name: given.get(name) for name in ("branch", "limit", "offset", "wait_ms", "language")}
+    found["path"] = given.get("globs")
+    if given.get("names"):
+        return found | {"in": args.names}
+    return found | ({"everywhere": True} if given.get("everywhere") else {"root": current_folder()})
+
+
+def current_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError as error:
+        raise WhereatError(
+            "not_found", "The current folder no longer exists.", "Change to another."
+        ) from error
+
+
+def absolute(path: str) -> str:
+    """A path as it was typed, in the form that the daemon knows: with no link in its folders."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.join(os.path.realpath(folder), name)

@@ -1,0 +1,63 @@
+"""The argument parser of one command."""
+
+from __future__ import annotations
+
+import argparse
+import os
+
+from whereat.cli import output
+from whereat.protocol import places
+from whereat.protocol.errors import WhereatError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any, NoReturn
+
+
+def _formatter(prog: str) -> argparse.HelpFormatter:
+    # argparse makes a formatter for every argument, and imports shutil unless it is told the width.
+    return argparse.RawDescriptionHelpFormatter(
+        prog, max_help_position=30, width=min(output.width(), 110) - 2
+    )
+
+
+class Parser(argparse.ArgumentParser):
+    """Has the options of every command, `-C` and `--json`."""
+
+    def __init__(self, prog: str, description: str, **settings: Any) -> None:
+        settings |= {"formatter_class": _formatter, "allow_abbrev": False}
+        super().__init__(prog=prog, description=description, **settings)
+        self._actions_by_name: argparse._SubParsersAction[Parser] | None = None
+        # With no default, a sub-command's parser cannot undo what was typed before its name.
+        unset = argparse.SUPPRESS
+        self.add_argument("-C", dest="folder", metavar="DIR", default=unset, help="run as if started in DIR")
+        self.add_argument("--json", action="store_true", default=unset, help="print the result as JSON")
+
+    def runs(self, function: Callable[[argparse.Namespace], int], examples: Sequence[str] = ()) -> Parser:
+        """Name the command's function, and the examples that end its help, each without `whereat`."""
+        self.set_defaults(run=function)
+        if examples:
+            self.epilog = "examples:" + "".join(f"\n  whereat {each}" for each in examples).replace("%", "%%")
+        return self
+
+    def action(self, name: str, summary: str) -> Parser:
+        """The parser of a sub-command."""
+        if self._actions_by_name is None:
+            self._actions_by_name = self.add_subparsers(title="actions", required=True, prog=self.prog)
+        return self._actions_by_name.add_parser(name, help=summary, description=summary)
+
+    def error(self, message: str) -> NoReturn:
+        raise WhereatError("bad_request", message, f"See `{self.prog} --help`.")
+
+
+def enter(folder: str) -> None:
+    """Carry out `-C`."""
+    if home := places.home():
+        os.environ["WHEREAT_HOME"] = home
+    try:
+        os.chdir(folder)
+    except OSError as error:
+        raise WhereatError(
+            "not_found", f"Cannot enter {folder}: {error.strerror}.", "Give -C a folder."
+        ) from error
