@@ -95,7 +95,9 @@ def _read(file: _Stamped) -> dict[str, Any]:
 def _table(parent: dict[str, Any], name: str, where: str) -> dict[str, Any]:
     table = parent.get(name, {})
     if not isinstance(table, dict):
-        raise WhereatError("bad_settings", f"{where}: `{name}` is not a table.", f"Put its keys under [{name}].")
+        raise WhereatError(
+            "bad_settings", f"{where}: `{name}` is not a table.", f"Put its keys under [{name}]."
+        )
     return table
 
 
@@ -114,7 +116,9 @@ def _checked(
             values[key] = msgspec.convert(value, types[key], strict=strict)
         except msgspec.ValidationError as error:
             raise WhereatError(
-                "bad_settings", f"{where}: bad value for `{key}`: {error}.", f"It takes {describe(types[key])}."
+                "bad_settings",
+                f"{where}: bad value for `{key}`: {error}.",
+                f"It takes {describe(types[key])}.",
             ) from error
     return values
 

@@ -90,9 +90,15 @@ def _spawn() -> Client:
         output.seek(0)
         said = output.read().strip().splitlines() or ["it gave no reason"]
     raise WhereatError(
-        "unavailable", f"The daemon did not start: {said[-1]}", "Run `whereat doctor`, or `whereat daemon run`."
+        "unavailable",
+        f"The daemon did not start: {said[-1]}",
+        "Run `whereat doctor`, or `whereat daemon run`.",
     )
 
 
 def _is_git_location(name: str) -> bool:
-    return name.startswith("GIT_") and name not in ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
+    return name.startswith("GIT_") and name not in (
+        "GIT_CONFIG_GLOBAL",
+        "GIT_CONFIG_SYSTEM",
+        "GIT_CONFIG_NOSYSTEM",
+    )

@@ -1,0 +1,1 @@
+"""Every SQL statement of the indexes, and the view through which queries read them."""

@@ -1,0 +1,91 @@
+"""What a content store holds, kept in memory as arrays that views index by analysis id."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from whereat.store.arrays import with_room
+from whereat.store.reader import ContentReader
+from whereat.store.records import Key
+from whereat.store.vectors import Recipe, VectorTable
+
+# `language` and `note` are places in WORDS. Row 0 is all zeros, and stands for a file with no analysis.
+ANALYSIS = np.dtype(
+    [(name, np.int32) for name in ("content", "size", "symbols", "first_chunk", "chunks", "language", "note")]
+)
+WORDS: list[str] = [""]
+_words_lock = threading.Lock()
+
+# id, content, hint, language, note, size, symbols, chunks
+AnalysisRow = tuple[int, int, str, str, str, int, int, bytes]
+
+
+def word_code(word: str) -> int:
+    with _words_lock:
+        if word not in WORDS:
+            WORDS.append(word)
+        return WORDS.index(word)
+
+
+class Catalog:
+    """Only the writer adds to it, and only what is committed. Collection replaces it as a whole."""
+
+    def __init__(self, reader: ContentReader, version: int) -> None:
+        self.reader = reader
+        self.analyses = np.zeros(1, ANALYSIS)
+        self.chunks = np.zeros((0, 3), np.int32)
+        self.chunk_count = 0
+        self.newest = 0
+        self.lock = threading.Lock()
+        self._vectors: VectorTable | None = None
+        self._by_content: dict[tuple[int, str], int] = {}
+        self.trigrams_to: int = reader.rows("SELECT value FROM meta WHERE key = 'trigrams_to'")[0][0]
+        self._blobs: dict[tuple[bytes, str], int | str] = {}
+        self.add(
+            reader.rows("SELECT blob, asked, coalesce(content, reason) FROM blobs"),
+            reader.rows(
+                """SELECT id, content, hint, language, note, size, symbols, chunks
+                   FROM analyses NOT INDEXED WHERE version = ? ORDER BY id""",
+                (version,),
+            ),
+        )
+
+    def find(self, key: Key) -> int | str | None:
+        """The analysis of a key, or the reason why its blob has none, or None if it is new."""
+        content = self._blobs.get(key[:2])
+        return self._by_content.get((content, key.language)) if isinstance(content, int) else content
+
+    def add(self, blobs: Sequence[tuple[bytes, str, int | str]], analyses: Sequence[AnalysisRow]) -> None:
+        if analyses:
+            with self.lock:
+                self._add_analyses(analyses)
+        self._blobs.update(((blob, asked), content) for blob, asked, content in blobs)
+
+    def _add_analyses(self, analyses: Sequence[AnalysisRow]) -> None:
+        ids, contents, hints, languages, notes, sizes, symbols, chunks = zip(*analyses, strict=True)
+        codes = {word: word_code(word) for word in {*languages, *notes}}
+        spans = np.frombuffer(b"".join(chunks), "<i4").reshape(-1, 3)
+        rows = np.zeros(len(ids), ANALYSIS)
+        rows["content"], rows["size"], rows["symbols"] = contents, sizes, symbols
+        rows["language"], rows["note"] = [codes[word] for word in languages], [codes[word] for word in notes]
+        rows["chunks"] = [len(packed) // 12 for packed in chunks]
+        rows["first_chunk"] = self.chunk_count + np.cumsum(rows["chunks"]) - rows["chunks"]
+        self.chunks = with_room(self.chunks, self.chunk_count + len(spans))
+        self.chunks[self.chunk_count : self.chunk_count + len(spans)] = spans
+        self.chunk_count += len(spans)
+        self.analyses = with_room(self.analyses, ids[-1] + 1)
+        self.analyses[list(ids)] = rows
+        self.newest = ids[-1]
+        if self._vectors:
+            self._vectors.fit(self.analyses, self.chunk_count)
+        self._by_content.update(zip(zip(contents, hints, strict=True), ids, strict=True))
+
+    def vectors(self, recipe: Recipe) -> VectorTable:
+        """The vectors of one model, read on first use."""
+        if (table := self._vectors) and table.recipe == recipe:
+            return table
+        with self.lock:
+            if not self._vectors or self._vectors.recipe != recipe:
+                self._vectors = VectorTable(recipe, self.reader, self.analyses, self.chunk_count)
+            return self._vectors

@@ -1,0 +1,131 @@
+"""The content store: all that follows from a file's text, written once for every branch and worktree."""
+
+import contextlib
+import threading
+from collections.abc import Iterator, Sequence
+
+import apsw
+import numpy as np
+import zstandard
+
+from whereat.store import database, schema
+from whereat.store.catalog import AnalysisRow, Catalog
+from whereat.store.memo import Memo
+from whereat.store.reader import ContentReader
+from whereat.store.records import Embedded, PackedAnalysis, Record
+from whereat.store.vectors import Recipe
+
+_DERIVED_BYTES = 24 * 1024 * 1024
+_TRIGRAM_BATCH_BYTES = 96 * 1024
+
+
+class ContentStore:
+    """The one writer of `content.db`. Its transactions are short, and readers never wait for them."""
+
+    def __init__(self, path: str, version: int) -> None:
+        """`version` is the analyser's: what another version wrote is not read, and is collected."""
+        self.path = path
+        self.version = version
+        self.derived = Memo(_DERIVED_BYTES)
+        self._lock = threading.RLock()
+        self._connection = database.open_writer(path, schema.CONTENT)
+        self.reader = ContentReader(path, self._connection if path == database.IN_MEMORY else None)
+        try:
+            self.identity: str = self.reader.rows("SELECT value FROM meta WHERE key = 'identity'")[0][0]
+            self.catalog = Catalog(self.reader, version)
+        except BaseException:
+            self.close()
+            raise
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[apsw.Connection]:
+        """The writer's connection, for this thread alone."""
+        with self._lock:
+            yield self._connection
+            database.bound_wal(self._connection)
+
+    def add(self, records: Sequence[Record]) -> None:
+        blobs: list[tuple[bytes, str, int | str]] = []
+        analyses: list[AnalysisRow] = []
+        with self.writing() as db:
+            with db:
+                for record in records:
+                    content = self._add_content(record, analyses)
+                    if content or record.reason:
+                        row = (*record.key[:2], content, record.encoding, record.reason)
+                        db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?, ?)", row)
+                        blobs.append((record.key.blob, record.key.encoding, content or record.reason))
+            self.catalog.add(blobs, analyses)
+
+    def _add_content(self, record: Record, analyses: list[AnalysisRow]) -> int | None:
+        db, packed = self._connection, record.analysis
+        content: int | None = db.execute("SELECT id FROM contents WHERE hash = ?", (record.text_hash,)).get
+        if packed is None:
+            return content
+        if content is None:
+            db.execute("INSERT INTO contents(hash, text) VALUES (?, ?)", (record.text_hash, packed.text))
+            content = db.last_insert_rowid()
+        row = (content, record.key.language, packed.language, packed.note, packed.size, len(packed.symbols))
+        db.execute(
+            """INSERT OR IGNORE INTO analyses(content, hint, language, note, size, symbols, chunks, version)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+            (*row, packed.chunks, self.version),
+        )
+        if db.changes():
+            analyses.append((db.last_insert_rowid(), *row, packed.chunks))
+            self._add_parts(db.last_insert_rowid(), packed)
+        return content
+
+    def _add_parts(self, analysis: int, packed: PackedAnalysis) -> None:
+        db = self._connection
+        db.executemany(
+            "INSERT INTO terms(rowid, terms) VALUES (?, ?)",
+            enumerate(packed.terms, analysis << schema.CHUNK_BITS),
+        )
+        db.executemany(
+            "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(rowid, *symbol) for rowid, symbol in enumerate(packed.symbols, analysis << schema.SYMBOL_BITS)],
+        )
+        for sql, value in (
+            ("INSERT INTO names(rowid, names) VALUES (?, ?)", packed.names),
+            ("INSERT INTO imports VALUES (?, ?)", packed.imports),
+            ("INSERT INTO facts VALUES (?, ?)", packed.facts),
+        ):
+            if value:
+                db.execute(sql, (analysis, value))
+
+    def add_vectors(self, recipe: Recipe, embedded: Embedded) -> None:
+        with self.writing() as db:
+            with db:
+                db.executemany(
+                    "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)",
+                    [(key, recipe.model_id, vector) for key, vector in embedded.vectors.items()],
+                )
+                db.executemany(
+                    "INSERT OR REPLACE INTO cards SELECT id, ?2, ?3 FROM analyses WHERE id = ?1",
+                    [(a, recipe.name, np.array(keys, "<i8").tobytes()) for a, keys in embedded.cards.items()],
+                )
+            table = self.catalog.vectors(recipe)
+            with self.catalog.lock:
+                table.add(embedded.cards, embedded.vectors)
+
+    def add_trigrams(self) -> bool:
+        """Index the trigrams of the next few contents. False when all have theirs."""
+        with self.writing() as db:
+            last, size = self.catalog.trigrams_to, 0
+            with db:
+                sql = "SELECT id, text FROM contents WHERE id > ? ORDER BY id LIMIT 1"
+                while size < _TRIGRAM_BATCH_BYTES and (row := db.execute(sql, (last,)).get):
+                    last, size = row[0], size + len(row[1])
+                    # The tokenizer would stop at a NUL.
+                    text = zstandard.decompress(row[1]).replace(b"\0", b"\n")
+                    db.execute("INSERT INTO trigrams(rowid, text) VALUES (?, CAST(? AS TEXT))", (last, text))
+                if size:
+                    db.execute("UPDATE meta SET value = ? WHERE key = 'trigrams_to'", (last,))
+            self.catalog.trigrams_to = last
+            return size > 0
+
+    def close(self) -> None:
+        with self._lock:
+            self.reader.close()
+            self._connection.close()

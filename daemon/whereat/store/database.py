@@ -1,0 +1,106 @@
+"""Opens SQLite files: WAL, schema versions and migrations, and a pool of readers."""
+
+import contextlib
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import apsw
+
+from whereat.protocol.errors import WhereatError
+
+IN_MEMORY = ":memory:"
+DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+_WAL_BYTES = 8 * 1024 * 1024
+_IDLE_READERS = 4
+
+log = logging.getLogger(__name__)
+
+
+def open_writer(path: str, migrations: Sequence[str]) -> apsw.Connection:
+    """Open a file at the newest schema. Step N of `migrations` leads from version N to N + 1."""
+    connection = apsw.Connection(path)
+    try:
+        connection.set_busy_timeout(10_000)
+        # Before anything is written: a newer release's file must stay exactly as it is.
+        version = connection.pragma("user_version")
+        if version > len(migrations):
+            raise WhereatError(
+                "newer_format",
+                f"{path} was written by a newer whereat (format {version}; this one reads {len(migrations)}).",
+                "Upgrade whereat, or run `whereat forget` in the repository to index it anew.",
+            )
+        if version == 0:
+            connection.pragma("auto_vacuum", "incremental")
+        connection.pragma("journal_mode", "wal")
+        connection.pragma("synchronous", "normal")
+        connection.pragma("journal_size_limit", _WAL_BYTES)
+        for reached, step in enumerate(migrations[version:], version + 1):
+            with connection:
+                connection.execute(step)
+                connection.pragma("user_version", reached)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def bound_wal(connection: apsw.Connection) -> None:
+    """Empty a WAL that overlapping readers have kept from being reused."""
+    if connection.filename and os.path.getsize(connection.filename_wal) > 4 * _WAL_BYTES:
+        with contextlib.suppress(apsw.BusyError):
+            connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+
+
+def set_aside(path: str) -> None:
+    """Keep a damaged file as `path.damaged`, so that a new one can be made."""
+    log.warning("%s is damaged, and will be made again", path)
+    with contextlib.suppress(FileNotFoundError):
+        os.replace(path, path + ".damaged")
+    remove(path)
+
+
+def remove(path: str) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(path + suffix)
+
+
+class Readers:
+    """Read-only connections to one file, one for each thread that reads at this moment."""
+
+    def __init__(self, path: str, only: apsw.Connection | None = None) -> None:
+        """A database in memory has `only` one connection, which its readers share."""
+        self._path = path
+        self._only = only
+        self._idle: list[apsw.Connection] = []
+        self._keep = _IDLE_READERS
+
+    def rows(self, sql: str, bindings: Sequence[Any] = ()) -> list[Any]:
+        with self.connection() as connection:
+            return connection.execute(sql, bindings).fetchall()
+
+    @contextlib.contextmanager
+    def connection(self) -> Iterator[apsw.Connection]:
+        if self._only:
+            yield self._only
+            return
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = apsw.Connection(self._path, flags=apsw.SQLITE_OPEN_READONLY)
+            connection.set_busy_timeout(10_000)
+        try:
+            yield connection
+        finally:
+            if len(self._idle) < self._keep:
+                self._idle.append(connection)
+            else:
+                connection.close()
+
+    def close(self) -> None:
+        self._keep = 0
+        with contextlib.suppress(IndexError):
+            while True:
+                self._idle.pop().close()

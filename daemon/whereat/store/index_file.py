@@ -1,0 +1,84 @@
+"""The SQLite file of one branch or worktree: its paths, their blobs, and notes such as a calibration."""
+
+import os
+import threading
+from collections.abc import Iterator, Mapping, MutableMapping
+
+from whereat.store import database, schema
+
+_NOTE = "note:"
+
+
+class IndexFile(MutableMapping[str, bytes]):
+    """As a mapping, it is the index's notes."""
+
+    def __init__(self, path: str, store_identity: str | None) -> None:
+        """Files that were recorded for another store are dropped, unless `store_identity` is None."""
+        self.path = path
+        self._lock = threading.Lock()
+        try:
+            self._open(store_identity)
+        except database.DAMAGE:
+            database.set_aside(path)
+            self._open(store_identity)
+
+    def _open(self, store_identity: str | None) -> None:
+        self._db = db = database.open_writer(self.path, schema.INDEX)
+        db.pragma("cache_size", 64)
+        self.meta: dict[str, str | bytes] = dict(db.execute("SELECT key, value FROM meta").fetchall())
+        if store_identity not in (None, self.meta.get("store")):
+            with db:
+                db.execute("DELETE FROM files; DELETE FROM meta")
+                db.execute("INSERT INTO meta VALUES ('store', ?)", (store_identity,))
+            self.meta = {}
+
+    def files(self) -> dict[str, tuple[bytes, bytes]]:
+        """Each path's blob id, and the stat that it had when it was read."""
+        with self._lock:
+            try:
+                rows = self._db.execute("SELECT path, blob, stat FROM files").fetchall()
+            except database.DAMAGE:
+                self._db.close()
+                database.set_aside(self.path)
+                self._open(str(self.meta.get("store")))
+                rows = []
+        return {os.fsdecode(path): (blob, stat) for path, blob, stat in rows}
+
+    def save(self, files: Mapping[str, tuple[bytes, bytes] | None], meta: Mapping[str, str | bytes]) -> None:
+        """Record some paths, None for one that is gone, in one transaction with `meta`."""
+        with self._lock:
+            with self._db as db:
+                db.executemany(
+                    "DELETE FROM files WHERE path = ?", [(os.fsencode(p),) for p in files if not files[p]]
+                )
+                db.executemany(
+                    "INSERT OR REPLACE INTO files VALUES (?, ?, ?)",
+                    sorted((os.fsencode(path), *row) for path, row in files.items() if row),
+                )
+                db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
+            self.meta.update(meta)
+            if len(files) > 1000:
+                self._db.pragma("wal_checkpoint", "truncate")
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def __getitem__(self, key: str) -> bytes:
+        value = self.meta[_NOTE + key]
+        assert isinstance(value, bytes)
+        return value
+
+    def __setitem__(self, key: str, value: bytes) -> None:
+        self.save({}, {_NOTE + key: value})
+
+    def __delitem__(self, key: str) -> None:
+        with self._lock:
+            del self.meta[_NOTE + key]
+            self._db.execute("DELETE FROM meta WHERE key = ?", (_NOTE + key,))
+
+    def __iter__(self) -> Iterator[str]:
+        return (key.removeprefix(_NOTE) for key in list(self.meta) if key.startswith(_NOTE))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)

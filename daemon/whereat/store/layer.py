@@ -1,0 +1,30 @@
+"""The files of a view that come from one content store."""
+
+from functools import cached_property
+
+import numpy as np
+
+from whereat.store.arrays import Ints, runs
+from whereat.store.content import ContentStore
+
+
+class Layer:
+    def __init__(self, store: ContentStore, analyses: Ints) -> None:
+        """`analyses` has an id for each slot of the view's paths, or 0 where this store gives none."""
+        self.store = store
+        self.reader = store.reader
+        # Held, since collection replaces the store's catalog and moves its chunks.
+        self.catalog = store.catalog
+        self.analyses = analyses
+
+    @cached_property
+    def _copies(self) -> tuple[Ints, Ints, Ints]:
+        counts = np.bincount(self.analyses, minlength=int(self.analyses.max(initial=0)) + 2)
+        return np.argsort(self.analyses, kind="stable"), np.cumsum(counts) - counts, counts
+
+    def spread(self, analyses: Ints) -> tuple[Ints, Ints]:
+        """Each file here that has one of `analyses`: the analysis's place in that array, and the file."""
+        by_analysis, first, counts = self._copies
+        known = np.minimum(analyses, len(counts) - 1)
+        copies = counts[known]
+        return np.repeat(np.arange(len(known)), copies), by_analysis[runs(first[known], copies)]

@@ -1,0 +1,28 @@
+"""A cache of computed values that threads share, bounded by the values' weights."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from cachetools import LRUCache
+
+T = TypeVar("T")
+
+
+class Memo:
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._lock = threading.Lock()
+        self._values: LRUCache[Hashable, tuple[Any, int]] = LRUCache(capacity, getsizeof=lambda pair: pair[1])
+
+    def get(self, key: Hashable, compute: Callable[[], T], weigh: Callable[[T], int] = lambda _: 1) -> T:
+        """The value of `key`. Two threads may both compute it, so that neither waits for the other."""
+        with self._lock:
+            found = self._values.get(key)
+        if found is None:
+            value = compute()
+            found = value, min(weigh(value), self._capacity)
+            with self._lock:
+                self._values[key] = found
+        result: T = found[0]
+        return result

@@ -1,0 +1,62 @@
+"""The sorted paths of a view. Views that differ only in contents share one table, and what it caches."""
+
+import bisect
+import unicodedata
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+import pathspec
+
+from whereat.protocol.errors import WhereatError
+from whereat.store.arrays import Mask
+from whereat.store.memo import Memo
+
+T = TypeVar("T")
+
+
+class PathTable:
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.names = sorted(paths)
+        self.slots = dict(zip(self.names, range(len(self.names)), strict=True))
+        self._memo = Memo(64)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """`function(table, *arguments)`, computed once."""
+        return self._memo.get((function, arguments), lambda: function(self, *arguments))
+
+    def under(self, folder: str) -> range:
+        """The slots of all files below a folder; `""` is the root."""
+        if not folder:
+            return range(len(self))
+        return range(
+            bisect.bisect_left(self.names, folder + "/"), bisect.bisect_left(self.names, folder + "0")
+        )
+
+    def matching(self, globs: Sequence[str]) -> Mask:
+        """Which paths the globs select. They read as lines of a .gitignore: `!` takes paths out again."""
+        return self.cached(_matching, tuple(globs))
+
+
+def _matching(table: PathTable, globs: tuple[str, ...]) -> Mask:
+    lines = [_composed(glob.removeprefix("./")) for glob in globs]
+    if lines[0].startswith("!"):
+        lines.insert(0, "*")
+    # As git's pathspecs do, `docs/*` takes in the folders of docs too.
+    lines = [line + "*" if line.endswith("/*") else line for line in lines]
+    try:
+        spec = pathspec.PathSpec.from_lines("gitignore", lines)
+    except ValueError as error:
+        raise WhereatError(
+            "bad_request",
+            f"A glob in `path` is malformed: {error}.",
+            "Write globs such as `src/**` or `*.py`.",
+        ) from error
+    return np.fromiter((spec.match_file(_composed(path)) for path in table.names), np.bool_, len(table))
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)

@@ -1,0 +1,96 @@
+"""Reads the content store by analysis and content id. Safe from any thread, and from workers."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgpack
+import numpy as np
+import zstandard
+
+from whereat.analysis.model import Chunk, Import, Symbol
+from whereat.store.arrays import Ints
+from whereat.store.database import Readers
+from whereat.store.schema import SYMBOL_BITS
+
+SYMBOL_COLUMNS = "name, kind, container, line, col, first_line, last_line, signature, doc"
+
+
+def ids_in(joined: str | None) -> Ints:
+    """The numbers of a `group_concat`, which is several times quicker than one row for each."""
+    return np.fromstring(joined or "", np.int64, sep=",")
+
+
+def _quoted(token: str) -> str:
+    return '"' + token.replace('"', '""').replace("\0", " ") + '"'
+
+
+class ContentReader(Readers):
+    def data(self, content: int) -> bytes:
+        """A content's text as UTF-8."""
+        return zstandard.decompress(self.rows("SELECT text FROM contents WHERE id = ?", (content,))[0][0])
+
+    def has_analysis(self, text_hash: bytes, hint: str, version: int) -> bool:
+        sql = """SELECT 1 FROM contents c JOIN analyses a ON a.content = c.id
+                 WHERE c.hash = ? AND a.hint = ? AND a.version = ?"""
+        return bool(self.rows(sql, (text_hash, hint, version)))
+
+    def analysed_text(self, analysis: int) -> tuple[str, str, list[Chunk]] | None:
+        """An analysis's text, language and chunks; None once it has been collected."""
+        sql = "SELECT text, language, chunks FROM analyses a JOIN contents c ON c.id = content WHERE a.id = ?"
+        for text, language, chunks in self.rows(sql, (analysis,)):
+            spans = np.frombuffer(chunks, "<i4").reshape(-1, 3).tolist()
+            return zstandard.decompress(text).decode(), language, [Chunk(*span) for span in spans]
+        return None
+
+    def encoding(self, blob: bytes, asked: str) -> str:
+        rows = self.rows("SELECT encoding FROM blobs WHERE blob = ? AND asked = ?", (blob, asked))
+        return str(rows[0][0]) if rows else ""
+
+    def symbols(self, analysis: int) -> list[Symbol]:
+        sql = f"SELECT {SYMBOL_COLUMNS} FROM symbols WHERE id >= ? AND id < ?"
+        return list(map(Symbol._make, self.rows(sql, (analysis << SYMBOL_BITS, analysis + 1 << SYMBOL_BITS))))
+
+    def symbols_named(self, name: str) -> list[Any]:
+        sql = f"SELECT id, text, {SYMBOL_COLUMNS} FROM symbols WHERE name = ?1 COLLATE NOCASE AND name = ?1"
+        return self.rows(sql, (name,))
+
+    def facts(self, analysis: int) -> bytes:
+        rows = self.rows("SELECT facts FROM facts WHERE analysis = ?", (analysis,))
+        return zstandard.decompress(rows[0][0]) if rows else b""
+
+    def imports(self, analyses: Iterable[int]) -> dict[int, list[Import]]:
+        sql = "SELECT analysis, imports FROM imports WHERE analysis IN (SELECT value FROM json_each(?))"
+        rows = self.rows(sql, (json.dumps(list(analyses)),))
+        return {analysis: list(map(Import._make, msgpack.unpackb(packed))) for analysis, packed in rows}
+
+    def postings(self, term: str) -> tuple[Ints, Ints]:
+        """The rowid of each chunk that holds a term, and how often it does."""
+        sql = "SELECT term, group_concat(doc) FROM term_postings WHERE term > ? AND term < ? GROUP BY term"
+        rows = self.rows(sql, (term + ".", term + "/"))
+        counts = np.array([int(token.rpartition(".")[2]) for token, _ in rows], np.int64)
+        sizes = np.array([docs.count(",") + 1 for _, docs in rows], np.int64)
+        return ids_in(",".join(docs for _, docs in rows)), np.repeat(counts, sizes)
+
+    def analyses_naming(self, name: str) -> Ints:
+        # Without positions FTS5 has no phrases, so a name with a separator in it is asked for by its parts.
+        parts = "".join(c if c.isalnum() or c in "_$@?!<>=+-*/%&|^~" or c > "\x7f" else " " for c in name)
+        return self._matching("names", parts.split())
+
+    def contents_with(self, trigrams: Iterable[str]) -> Ints:
+        return self._matching("trigrams", trigrams)
+
+    def _matching(self, table: str, tokens: Iterable[str]) -> Ints:
+        query = " ".join(map(_quoted, tokens)) or '""'
+        return ids_in(self.rows(f"SELECT group_concat(rowid) FROM {table}(?)", (query,))[0][0])
+
+    def missing_vectors(self, keys: Iterable[int]) -> list[int]:
+        sql = "SELECT DISTINCT value FROM json_each(?) WHERE value NOT IN (SELECT key FROM vectors)"
+        return [key for (key,) in self.rows(sql, (json.dumps(list(keys)),))]
+
+    def vectors(self, model: int) -> Iterator[tuple[int, bytes]]:
+        with self.connection() as connection:
+            yield from connection.execute("SELECT key, vector FROM vectors WHERE model = ?", (model,))
+
+    def cards(self, recipe: str) -> list[tuple[int, bytes]]:
+        return self.rows("SELECT analysis, keys FROM cards WHERE recipe = ?", (recipe,))

@@ -1,0 +1,83 @@
+"""What is written to the content store, packed by workers so that the writer only inserts."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgpack
+import numpy as np
+import zstandard
+
+from whereat.analysis.model import MAX_CHUNKS, MAX_SYMBOLS, Analysis
+
+LONGEST_SHOWN_LINE = 1000
+NO_CARD = 0
+
+
+class Key(NamedTuple):
+    """All that decides a file's analysis: its git blob id, and what its path says of it."""
+
+    blob: bytes
+    encoding: str
+    language: str
+
+
+@dataclass(frozen=True)
+class PackedAnalysis:
+    text: bytes
+    size: int
+    language: str
+    note: str
+    chunks: bytes
+    terms: list[str]
+    symbols: list[tuple[str | int, ...]]
+    names: str
+    imports: bytes
+    facts: bytes
+
+
+@dataclass(frozen=True)
+class Record:
+    """One blob: why it has no text, or its text's hash and, unless the store has it already, the analysis."""
+
+    key: Key
+    reason: str = ""
+    encoding: str = ""
+    text_hash: bytes = b""
+    analysis: PackedAnalysis | None = None
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """The key of each chunk's card in some analyses, and the vectors that the store lacked."""
+
+    cards: dict[int, list[int]]
+    vectors: dict[int, bytes]
+
+
+def hash_text(text: str) -> bytes:
+    return hashlib.sha256(text.encode(errors="replace")).digest()[:20]
+
+
+def card_key(model: str, card: str) -> int:
+    if not card:
+        return NO_CARD
+    return int.from_bytes(hashlib.sha256(f"{model}\0{card}".encode()).digest()[:8], signed=True)
+
+
+def pack(text: str, analysis: Analysis) -> PackedAnalysis:
+    data = text.encode(errors="replace")
+    structure = analysis.structure
+    lines = text.split("\n") if structure.symbols else []
+    return PackedAnalysis(
+        text=zstandard.compress(data, 1),
+        size=len(data),
+        language=analysis.language,
+        note=analysis.note,
+        chunks=np.array(analysis.chunks[:MAX_CHUNKS], "<i4").tobytes(),
+        terms=analysis.terms[:MAX_CHUNKS],
+        symbols=[(*s, lines[s.line - 1][:LONGEST_SHOWN_LINE]) for s in structure.symbols[:MAX_SYMBOLS]],
+        names=" ".join(structure.names),
+        imports=msgpack.packb(structure.imports) if structure.imports else b"",
+        facts=zstandard.compress(structure.facts, 1) if structure.facts else b"",
+    )

@@ -1,0 +1,114 @@
+"""One model's vectors in memory, and which chunk has which."""
+
+import itertools
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whereat.store.arrays import Ints, runs, with_room
+from whereat.store.reader import ContentReader
+from whereat.store.records import NO_CARD
+
+_LOAD_BATCH = 8192
+
+
+class Recipe(NamedTuple):
+    """How chunks become vectors: the model's identity, and the version of the cards that it is given."""
+
+    model: str
+    cards: int
+
+    @property
+    def model_id(self) -> int:
+        return zlib.crc32(self.model.encode())
+
+    @property
+    def name(self) -> str:
+        return f"{self.model}:{self.cards}"
+
+
+def quantize(vectors: NDArray[np.float32]) -> list[bytes]:
+    """Each row as an int8 blob in sqlite-vec's format, scaled to the full range; cosines need no scale."""
+    largest = np.abs(vectors).max(axis=1, keepdims=True, initial=1e-9)
+    return [row.tobytes() for row in np.rint(vectors * (127 / largest)).astype(np.int8)]
+
+
+def sign_bits(vectors: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.uint64]:
+    """The signs of each row, 64 to a word."""
+    packed = np.packbits(vectors > 0, axis=1)
+    return np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(np.uint64)
+
+
+class VectorTable:
+    """Row 0 is the zero vector, which every chunk has until it has its own. Changed under the catalog's lock."""
+
+    def __init__(
+        self, recipe: Recipe, reader: ContentReader, analyses: NDArray[np.void], chunks: int
+    ) -> None:
+        self.recipe = recipe
+        self.count = 1
+        self.generation = 0
+        self.matrix = np.zeros((1, 0), np.int8)
+        self.signs = np.zeros((1, 0), np.uint64)
+        self.inverse_norms = np.zeros(1, np.float32)
+        self.row_of_chunk = np.zeros(0, np.int32)
+        # By analysis: how many chunks have their vector or need none, and whether the first is one of them.
+        self.done = np.zeros(0, np.int32)
+        self.first_done = np.zeros(0, np.bool_)
+        self._row_of_key = {NO_CARD: 0}
+        self.fit(analyses, chunks)
+        stored = reader.vectors(recipe.model_id)
+        while batch := dict(itertools.islice(stored, _LOAD_BATCH)):
+            self._append(batch)
+        cards = reader.cards(recipe.name)
+        cards = [card for card in cards if card[0] < len(analyses) and analyses["chunks"][card[0]]]
+        self._assign(
+            [a for a, _ in cards], np.frombuffer(b"".join(keys for _, keys in cards), "<i8").tolist()
+        )
+
+    def fit(self, analyses: NDArray[np.void], chunks: int) -> None:
+        self._analyses = analyses
+        self.row_of_chunk = with_room(self.row_of_chunk, chunks)
+        self.done = with_room(self.done, len(analyses))
+        self.first_done = with_room(self.first_done, len(analyses))
+
+    def add(self, cards: Mapping[int, Sequence[int]], vectors: Mapping[int, bytes]) -> None:
+        self._append({key: vector for key, vector in vectors.items() if key not in self._row_of_key})
+        live = [analysis for analysis in cards if self._analyses["chunks"][analysis]]
+        self._assign(live, itertools.chain.from_iterable(cards[analysis] for analysis in live))
+
+    def cosines(self, rows: Ints, query: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The exact cosine of a unit query with each of some rows."""
+        if self.count == 1:
+            return np.zeros(len(rows), np.float32)
+        dots: NDArray[np.float32] = self.matrix.take(rows, axis=0).astype(np.float32) @ query
+        return dots * self.inverse_norms[rows]
+
+    def _append(self, vectors: Mapping[int, bytes]) -> None:
+        if not vectors:
+            return
+        added = np.frombuffer(b"".join(vectors.values()), np.int8).reshape(len(vectors), -1)
+        signs, end = sign_bits(added), self.count + len(added)
+        if self.count == 1:
+            self.matrix, self.signs = np.zeros_like(added[:1]), np.zeros_like(signs[:1])
+        self.matrix, self.signs = with_room(self.matrix, end), with_room(self.signs, end)
+        self.inverse_norms = with_room(self.inverse_norms, end)
+        self.matrix[self.count : end], self.signs[self.count : end] = added, signs
+        norms = np.linalg.norm(added.astype(np.float32), axis=1)
+        self.inverse_norms[self.count : end] = 1 / np.maximum(norms, 1)
+        self._row_of_key.update(zip(vectors, range(self.count, end), strict=True))
+        self.count = end
+
+    def _assign(self, analyses: list[int], keys: Iterable[int]) -> None:
+        if not analyses:
+            return
+        rows = np.fromiter(map(self._row_of_key.get, keys, itertools.repeat(-1)), np.int32)
+        found = self._analyses[analyses]
+        starts = np.cumsum(found["chunks"]) - found["chunks"]
+        self.row_of_chunk[runs(found["first_chunk"], found["chunks"])] = np.maximum(rows, 0)
+        self.done[analyses] = np.add.reduceat((rows >= 0).astype(np.int32), starts)
+        self.first_done[analyses] = rows[starts] >= 0
+        self.generation += 1

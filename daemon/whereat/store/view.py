@@ -1,0 +1,292 @@
+"""What a query reads: the files of one worktree or revision at one moment, with a client's buffers."""
+
+import unicodedata
+import weakref
+from collections.abc import Callable, Hashable, Iterable, MutableMapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whereat.analysis.model import Import, Symbol
+from whereat.protocol.errors import WhereatError
+from whereat.store.arrays import Ints, Mask, runs
+from whereat.store.catalog import WORDS
+from whereat.store.layer import Layer
+from whereat.store.memo import Memo
+from whereat.store.paths import PathTable
+from whereat.store.schema import CHUNK_BITS, SYMBOL_BITS
+from whereat.store.vectors import Recipe, VectorTable
+
+T = TypeVar("T")
+
+_CACHED_POSTINGS = 2_000_000
+# Collection spares whatever a view that is still being read names.
+LIVE: "weakref.WeakSet[View]" = weakref.WeakSet()
+
+
+@dataclass(frozen=True, kw_only=True)
+class About:
+    """Where a view's files come from."""
+
+    root: str
+    branch: str | None = None
+    commit: str | None = None
+    working_tree: bool = True
+    collection: bool = False
+    pending_files: int = 0
+    modified: Callable[[str], float | None] = field(default=lambda path: None, compare=False)
+    why_absent: Callable[[str], str | None] = field(default=lambda path: None, compare=False)
+    # Small values, such as a calibration, that are stored with this index.
+    notes: MutableMapping[str, bytes] = field(default_factory=dict, compare=False)
+
+
+class Located(NamedTuple):
+    """A symbol, its file, its place among that file's symbols, and the line that holds its name."""
+
+    file: int
+    ordinal: int
+    symbol: Symbol
+    text: str
+
+
+class Chunks(NamedTuple):
+    """All chunks of a view, file by file. Those of a file are `start[file]` up to `start[file + 1]`."""
+
+    start: Ints
+    file: Ints
+    line: Ints
+    end_line: Ints
+    length: Ints
+
+
+class View:
+    """Immutable. A file is a slot in `paths`; it is `present` unless it is pending or filtered out."""
+
+    def __init__(
+        self, about: About, paths: PathTable, layers: Sequence[Layer], whole: "View | None" = None
+    ) -> None:
+        self.about = about
+        self.paths = paths
+        self.layers = layers
+        self._whole = whole
+        self._memo = Memo(64)
+        self._postings = Memo(_CACHED_POSTINGS)
+        LIVE.add(self)
+
+    @property
+    def whole(self) -> "View":
+        """This view before any filter. Files have the same slots in both."""
+        return self._whole or self
+
+    def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
+        """`function(view, *arguments)`, computed once for this view."""
+        return self._memo.get((function, arguments), lambda: function(self, *arguments))
+
+    def only(self, keep: Mask) -> "View":
+        layers = [Layer(layer.store, layer.analyses * keep) for layer in self.layers]
+        return View(self.about, self.paths, layers, self.whole)
+
+    def filtered(self, globs: Sequence[str] = (), language: str | None = None) -> "View":
+        return self.cached(_filtered, tuple(globs), language) if globs or language else self
+
+    def without(self, paths: Iterable[str], pending: int) -> "View":
+        """This view less some files that turn out to be in doubt."""
+        keep = np.ones(len(self.paths), np.bool_)
+        keep[[self.paths.slots[path] for path in paths if path in self.paths.slots]] = False
+        return View(replace(self.about, pending_files=pending), self.paths, self.only(keep).layers)
+
+    # All files at once, as arrays by slot.
+
+    @cached_property
+    def table(self) -> NDArray[np.void]:
+        """A `catalog.ANALYSIS` record for each file: `size`, `symbols`, `chunks`, `language` and `note`."""
+        table = self.layers[0].catalog.analyses.take(self.layers[0].analyses)
+        for layer in self.layers[1:]:
+            own = layer.analyses > 0
+            table[own] = layer.catalog.analyses[layer.analyses[own]]
+        return table
+
+    @cached_property
+    def present(self) -> Mask:
+        found: Mask = sum(layer.analyses for layer in self.layers) > np.int32(0)
+        return found
+
+    def in_language(self, *languages: str) -> Mask:
+        return np.isin(self.table["language"], [WORDS.index(name) for name in languages if name in WORDS])
+
+    def languages(self) -> dict[str, int]:
+        """How many files each language has, most first."""
+        counts = np.bincount(self.table["language"][self.present])
+        return {WORDS[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable") if counts[code]}
+
+    @cached_property
+    def chunks(self) -> Chunks:
+        counts = self.table["chunks"]
+        file = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+        spans = np.zeros((len(file), 3), np.int32)
+        for layer in self.layers:
+            own = slice(None) if len(self.layers) == 1 else layer.analyses[file] > 0
+            spans[own] = layer.catalog.chunks.take(self._stored_chunks[own], axis=0)
+        return Chunks(np.concatenate([[0], np.cumsum(counts)]), file, *np.ascontiguousarray(spans.T))
+
+    @cached_property
+    def _stored_chunks(self) -> Ints:
+        return runs(self.table["first_chunk"], self.table["chunks"]).astype(np.int32)
+
+    def postings(self, term: str) -> tuple[Ints, Ints]:
+        """The chunks (places in `chunks`, each once, in no order) that hold a term, and how often each does."""
+        return self._postings.get(term, lambda: self._read_postings(term), lambda found: len(found[0]) + 100)
+
+    def _read_postings(self, term: str) -> tuple[Ints, Ints]:
+        chunks, counts = [], []
+        for layer in self.layers:
+            rowids, times = layer.reader.postings(term)
+            which, files = layer.spread(rowids >> CHUNK_BITS)
+            chunks.append(self.chunks.start[files] + (rowids[which] & (1 << CHUNK_BITS) - 1))
+            counts.append(times[which])
+        return np.concatenate(chunks, dtype=np.int32), np.concatenate(counts, dtype=np.int32)
+
+    def vectors(self, recipe: Recipe) -> tuple[VectorTable, Ints]:
+        """A model's vectors, and each chunk's row among them: 0, the zero vector, where it has none yet."""
+        table = self.layers[0].catalog.vectors(recipe)
+        known = self.__dict__.get("_vector_rows")
+        if not known or known[0] is not table or known[1] != table.generation:
+            generation, stored = table.generation, self.layers[0].analyses[self.chunks.file] > 0
+            rows = np.zeros(len(stored), np.int32)
+            rows[stored] = table.row_of_chunk[self._stored_chunks[stored]]
+            known = self.__dict__["_vector_rows"] = table, generation, rows
+        return table, known[2]
+
+    # Finding files and symbols.
+
+    def file(self, path: str) -> int | None:
+        slot = self.paths.slots.get(path)
+        return slot if slot is not None and self.present[slot] else None
+
+    def require(self, path: str) -> int:
+        """The file that a user means by a path, relative to the root or absolute inside it."""
+        path = path.removeprefix(self.about.root + "/").removeprefix("./")
+        for spelling in (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)):
+            if (file := self.file(spelling)) is not None:
+                return file
+        reason = self.about.why_absent(path)
+        raise WhereatError(
+            "not_found",
+            f"{path} is not indexed: {reason}." if reason else f"{path} is not an indexed file.",
+            "Give a path relative to the root. `whereat status PATH` says why a file is left out.",
+        )
+
+    def files_naming(self, name: str) -> list[int]:
+        """The files whose code may use or define a name: all that do, and some that differ only in case."""
+        found = [layer.spread(layer.reader.analyses_naming(name))[1] for layer in self.layers]
+        return sorted(np.concatenate(found).tolist())
+
+    def files_with(self, trigrams: Iterable[str]) -> Mask:
+        """The files that may hold all of some trigrams, in any case: those that do, and those not yet known."""
+        layer, contents = self.layers[0], self.table["content"]
+        indexed = layer.catalog.trigrams_to
+        possible = np.zeros(indexed + 2, np.bool_)
+        possible[np.minimum(layer.reader.contents_with(trigrams), indexed + 1)] = possible[-1] = True
+        found: Mask = self.present & (possible[np.minimum(contents, indexed + 1)] | (layer.analyses == 0))
+        return found
+
+    def symbols_named(self, name: str) -> list[Located]:
+        """The symbols with exactly this name, by file and line."""
+        found = (self.locate(layer, layer.reader.symbols_named(name)) for layer in self.layers)
+        return sorted(located for some in found for located in some)
+
+    def locate(self, layer: Layer, rows: Sequence[Any]) -> list[Located]:
+        """Rows `(id, text, *symbol)` of a layer's store, once for each file here that holds them."""
+        if not rows:
+            return []
+        which, files = layer.spread(np.array([row[0] for row in rows]) >> SYMBOL_BITS)
+        return [
+            Located(file, rows[i][0] & (1 << SYMBOL_BITS) - 1, Symbol._make(rows[i][2:]), rows[i][1])
+            for i, file in zip(which.tolist(), files.tolist(), strict=True)
+        ]
+
+    # One file, which must be present.
+
+    def path(self, file: int) -> str:
+        return self.paths.names[file]
+
+    def language(self, file: int) -> str:
+        return WORDS[self.table["language"].item(file)]
+
+    def note(self, file: int) -> str:
+        """Why a file has text only, if it has."""
+        return WORDS[self.table["note"].item(file)]
+
+    def identity(self, file: int) -> tuple[str, int]:
+        """Equal, in any two views, for files with the same text and language."""
+        layer, analysis = self._source(file)
+        return layer.store.identity, analysis
+
+    def derived(self, file: int, function: Callable[["View", int], T], weight: float = 1) -> T:
+        """`function(view, file)`, which depends on the content alone, cached for all views.
+
+        `weight` is about how many bytes of memory the value takes for each byte of the file.
+        """
+        layer, analysis = self._source(file)
+        return layer.store.derived.get(
+            (function, analysis),
+            lambda: function(self, file),
+            lambda _: 500 + int(weight * self.table["size"].item(file)),
+        )
+
+    def data(self, file: int) -> bytes:
+        """The text as UTF-8, uncached, for scans. Lines end in `\\n`."""
+        return self._source(file)[0].reader.data(self.table["content"].item(file))
+
+    def text(self, file: int) -> str:
+        return self.data(file).decode()
+
+    def lines(self, file: int) -> list[str]:
+        return self.derived(file, _lines, 2.5)
+
+    def symbols(self, file: int) -> list[Symbol]:
+        return self.derived(file, _symbols, 1.5)
+
+    def facts(self, file: int) -> bytes:
+        layer, analysis = self._source(file)
+        return layer.reader.facts(analysis)
+
+    def imports(self, file: int) -> list[Import]:
+        return self.derived(file, _imports, 0.2)
+
+    def imports_of(self, files: Iterable[int]) -> dict[int, list[Import]]:
+        """The imports of many files in one read. A file with none is left out."""
+        found, wanted = {}, list(files)
+        for layer in self.layers:
+            analyses = layer.analyses[wanted].tolist()
+            stored = layer.reader.imports(analyses)
+            found |= {file: stored[a] for file, a in zip(wanted, analyses, strict=True) if a in stored}
+        return found
+
+    def _source(self, file: int) -> tuple[Layer, int]:
+        for layer in self.layers:
+            if analysis := layer.analyses.item(file):
+                return layer, analysis
+        raise KeyError(f"{self.path(file)} is not in this view")
+
+
+def _filtered(view: View, globs: tuple[str, ...], language: str | None) -> View:
+    keep = view.paths.matching(globs) if globs else view.present
+    return view.only(keep & view.in_language(language) if language else keep)
+
+
+def _lines(view: View, file: int) -> list[str]:
+    text = view.text(file)
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def _symbols(view: View, file: int) -> list[Symbol]:
+    layer, analysis = view._source(file)
+    return layer.reader.symbols(analysis)
+
+
+def _imports(view: View, file: int) -> list[Import]:
+    return view.imports_of([file]).get(file, [])
