@@ -1,0 +1,87 @@
+"""The whole analysis of one text: its structure, its chunks and their terms."""
+
+import html
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from whereat.analysis import prose, syntax
+from whereat.analysis.chunks import cut, lines_of
+from whereat.analysis.detection import PROSE_LANGUAGES, language_in
+from whereat.analysis.languages import LANGUAGES
+from whereat.analysis.model import Analysis, Chunk, Structure, Symbol
+from whereat.analysis.terms import NAME_WORD, WHOLE_NAME, count_terms, terms, whole_name
+
+# Raise it whenever the same text would give another analysis.
+VERSION = 1
+
+# The count of a `@@name` term says how prominent the definition is.
+MEMBER, FUNCTION, TYPE = 1, 2, 3
+_TYPE_KINDS = frozenset(
+    {
+        "class",
+        "struct",
+        "interface",
+        "trait",
+        "enum",
+        "type",
+        "module",
+        "protocol",
+        "record",
+        "object",
+        "union",
+    }
+)
+
+_MINIFIED_LINE = 500
+_MINIFIED_SIZE = 4096
+_GENERATED = re.compile(r"^\W{1,8}(?:@generated\b|.{0,80}generated\b.{0,120}\bDO NOT EDIT)", re.M)
+
+
+def analyze(text: str, language: str, parse: bool = True) -> Analysis:
+    """`parse=False` runs no grammar, for a text on which one has crashed or hung."""
+    language = language or language_in(text)
+    lines = lines_of(text)
+    structure, note = Structure(), ""
+    if language in PROSE_LANGUAGES:
+        structure = Structure(prose.headings(lines, language))
+    elif language in LANGUAGES and not (note := why_text_only(text, language)) and parse:
+        structure = syntax.structure(text, language)
+
+    symbols = sorted(structure.symbols, key=lambda symbol: symbol.line)
+    symbol_lines = [symbol.line for symbol in symbols]
+    chunks, rows = [], []
+    for line, end_line in cut(lines, symbols):
+        body = "\n".join(lines[line - 1 : end_line])
+        counts = count_terms(html.unescape(body) if language == "html" else body)
+        chunks.append(Chunk(line, end_line, counts.total()))
+        defined = symbols[bisect_left(symbol_lines, line) : bisect_left(symbol_lines, end_line + 1)]
+        _add_names(counts, defined)
+        rows.append(" ".join([f"{term}.{count}" for term, count in counts.items()]))
+    return Analysis(language, structure, chunks, rows, note)
+
+
+def why_text_only(text: str, language: str) -> str:
+    """Why code is not worth parsing, or empty."""
+    # A notebook keeps its pictures on long lines.
+    if language != "notebook" and len(text) > max(_MINIFIED_SIZE, _MINIFIED_LINE * (text.count("\n") + 1)):
+        return "minified"
+    head = text[:1024]
+    return "generated" if "generated" in head and _GENERATED.search(head) else ""
+
+
+def prominence(symbol: Symbol) -> int:
+    if symbol.kind in _TYPE_KINDS:
+        return TYPE
+    return FUNCTION if symbol.kind in ("function", "macro") else MEMBER
+
+
+def _add_names(counts: dict[str, int], symbols: Sequence[Symbol]) -> None:
+    for symbol in symbols:
+        for term in terms(symbol.name):
+            counts[NAME_WORD + term] = counts.get(NAME_WORD + term, 0) + 1
+            # A mail's subject is encoded in the text, and would not be found otherwise.
+            counts.setdefault(term, 1)
+        sentence = symbol.kind == prose.HEADING and " " in symbol.name
+        if not sentence and (name := whole_name(symbol.name.rpartition(".")[2])):
+            counts[WHOLE_NAME + name] = max(counts.get(WHOLE_NAME + name, 0), prominence(symbol))

@@ -1,0 +1,101 @@
+"""Cuts a text into runs of whole lines, at definitions or headings, packing small neighbours together."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from whereat.analysis.model import MAX_CHUNKS, Symbol
+from whereat.analysis.prose import HEADING
+
+CHUNK_CHARACTERS = 1500
+_SCRAP = 200
+_DEEPEST = 6
+_COMMENT_STARTS = ("#", "//", "/*", "*", "--", "@")
+_LONGEST_COMMENT = 60
+
+
+def lines_of(text: str) -> list[str]:
+    lines = text.split("\n")
+    return lines if lines[-1] else lines[:-1]
+
+
+def cut(lines: list[str], symbols: Sequence[Symbol]) -> list[tuple[int, int]]:
+    """The first and last line of each chunk. Together they hold every line once."""
+    if not lines:
+        return []
+    offsets = [0, *accumulate(map(len, lines))]
+    limit = max(CHUNK_CHARACTERS, 2 * offsets[-1] // MAX_CHUNKS)
+    if offsets[-1] <= limit:
+        return [(1, len(lines))]
+    boundaries = _boundaries(lines, symbols)
+    while (
+        len(starts := list(_Cutter(lines, offsets, boundaries, limit).starts(0, len(lines), 0))) > MAX_CHUNKS
+    ):
+        limit *= 2
+    return [(start + 1, end) for start, end in pairwise([*starts, len(lines)])]
+
+
+def start_with_comments(lines: list[str], symbol: Symbol) -> int:
+    """The first line of a definition together with the comments right above it."""
+    start = min(symbol.first_line, len(lines))
+    floor = start if symbol.kind == HEADING else max(1, start - _LONGEST_COMMENT)
+    while start > floor and lines[start - 2].lstrip().startswith(_COMMENT_STARTS):
+        start -= 1
+    return start
+
+
+def _boundaries(lines: list[str], symbols: Sequence[Symbol]) -> list[list[int]]:
+    """For each depth of nesting, the indexes of the lines where something starts."""
+    by_depth: list[set[int]] = [set() for _ in range(_DEEPEST)]
+    ends: list[int] = []
+    for symbol in symbols:
+        while ends and ends[-1] < symbol.line:
+            ends.pop()
+        if len(ends) < _DEEPEST:
+            by_depth[len(ends)].add(start_with_comments(lines, symbol) - 1)
+        ends.append(symbol.last_line)
+    return [sorted(starts) for starts in by_depth if starts]
+
+
+class _Cutter:
+    def __init__(self, lines: list[str], offsets: list[int], boundaries: list[list[int]], limit: int) -> None:
+        self._lines = lines
+        self._offsets = offsets
+        self._boundaries = boundaries
+        self._limit = limit
+
+    def starts(self, start: int, end: int, depth: int) -> Iterator[int]:
+        """Where the chunks of `lines[start:end]` start."""
+        if depth == len(self._boundaries):
+            yield from self._evenly(start, end)
+            return
+        level, offsets = self._boundaries[depth], self._offsets
+        inner = level[bisect_right(level, start) : bisect_left(level, end)]
+        packed = start
+        for first, last in pairwise([start, *inner, end]):
+            if offsets[last] - offsets[packed] <= self._limit:
+                continue
+            too_long = offsets[last] - offsets[first] > self._limit
+            # A scrap before a long definition, such as a class's first line, goes with its first part.
+            if first > packed and not (too_long and offsets[first] - offsets[packed] < _SCRAP):
+                yield packed
+                packed = first
+            if too_long:
+                yield from self.starts(packed, last, depth + 1)
+                packed = last
+        if packed < end:
+            yield packed
+
+    def _evenly(self, start: int, end: int) -> Iterator[int]:
+        """Parts of about one size, ending at a blank line where one is near."""
+        offsets = self._offsets
+        while start < end:
+            yield start
+            left = offsets[end] - offsets[start]
+            if left <= self._limit:
+                return
+            share = left // -(-left // self._limit)
+            most = bisect_right(offsets, offsets[start] + min(self._limit, share * 5 // 4), start, end) - 1
+            least = bisect_left(offsets, offsets[start] + share * 2 // 3, start, end)
+            blank = next((line for line in range(most, least, -1) if not self._lines[line - 1]), most)
+            start = max(blank, start + 1)

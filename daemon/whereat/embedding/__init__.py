@@ -1,0 +1,1 @@
+"""The embedding model: where it is, how it gets here, and running it."""
