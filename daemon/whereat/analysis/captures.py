@@ -1,0 +1,148 @@
+"""Runs a language's query over a text, and sorts the matches by what they say. Places are in bytes."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+import tree_sitter
+from tree_sitter import Node
+
+from whereat.analysis.facts import Link, ScopeKind
+from whereat.analysis.languages import LANGUAGES
+
+Match = dict[str, list[Node]]
+
+SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
+    **dict.fromkeys(("function", "method", "constructor", "macro"), ScopeKind.FUNCTION),
+    **dict.fromkeys(
+        ("class", "interface", "struct", "enum", "trait", "union", "object", "type"), ScopeKind.TYPE
+    ),
+    **dict.fromkeys(("module", "namespace"), ScopeKind.NAMESPACE),
+    **dict.fromkeys(("variable", "constant", "field", "variant")),
+    "property": ScopeKind.PROPERTY,
+}
+SCOPES = {"scope": ScopeKind.BLOCK, "scope.function": ScopeKind.FUNCTION, "scope.type": ScopeKind.TYPE}
+_DEFINITIONS = {f"{how}.{kind}" for how in ("definition", "declaration") for kind in SCOPE_OF_KIND}
+_SUBJECTS = {*_DEFINITIONS, *SCOPES, "import", "import.group", "comment", "prefix", "package"}
+_TOKENS = ("name", "member", "key", "local", "local.hoisted", "outer", "imported", "alias", "export")
+
+
+class _Rule(NamedTuple):
+    link: Link
+    subject: str
+    operand: str = ""
+    needs_operand: bool = False
+
+
+_RULES = [
+    _Rule(Link.MEMBER, "member", "receiver"),
+    _Rule(Link.KEY, "key", "receiver"),
+    _Rule(Link.CALL, "call", "callee"),
+    _Rule(Link.SAME, "same", "inner"),
+    _Rule(Link.GENERIC, "generic", "inner"),
+    _Rule(Link.ARGUMENT, "generic", "argument", True),
+    _Rule(Link.ELEMENT, "element", "inner"),
+    _Rule(Link.LITERAL, "literal"),
+    _Rule(Link.BASE, "base"),
+    _Rule(Link.RETURN, "return"),
+    _Rule(Link.MODULE, "module"),
+    _Rule(Link.MODULE, "path"),
+    _Rule(Link.MODULE, "package"),
+    _Rule(Link.EXPORT, "export", "value"),
+    _Rule(Link.DEFAULT_EXPORT, "export.default", "value"),
+    _Rule(Link.OUTER, "outer"),
+    _Rule(Link.LOCAL, "local"),
+    _Rule(Link.HOISTED, "local.hoisted"),
+    _Rule(Link.PRIVATE, "name", "private", True),
+    *(
+        _Rule(link, subject, link.name.lower(), True)
+        for link in (Link.TYPE, Link.VALUE, Link.ITEMS, Link.OWNER)
+        for subject in ("name", "local", "local.hoisted", "scope.function", "scope.type")
+    ),
+]
+_KNOWN = {*_SUBJECTS, *_TOKENS, "body", "doc", *(name for rule in _RULES for name in rule[1:3])}
+
+
+class _Plan(NamedTuple):
+    """What to do with the matches of one pattern."""
+
+    tokens: list[str]
+    rules: list[_Rule]
+    subjects: list[str]
+    settings: dict[str, str | None]
+
+
+class Group(NamedTuple):
+    """The matches of one pattern that hold the capture `subject`."""
+
+    subject: str
+    matches: list[Match]
+    settings: dict[str, str | None]
+
+
+@dataclass
+class Captures:
+    tokens: list[int] = field(default_factory=list)  # Flat rows of start and end, with repeats.
+    links: list[int] = field(default_factory=list)  # Flat rows, as in `Facts.links`.
+    groups: list[Group] = field(default_factory=list)  # In the order of their patterns.
+
+    def nodes(self, subject: str) -> list[Node]:
+        groups = (group for group in self.groups if group.subject == subject)
+        return [node for group in groups for match in group.matches for node in match[subject]]
+
+
+def capture(source: bytes, language: str) -> Captures:
+    parser, query, plans = _compiled(language)
+    by_pattern: defaultdict[int, list[Match]] = defaultdict(list)
+    for pattern, match in tree_sitter.QueryCursor(query).matches(parser.parse(source).root_node):
+        by_pattern[pattern].append(match)
+    found = Captures()
+    tokens = found.tokens
+    for pattern, matches in sorted(by_pattern.items()):
+        plan = plans[pattern]
+        for name in plan.tokens:
+            for match in matches:
+                for node in match.get(name, ()):
+                    tokens += node.byte_range
+        for rule in plan.rules:
+            _add_links(found.links, rule, matches)
+        for name in plan.subjects:
+            found.groups.append(Group(name, [match for match in matches if name in match], plan.settings))
+    return found
+
+
+def _add_links(links: list[int], rule: _Rule, matches: list[Match]) -> None:
+    link, subject, operand, needs_operand = int(rule.link), *rule[1:]
+    for match in matches:
+        for node in match.get(subject, ()):
+            if operand in match:
+                for other in match[operand]:
+                    links += node.byte_range
+                    links += other.byte_range
+                    links.append(link)
+            elif not needs_operand:
+                start, end = node.byte_range
+                links += (start, end, start, start, link)
+
+
+@cache
+def _compiled(language: str) -> tuple[tree_sitter.Parser, tree_sitter.Query, list[_Plan]]:
+    row = LANGUAGES[language]
+    grammar = tree_sitter.Language(resolve_name(row.grammar)())
+    source = row.query_source()
+    query = tree_sitter.Query(grammar, source)
+    names = [query.capture_name(index) for index in range(query.capture_count)]
+    if unknown := [name for name in names if name not in _KNOWN and not name.startswith("_")]:
+        raise ValueError(f"The queries of {language} have unknown captures: {', '.join(unknown)}")
+    encoded = source.encode()
+    plans = []
+    for pattern in range(query.pattern_count):
+        text = encoded[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)]
+        used = set(re.findall(r"@([\w.]+)", text.decode()))
+        rules = [r for r in _RULES if r.subject in used and (r.operand in used or not r.needs_operand)]
+        tokens = [name for name in _TOKENS if name in used]
+        plans.append(_Plan(tokens, rules, sorted(used & _SUBJECTS), query.pattern_settings(pattern)))
+    return tree_sitter.Parser(grammar), query, plans

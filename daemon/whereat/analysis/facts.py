@@ -1,0 +1,105 @@
+"""What name resolution needs to know of one text, and its packed form.
+
+Places are offsets in code points. Scopes are not resolved here: that waits for a query.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from whereat.analysis.model import Import
+
+VERSION = 1
+Column = NDArray[np.int32]
+Span = tuple[int, int]
+
+
+class Link(IntEnum):
+    """What a row says of a span. Its operand is a second span, which is empty where there is none."""
+
+    MEMBER = 0  # Operand: the receiver.
+    KEY = 1
+    CALL = 2  # Operand: the callee.
+    SAME = 3
+    GENERIC = 4
+    ARGUMENT = 5
+    ELEMENT = 6
+    LITERAL = 7
+    TYPE = 8
+    VALUE = 9
+    ITEMS = 10
+    OWNER = 11
+    BASE = 12
+    RETURN = 13
+    MODULE = 14  # The names inside are parts of a module's path.
+    PRIVATE = 15
+    EXPORT = 16
+    DEFAULT_EXPORT = 17
+    OUTER = 18
+    LOCAL = 19
+    HOISTED = 20
+    VARIABLE = 21
+    FIELD = 22
+    DEFINITION = 23
+    DECLARATION = 24
+
+
+class ScopeKind(IntEnum):
+    FILE = 0
+    NAMESPACE = 1
+    TYPE = 2
+    FUNCTION = 3
+    PROPERTY = 4
+    BLOCK = 5
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Tables are arrays of columns, with rows in the order of the text."""
+
+    language: str
+    package: str
+    names: list[str]
+    imports: list[Import]
+    lines: Column  # start
+    tokens: Column  # start, index into `names`
+    links: Column  # start, end, operand's start, operand's end, Link
+    scopes: Column  # start, end, body's start, name's start or -1, ScopeKind, parent's index or -1
+    import_places: Column  # For each import: its start, and those of its name and its alias or -1.
+
+    def pack(self) -> bytes:
+        links = self.links.copy()
+        links[3] -= links[2]
+        links[1:3] -= links[0]
+        tables = [_pack(table) for table in (self.lines, self.tokens, links, self.scopes, self.import_places)]
+        return msgspec.msgpack.encode(
+            (VERSION, self.language, self.package, self.names, self.imports, tables)
+        )
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Facts":
+        _, language, package, names, imports, tables = _DECODER.decode(packed)
+        lines, tokens, links, scopes, places = map(_unpack, tables, (1, 2, 5, 6, 3))
+        links[1:3] += links[0]
+        links[3] += links[2]
+        return cls(language, package, names, imports, lines, tokens, links, scopes, places)
+
+
+_DECODER = msgspec.msgpack.Decoder(tuple[int, str, str, list[str], list[Import], list[bytes]])
+
+
+def _pack(table: Column) -> bytes:
+    # Differences are small, and with the bytes of each weight together most of them compress to nothing.
+    small = np.array(table, "<i4", order="C")
+    small[0, 1:] -= table[0, :-1]
+    return small.reshape(-1).view(np.uint8).reshape(-1, 4).T.tobytes()
+
+
+def _unpack(packed: bytes, columns: int) -> Column:
+    planes = np.frombuffer(packed, np.uint8).reshape(4, -1)
+    table: Column = np.stack(tuple(planes), axis=1).view("<i4").reshape(columns, -1)
+    np.cumsum(table[0], out=table[0])
+    return table

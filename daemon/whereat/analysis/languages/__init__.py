@@ -1,0 +1,50 @@
+"""The table of languages: one row for each folder here. README.md describes rows and queries."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True, kw_only=True)
+class Language:
+    name: str
+    grammar: str
+    family: str
+    queries: tuple[str, ...] = ()
+    extensions: tuple[str, ...] = ()
+    filenames: tuple[str, ...] = ()
+    shebangs: tuple[str, ...] = ()
+    separator: str = "."
+    visibility: Literal["file", "folder", "package", "global"] = "file"
+    self_names: frozenset[str] = frozenset()
+    super_names: frozenset[str] = frozenset()
+    constructors: frozenset[str] = frozenset()
+    implicit_self: bool = False
+    headers_outside: bool = False
+    calls_skip_variables: bool = False
+    wrapper_types: frozenset[str] = frozenset()
+    unknown_types: frozenset[str] = frozenset()
+    builtin_members: frozenset[str] = frozenset()
+
+    def query_source(self) -> str:
+        files = [FOLDER / file for file in self.queries] or sorted((FOLDER / self.name).glob("*.scm"))
+        return "\n".join(file.read_text("utf-8") for file in files)
+
+
+def _row(name: str) -> dict[str, object]:
+    own = tomllib.loads((FOLDER / name / "language.toml").read_text("utf-8"))
+    if "like" not in own:
+        return {"name": name, "family": name} | own
+    model = _row(own.pop("like"))
+    return model | {"name": name, "extensions": (), "filenames": (), "shebangs": (), "queries": ()} | own
+
+
+LANGUAGES: dict[str, Language] = {
+    file.parent.name: msgspec.convert(_row(file.parent.name), Language)
+    for file in sorted(FOLDER.glob("*/language.toml"))
+}

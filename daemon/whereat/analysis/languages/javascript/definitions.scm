@@ -1,0 +1,64 @@
+; What JavaScript and TypeScript define and import alike.
+
+(function_declaration name: (_) @name body: (_) @body) @definition.function
+(generator_function_declaration name: (_) @name body: (_) @body) @definition.function
+(class_declaration name: (_) @name body: (_) @body) @definition.class
+(method_definition name: (_) @name body: (_) @body (#eq? @name "constructor")) @definition.constructor
+(method_definition ["get" "set"] name: (_) @name body: (_) @body) @definition.property
+(method_definition name: [(property_identifier) (private_property_identifier)] @name body: (_) @body) @definition.method
+(pair
+  key: (property_identifier) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.function
+(variable_declarator name: (identifier) @name value: (class body: (_) @body) @value) @definition.class
+(assignment_expression
+  left: (member_expression
+    object: (member_expression object: (identifier) @owner property: (_) @_prototype) property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
+  (#eq? @_prototype "prototype")) @definition.method
+(assignment_expression
+  left: (member_expression object: [(identifier) (member_expression)] @_exports property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
+  (#any-of? @_exports "exports" "module.exports")) @definition.function
+(assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
+  (#not-any-of? @owner "exports" "module")) @definition.method
+(lexical_declaration "const" (variable_declarator name: (identifier) @name value: (_)? @value) @definition.constant)
+(variable_declarator name: (identifier) @name value: (_)? @value) @definition.variable
+
+(comment) @comment
+(decorator) @prefix
+(export_statement ["export" "default"] @prefix)
+(lexical_declaration ["const" "let"] @prefix)
+(variable_declaration "var" @prefix)
+
+(import_statement (import_clause (identifier) @alias) source: (_) @module (#set! imported "default")) @import
+(import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @module) @import
+(import_statement
+  (import_clause (named_imports (import_specifier name: (_) @imported alias: (_)? @alias)))
+  source: (_) @module) @import
+(import_statement . source: (_) @module) @import
+(export_statement
+  (export_clause (export_specifier name: (_) @imported alias: (_)? @alias)) source: (_) @module) @import
+(export_statement (namespace_export (identifier) @alias) source: (_) @module) @import
+(export_statement "*" source: (_) @module (#set! imported "*")) @import
+(variable_declarator
+  name: [
+    (identifier) @alias
+    (object_pattern (shorthand_property_identifier_pattern) @imported)
+    (object_pattern (pair_pattern key: (_) @imported value: (identifier) @alias))
+  ]
+  value: (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))
+  (#eq? @_require "require")) @import
+(call_expression
+  function: (identifier) @_require arguments: (arguments . (string) @module .) (#eq? @_require "require")) @import
+(call_expression function: (import) arguments: (arguments . (string) @module)) @import
+
+(export_statement (export_clause (export_specifier name: (_) @value alias: (_) @export)) !source)
+(export_statement "default" @export.default [value: (_) @value declaration: (_ name: (_) @value)])
+(assignment_expression
+  left: (member_expression object: (identifier)) @export.default right: (_) @value
+  (#eq? @export.default "module.exports"))

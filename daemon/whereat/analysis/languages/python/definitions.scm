@@ -1,0 +1,28 @@
+(decorated_definition
+  (decorator [(identifier) @_decorator (attribute attribute: (_) @_decorator)])
+  definition: (function_definition name: (_) @name) @definition.property
+  (#match? @_decorator "(property|^setter|^deleter|^reify)$"))
+(function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
+(class_definition name: (_) @name body: (_) @body) @definition.class
+(function_definition name: (_) @name body: (block . (expression_statement . (string) @doc .))) @definition.function
+(class_definition name: (_) @name body: (block . (expression_statement . (string) @doc .))) @definition.class
+(type_alias_statement
+  left: (type [(identifier) @name (generic_type (identifier) @name)]) right: (_) @value) @definition.type
+
+(assignment left: (identifier) @name type: (_)? @type right: (_)? @value) @definition.variable
+(assignment left: (pattern_list (identifier) @name)) @definition.variable
+(assignment
+  left: (attribute object: (identifier) @_self attribute: (_) @name) type: (_)? @type right: (_)? @value
+  (#eq? @_self "self")) @definition.field
+(assignment
+  left: (pattern_list (attribute object: (identifier) @_self attribute: (_) @name))
+  (#eq? @_self "self")) @definition.field
+
+(comment) @comment
+(decorator) @prefix
+
+(import_statement name: (dotted_name) @module (#set! binds "first")) @import
+(import_statement name: (aliased_import name: (_) @module alias: (_) @alias)) @import
+(import_from_statement module_name: (_) @module name: (dotted_name) @imported) @import
+(import_from_statement module_name: (_) @module name: (aliased_import name: (_) @imported alias: (_) @alias)) @import
+(import_from_statement module_name: (_) @module (wildcard_import) (#set! imported "*")) @import

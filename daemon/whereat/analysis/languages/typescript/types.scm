@@ -1,0 +1,61 @@
+; What TypeScript adds to the queries that it shares with JavaScript.
+
+(abstract_class_declaration name: (_) @name body: (_) @body) @definition.class
+(interface_declaration name: (_) @name body: (_) @body) @definition.interface
+(type_alias_declaration name: (_) @name value: (_) @value) @definition.type
+(enum_declaration name: (_) @name body: (_) @body) @definition.enum
+(enum_body name: (property_identifier) @name @definition.variant)
+(enum_assignment name: (property_identifier) @name) @definition.variant
+(internal_module name: (identifier) @name body: (_) @body) @definition.namespace
+(module name: (identifier) @name body: (_) @body) @definition.namespace
+(function_signature name: (_) @name return_type: (_)? @type) @declaration.function
+(method_signature name: (property_identifier) @name return_type: (_)? @type) @declaration.method
+(abstract_method_signature name: (property_identifier) @name return_type: (_)? @type) @declaration.method
+(public_field_definition
+  name: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value) @definition.method
+(public_field_definition name: (_) @name type: (_)? @type value: (_)? @value) @definition.field
+(property_signature name: (property_identifier) @name type: (_)? @type) @definition.field
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @definition.field
+(optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @definition.field
+(ambient_declaration "declare" @prefix)
+
+(import_statement (import_require_clause (identifier) @alias source: (_) @module)) @import
+
+[(type_identifier) (this_type)] @name
+(nested_type_identifier module: (_) @receiver name: (_) @member)
+(nested_identifier object: (_) @receiver property: (_) @member)
+
+(object_type) @scope.type
+[(function_type return_type: (_) @type) (constructor_type type: (_) @type)] @scope.function
+[(call_signature) (construct_signature)] @scope.function
+[(conditional_type) (index_signature)] @scope
+
+(required_parameter pattern: (identifier) @local type: (_)? @type)
+(optional_parameter pattern: (identifier) @local type: (_)? @type)
+(required_parameter pattern: (object_pattern (shorthand_property_identifier_pattern) @member) type: (_) @receiver)
+(type_parameter name: (_) @local constraint: (constraint (_) @type)?)
+(infer_type . (type_identifier) @local)
+(mapped_type_clause name: (_) @local)
+(index_signature name: (_) @local)
+(variable_declarator name: (identifier) @name type: (_) @type)
+(function_declaration name: (_) @name return_type: (_) @type)
+(method_definition name: (_) @name return_type: (_) @type)
+(arrow_function return_type: (_) @type) @scope.function
+(function_expression return_type: (_) @type) @scope.function
+
+(extends_clause value: (_) @base)
+(implements_clause (_) @base)
+(extends_type_clause type: (_) @base)
+
+(type_annotation (_) @inner) @same
+(parenthesized_type (_) @inner) @same
+(readonly_type (_) @inner) @same
+(union_type (_) @inner) @same
+(intersection_type (_) @inner) @same
+(type_query (_) @inner) @same
+(non_null_expression (_) @inner) @same
+(as_expression (_) @inner .) @same
+(satisfies_expression . (_) @inner) @same
+(generic_type name: (_) @inner type_arguments: (type_arguments (_) @argument)) @generic
+(array_type (_) @argument) @generic
+((predefined_type) @literal (#any-of? @literal "string" "number" "boolean"))

@@ -1,0 +1,53 @@
+"""The structure of source code, from its language's grammar and queries."""
+
+from array import array
+
+import numpy as np
+
+from whereat.analysis.captures import capture
+from whereat.analysis.definitions import outline
+from whereat.analysis.facts import Column, Facts
+from whereat.analysis.imports import imports
+from whereat.analysis.languages import LANGUAGES
+from whereat.analysis.model import Structure
+from whereat.analysis.source import Source
+
+
+def structure(text: str, language: str) -> Structure:
+    """`language` is a key of `LANGUAGES`. Code with syntax errors gives what parses."""
+    source = Source(text)
+    captures = capture(source.data, language)
+    found = outline(source, captures)
+    placed = imports(source, captures, LANGUAGES[language].separator)
+    package = ".".join(source.slice(*node.byte_range) for node in captures.nodes("package"))
+
+    lines = source.line_starts.reshape(1, -1)
+    spans = _table(captures.tokens, 2)
+    links = _table(captures.links + found.links, 5)
+    scopes = _table(found.scopes, 6)
+    places = _table([offset for each in placed for offset in each[:3]], 3)
+    for offsets in (lines, spans, links[:4], scopes[:4], places):
+        source.to_code_points(offsets)
+    names, tokens = _tokens(text, spans)
+    links = links[:, np.argsort(links[0], kind="stable")]
+
+    imported = [each.imported for each in placed]
+    facts = Facts(language, package, names, imported, lines, tokens, links, scopes, places)
+    unwritten = {name for each in imported for name in (each.name, each.alias)}.difference(names, ("", "*"))
+    return Structure(found.symbols, imported, names + sorted(unwritten), facts.pack())
+
+
+def _table(rows: list[int], columns: int) -> Column:
+    return np.frombuffer(array("i", rows), np.int32).reshape(-1, columns).T
+
+
+def _tokens(text: str, spans: Column) -> tuple[list[str], Column]:
+    # Where captures start together the longest wins: `valid?` over `valid`, `a.b` as a module's name.
+    keys = np.sort((spans[0].astype(np.int64) << 32 | spans[1])[spans[0] < spans[1]])
+    starts, ends = keys >> 32, keys & 0xFFFFFFFF
+    last = np.diff(starts, append=-1) != 0
+    starts, ends = starts[last], ends[last]
+    written = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(written))}
+    named = np.fromiter(map(numbers.__getitem__, written), np.int32, len(written))
+    return list(numbers), np.array([starts, named], np.int32)
