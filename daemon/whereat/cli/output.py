@@ -60,15 +60,20 @@ def line(*parts: object) -> None:
     _write(sys.stdout, parts)
 
 
+def lines(text: str) -> None:
+    for each in text.removesuffix("\n").split("\n"):
+        line(each)
+
+
 def note(text: str) -> None:
     """Tell the user something that is not a result."""
     _write(sys.stderr, [paint("note: ", "warning"), text])
 
 
 def problem(error: WhereatError) -> None:
-    _write(sys.stderr, [paint("error: ", "bad"), error.message])
-    for hint in error.hint.splitlines():
-        _write(sys.stderr, [paint("hint: ", "dim"), hint])
+    for label, text in ((paint("error: ", "bad"), error.message), (paint("hint: ", "dim"), error.hint)):
+        for each in filter(None, text.split("\n")):
+            _write(sys.stderr, [label, each])
 
 
 def table(rows: Iterable[Sequence[object]]) -> None:

@@ -1,0 +1,1 @@
+"""Writes whereat's entry into the settings of coding agents, and takes it out again."""

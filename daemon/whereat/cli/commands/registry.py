@@ -1,0 +1,42 @@
+"""`whereat repo` and `whereat collection`: the names that `--in` and `--everywhere` search."""
+
+import os
+from argparse import Namespace
+
+from whereat.cli import asking, output
+from whereat.cli.parser import Parser
+
+
+def define_repo(parser: Parser) -> None:
+    _define(parser, "repository")
+
+
+def define_collection(parser: Parser) -> None:
+    _define(parser, "collection")
+
+
+def _define(parser: Parser, noun: str) -> None:
+    parser.set_defaults(collection=noun == "collection")
+    add = parser.action("add", f"Give a {noun} a name").runs(_add)
+    add.add_argument("root", nargs="?", default=".", metavar="PATH", help="its folder (default: this one)")
+    add.add_argument("--name", help="its name (default: the folder's)")
+    parser.action("list", "List the names").runs(_list)
+    remove = parser.action("remove", "Drop a name; the files are not touched").runs(_remove)
+    remove.add_argument("name", metavar="NAME")
+
+
+def _add(args: Namespace) -> int:
+    root = os.path.realpath(args.root)
+    result = asking.call("register", root=root, name=args.name, collection=args.collection)
+    return output.report(args, result, lambda: output.line(f"Added {result['name']}: {result['root']}"))
+
+
+def _list(args: Namespace) -> int:
+    rows = [row for row in asking.call("registered")["results"] if row["collection"] == args.collection]
+    table = [(output.paint(row["name"], "bold"), row["root"]) for row in rows]
+    return output.report(args, {"results": rows}, lambda: output.table(table))
+
+
+def _remove(args: Namespace) -> int:
+    result = asking.call("unregister", name=args.name)
+    return output.report(args, result, lambda: output.line(f"Removed {args.name}."))
