@@ -1,0 +1,65 @@
+"""Python's imports: relative ones, and absolute ones from each folder that can be on `sys.path`."""
+
+import sys
+
+from whereat.analysis.model import Import
+from whereat.analysis.roles import Role, role_of
+from whereat.graph.imports.resolver import Files, Resolver
+from whereat.graph.imports.tree import folder_of, is_inside, join, nearest
+from whereat.store.view import View
+
+_FORMS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_SOURCE_FOLDERS = ("src", "lib", "python")
+
+
+class FamilyResolver(Resolver):
+    has_submodules = True
+
+    def __init__(self, view: View, family: str) -> None:
+        super().__init__(view, family)
+        self._homes: dict[str, dict[str, str]] = {}
+
+    def module(self, view: View, file: int, imported: Import) -> Files:
+        path, name = view.path(file), imported.module.lstrip(".")
+        relative = name.replace(".", "/")
+        if dots := len(imported.module) - len(name):
+            stem = join(folder_of(path), *[".."] * (dots - 1), relative)
+            forms = _FORMS if name else _FORMS[::2]
+            return self.tree.files(self.tree.first((stem + form).lstrip("/") for form in forms))
+        if relative not in self._homes:
+            self._homes[relative] = self._roots_with(relative)
+        return self.tree.files(self._choose(self._homes[relative], relative, path))
+
+    def _roots_with(self, relative: str) -> dict[str, str]:
+        """The module's file under each folder that holds it and is not itself part of a package."""
+        found: dict[str, str] = {}
+        for form in _FORMS:
+            for path in self.tree.files_ending(relative + form):
+                root = path.removesuffix(relative + form).rstrip("/")
+                if self._is_source_root(root) or not self._is_package(root):
+                    found.setdefault(root, path)
+        if relative.partition("/")[0] in sys.stdlib_module_names:
+            # The interpreter's own source is the one project whose modules do have these names.
+            return {root: path for root, path in found.items() if join(root, "os.py") in self.tree.slots}
+        return found
+
+    def _choose(self, homes: dict[str, str], relative: str, importer: str) -> str | None:
+        homes = {root: path for root, path in homes.items() if path != importer}
+        if around := [root for root in homes if is_inside(importer, root)]:
+            return homes[max(around, key=len)]
+        installed = (
+            path
+            for root, path in homes.items()
+            if (self._is_source_root(root) or "/" in relative or "/__init__." in path)
+            and (role_of(join(root, "_.py")) == Role.SOURCE or is_inside(importer, folder_of(root) or root))
+        )
+        return nearest(installed, importer)
+
+    def _is_package(self, folder: str) -> bool:
+        return join(folder, "__init__.py") in self.tree.slots
+
+    def _is_source_root(self, folder: str) -> bool:
+        if folder.rpartition("/")[2] in _SOURCE_FOLDERS and not self._is_package(folder_of(folder)):
+            return True
+        return not folder or any(join(folder, name) in self.tree.slots for name in _PROJECT_FILES)
