@@ -1,0 +1,53 @@
+"""The requests that look things up exactly: by name, by text, by syntax or by path."""
+
+from dataclasses import dataclass
+
+from whereat.protocol.requests.base import MAX_LIMIT, FilteredRequest, ViewRequest, between, query_text
+
+MAX_CONTEXT_LINES = 100
+_LAST_LINE = 2**31
+
+
+@dataclass(frozen=True, kw_only=True)
+class SymbolsRequest(FilteredRequest):
+    query: str = query_text()
+    kind: str | None = None
+    all_branches: bool = False
+    limit: int = between(1, MAX_LIMIT, 50)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrepRequest(FilteredRequest):
+    pattern: str = query_text()
+    regex: bool = True
+    ignore_case: bool = False
+    word: bool = False
+    before: int = between(0, MAX_CONTEXT_LINES, 0)
+    after: int = between(0, MAX_CONTEXT_LINES, 0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AstRequest(FilteredRequest):
+    pattern: str = query_text()
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutlineRequest(ViewRequest):
+    path: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class GetRequest(ViewRequest):
+    """`limit` and `offset` count lines."""
+
+    path: str
+    line: int = between(1, _LAST_LINE, 1)
+    end_line: int | None = between(1, _LAST_LINE, None)
+    limit: int = between(1, MAX_LIMIT, MAX_LIMIT)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TransferRequest(ViewRequest):
+    """`export` and `import`. `file` is an absolute path on the daemon's machine."""
+
+    file: str
