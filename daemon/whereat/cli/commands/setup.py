@@ -34,11 +34,11 @@ def _setup(args: Namespace) -> int:
 
 def _install(entry: ledger.Entry) -> str:
     if agent := AGENTS.get(entry.kind):
-        ledger.add(entry._replace(own_table=not agent.has_table(Path(entry.path))))
-        if agent.install(Path(entry.path)):
-            return f"Added whereat to {entry.path}. It takes effect in the next {entry.kind} session."
-        return f"whereat is already in {entry.path}."
-    said = EDITORS[entry.kind].install()
+        entry = entry._replace(own_table=not agent.has_table(Path(entry.path)))
+        added = f"Added whereat to {entry.path}. It takes effect when {entry.kind} next starts."
+        said = added if agent.install(Path(entry.path)) else f"whereat is already in {entry.path}."
+    else:
+        said = EDITORS[entry.kind].install()
     ledger.add(entry)
     return said
 

@@ -1,0 +1,95 @@
+"""One call of a tool: which repository and revision it is about, and which page it wants."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from whereat.agents.access import Access, Repository
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.base import MAX_LIMIT
+
+# Well inside every client's time-out. Past it, the answer is about the files indexed so far, and says so.
+_WAIT_SECONDS = 5
+_FEWEST_TOKENS_PER_HIT = 4
+
+
+class Question:
+    def __init__(self, access: Access, repository: str | None, offset: int, max_tokens: int) -> None:
+        self.access = access
+        self.repository, self.branch = _resolve(access, repository)
+        self.offset = offset
+        self.max_tokens = max_tokens
+        self.origin: dict[str, Any] = {}
+        self._deadline = time.monotonic() + _WAIT_SECONDS
+
+    @property
+    def enough(self) -> int:
+        """A `limit` that is sure to fill the page."""
+        return min(self.offset + self.max_tokens // _FEWEST_TOKENS_PER_HIT, MAX_LIMIT)
+
+    def ask(self, method: str, **params: object) -> Any:
+        """Call a method about the repository. The first answer gives the reply its branch and what is pending."""
+        answer = self.aside(method, **params)
+        self.origin = self.origin or {
+            "root": self.repository.name,
+            **{name: answer[name] for name in ("branch", "commit", "pending")},
+        }
+        return answer
+
+    def aside(self, method: str, **params: object) -> Any:
+        wait_ms = max(0, int(1000 * (self._deadline - time.monotonic())))
+        return self.call(method, {"branch": self.branch, "wait_ms": wait_ms} | params)
+
+    def call(self, method: str, params: Mapping[str, object]) -> Any:
+        given = {name: value for name, value in params.items() if value is not None}
+        return self.access.call(method, given | {"root": self.repository.root})
+
+    def heading(self) -> list[str]:
+        """The lines that open a reply: what it is about, and how far it can be trusted."""
+        origin, pending = self.origin, self.origin["pending"]
+        commit = (origin["commit"] or "")[:8]
+        where = (
+            f"{origin['branch'] or self.branch}, commit {commit}"
+            if self.branch
+            else f"{origin['branch'] or commit or 'no branch'}, working tree"
+        )
+        waiting = ", ".join(f"{count} {tier}" for tier, count in pending.items() if count) or "none"
+        lines = [f"root {origin['root']} | {where} | pending: {waiting}"]
+        if pending["files"]:
+            lines.append("Indexing is under way, so results may be missing. Call again shortly.")
+        if self.branch and (worktree := self._edited_worktree()):
+            lines.append(
+                f'The working tree has edits beyond this commit. To see them, use repository="{worktree}".'
+            )
+        return lines
+
+    def _edited_worktree(self) -> str | None:
+        """The worktree in reach that has this revision checked out, if its files differ from the commit."""
+        listing = self.call("branches", {})
+        names = {each.root: each.name for each in self.access.repositories() if each.branch is None}
+        roots = [
+            each["path"]
+            for each in listing["worktrees"]
+            if each["branch"] == self.origin["branch"] is not None
+        ]
+        if listing["commit"] == self.origin["commit"] and not roots:
+            roots = [listing["root"]]
+        for root in filter(names.__contains__, roots):
+            params = {"root": root, "base": self.origin["commit"], "direct": True, "limit": 1}
+            if self.access.call("diff", params)["files"]:
+                return names[root]
+        return None
+
+
+def _resolve(access: Access, spelled: str | None) -> tuple[Repository, str | None]:
+    """A ref's name holds no colon, but a folder's may."""
+    name, colon, branch = (spelled or "").rpartition(":")
+    if colon:
+        try:
+            repository = access.resolve(name or None)
+            return repository, branch or repository.branch
+        except WhereatError as error:
+            if error.code != "not_found":
+                raise
+    repository = access.resolve(spelled or None)
+    return repository, repository.branch

@@ -1,0 +1,89 @@
+"""Fits what a tool found into a budget of tokens, as compact text and as structured content."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from mcp.types import CallToolResult, TextContent
+
+from whereat.protocol.printable import printable
+from whereat.protocol.tokens import count_tokens
+
+_LONGEST_LINE = 240
+_KEPT_FIELDS = ("path", "line", "end_line", "name", "kind", "container", "certainty", "role")
+
+
+class Item(NamedTuple):
+    """One result. A page never ends inside one."""
+
+    lines: Sequence[str]
+    data: Mapping[str, object]
+    section: str = ""
+
+
+@dataclass(frozen=True)
+class Found:
+    items: Sequence[Item]  # From the first, whatever page was asked for.
+    more: bool = False  # There are results beyond `items`.
+    notes: Sequence[str] = ()
+    summary: Mapping[str, object] = field(default_factory=dict)  # Structured content beside the results.
+
+
+def clipped(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + "…"
+
+
+def line_item(hit: Mapping[str, Any], section: str = "", remark: str = "") -> Item:
+    """A hit as `path:line: text`."""
+    text = clipped(hit["text"].strip().partition("\n")[0])
+    shown = f"{hit['path']}:{hit['line']}: {text}" + (f"  [{remark}]" if remark else "")
+    return Item([shown], fields_of(hit) | {"text": text}, section)
+
+
+def block_item(hit: Mapping[str, Any], body: Sequence[str], section: str = "", remark: str = "") -> Item:
+    """A hit as `path:first-last`, with some of its lines below."""
+    title = f"{hit['path']}:{hit['line']}-{hit['end_line']} {remark}".rstrip()
+    return Item([title, *body], fields_of(hit) | {"text": "\n".join(body)}, section)
+
+
+def fields_of(hit: Mapping[str, Any]) -> dict[str, object]:
+    return {name: hit[name] for name in _KEPT_FIELDS if hit.get(name)}
+
+
+def reply(
+    found: Found, offset: int, max_tokens: int, heading: Sequence[str], origin: Mapping[str, object]
+) -> CallToolResult:
+    """The page of results that starts at `offset`. It has at least one, so that paging always gets on."""
+    lines = [*heading, *found.notes]
+    left = max_tokens - count_tokens("\n".join(lines) + _next_page(offset + max_tokens))
+    shown: list[Item] = []
+    for item in found.items[offset:]:
+        new_section = item.section and (not shown or shown[-1].section != item.section)
+        block = [printable(line) for line in ([f"## {item.section}"] if new_section else []) + [*item.lines]]
+        left -= count_tokens("\n".join(block) + "\n")
+        if left < 0 and shown:
+            break
+        shown.append(item)
+        lines += block
+    following = (
+        offset + len(shown) if shown and (found.more or offset + len(shown) < len(found.items)) else None
+    )
+    if following:
+        lines.append(_next_page(following))
+    elif not shown:
+        lines.append("No more results." if offset else "No results.")
+    results = [{**item.data, "section": item.section} if item.section else item.data for item in shown]
+    content = {
+        **origin,
+        **found.summary,
+        "results": results,
+        "next_offset": following,
+        "notes": [*heading[1:], *found.notes],
+    }
+    return CallToolResult(
+        content=[TextContent(text="\n".join(map(printable, lines)))], structured_content=content
+    )
+
+
+def _next_page(offset: int) -> str:
+    return f"More: call again with offset={offset}."
