@@ -1,0 +1,1 @@
+"""The language server: an adapter between an editor and the daemon's socket."""

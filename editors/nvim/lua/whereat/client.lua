@@ -1,0 +1,147 @@
+--- Starts one language client for each repository, and sends it requests.
+local config = require("whereat.config")
+local yielding = require("whereat.yielding")
+
+local M = {}
+
+-- Most servers use it, and Neovim's pickers assume that all the clients of a buffer agree.
+M.ENCODING = "utf-16"
+
+local START_MS = 20000
+
+--- The last `whereat/didChangeStatus` of each root.
+local statuses = {}
+
+--- @return string? remedy What is wrong, if the program cannot be run.
+function M.missing()
+  local program = config.options.cmd[1]
+  if vim.fn.executable(program) == 0 then
+    return ("`%s` was not found. Install whereat, or give its full path in the option `cmd`."):format(program)
+  end
+end
+
+local function is_file(buffer)
+  local name = vim.api.nvim_buf_get_name(buffer)
+  return vim.bo[buffer].buftype == "" and vim.startswith(name, "/") and not name:find("/.git/", 1, true)
+end
+
+local function root_above(path)
+  local marker = vim.fs.find(config.options.root_markers, { path = path, upward = true })[1]
+  return marker and vim.fs.dirname(marker)
+end
+
+--- The repository of the current buffer, or else of the current folder.
+--- @return string?
+function M.root()
+  return vim.b.whereat_root or root_above(vim.fn.getcwd())
+end
+
+local function client_config(root)
+  local capabilities = vim.lsp.protocol.make_client_capabilities()
+  capabilities.general.positionEncodings = { M.ENCODING }
+  return {
+    name = "whereat",
+    cmd = config.options.cmd,
+    root_dir = root,
+    capabilities = capabilities,
+    init_options = yielding.server_options(),
+    on_init = yielding.hide,
+    handlers = {
+      ["whereat/didChangeStatus"] = function(_, status)
+        statuses[root] = status
+        vim.api.nvim_exec_autocmds("User", { pattern = "WhereatStatus", modeline = false, data = status })
+      end,
+    },
+  }
+end
+
+--- @param buffer integer
+function M.attach(buffer)
+  if not (vim.api.nvim_buf_is_loaded(buffer) and is_file(buffer)) then
+    return
+  end
+  local root = root_above(vim.fs.dirname(vim.api.nvim_buf_get_name(buffer)))
+  -- Once for each buffer, so that a client which the user stopped stays stopped.
+  if not root or vim.b[buffer].whereat_root == root then
+    return
+  end
+  vim.b[buffer].whereat_root = root
+  local missing = M.missing()
+  if missing then
+    vim.notify_once("whereat: " .. missing, vim.log.levels.WARN)
+  else
+    vim.lsp.start(client_config(root), { bufnr = buffer })
+  end
+end
+
+local function running(root)
+  return vim.iter(vim.lsp.get_clients({ name = "whereat" })):find(function(client)
+    return client.root_dir == root
+  end)
+end
+
+local function started(root)
+  if running(root) then
+    return running(root)
+  elseif is_file(0) then
+    vim.lsp.start(client_config(root))
+  elseif vim.fn.has("nvim-0.11") == 1 then
+    vim.lsp.start(client_config(root), { attach = false })
+  else
+    vim.lsp.start_client(client_config(root))
+  end
+  vim.wait(START_MS, function()
+    return running(root) ~= nil
+  end, 10)
+  return running(root)
+end
+
+--- @return table?
+function M.status()
+  return statuses[vim.b.whereat_root or ""]
+end
+
+--- Send `whereat/<method>` to the current repository's client.
+--- @param on_answer fun(answer: table)
+--- @param on_error? fun(message: string) By default the message is shown.
+function M.request(method, params, on_answer, on_error)
+  on_error = on_error or function(message)
+    vim.notify("whereat: " .. message, vim.log.levels.ERROR)
+  end
+  local root = M.root()
+  local problem = M.missing() or not root and "This is not in a git repository. Open a file of one."
+  local client = not problem and started(root)
+  if not client then
+    return on_error(problem or "The language server did not start. See :checkhealth whereat.")
+  end
+  local function handler(failure, answer)
+    if failure then
+      on_error(failure.message)
+    else
+      on_answer(answer)
+    end
+  end
+  if vim.fn.has("nvim-0.11") == 1 then
+    client:request("whereat/" .. method, params, handler)
+  else
+    client.request("whereat/" .. method, params, handler)
+  end
+end
+
+--- As `request`, for completion and health checks, which cannot be called back.
+--- @return table? answer
+--- @return string? problem
+function M.request_now(method, timeout_ms)
+  local answer, problem
+  M.request(method, { wait_ms = 0 }, function(result)
+    answer = result
+  end, function(message)
+    problem = message
+  end)
+  vim.wait(timeout_ms, function()
+    return (answer or problem) ~= nil
+  end, 10)
+  return answer, problem or not answer and "The daemon did not answer in time." or nil
+end
+
+return M

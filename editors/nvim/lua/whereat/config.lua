@@ -1,0 +1,27 @@
+--- The user's options, over the defaults.
+
+--- @class whereat.Options
+--- @field cmd? string[] The language server's command line.
+--- @field root_markers? string[] What marks the top of a repository or a collection.
+--- @field yield? boolean Leave to a language's own server what that server can do.
+--- @field disable? table<string, string[]> Capabilities to turn off, by filetype or "*".
+--- @field reference_limit? integer Where a list of references is cut.
+
+local M = {}
+
+local function defaults()
+  -- An editor that a desktop started often lacks the folder where uv and pipx put programs.
+  local beside = vim.fs.normalize("~/.local/bin/whereat")
+  local program = vim.fn.executable("whereat") == 0 and vim.fn.executable(beside) == 1 and beside or "whereat"
+  return { cmd = { program, "lsp" }, root_markers = { ".git", ".whereat.toml" }, yield = true, disable = {} }
+end
+
+--- @type whereat.Options
+M.options = defaults()
+
+--- @param options whereat.Options?
+function M.set(options)
+  M.options = vim.tbl_extend("force", defaults(), options or {})
+end
+
+return M

@@ -1,0 +1,118 @@
+/** Quick picks of hits, which preview the one under the cursor. */
+import * as vscode from "vscode";
+import type { Answer, Hit } from "./protocol";
+import { asLabel, asMessage } from "./text";
+
+const TYPING_PAUSE_MS = 60;
+const DETAIL_LENGTH = 200;
+
+interface Item extends vscode.QuickPickItem {
+  location?: vscode.Location;
+}
+
+type UriOf = (hit: Hit, answer: Answer) => vscode.Uri;
+const inWorktree: UriOf = (hit) => vscode.Uri.parse(hit.uri);
+
+export function locationOf(hit: Hit, uri = vscode.Uri.parse(hit.uri)): vscode.Location {
+  const { start, end } = hit.range;
+  return new vscode.Location(uri, new vscode.Range(start.line, start.character, end.line, end.character));
+}
+
+/** Ask again as the user types, and show the hits in the order given. */
+export function pickLive(
+  title: string,
+  ask: (query: string, token: vscode.CancellationToken) => Promise<Answer>,
+  uriOf = inWorktree,
+): void {
+  const picker = openPicker(title, "Describe it in your own words");
+  // Not in the published types, but without it labels that hold the typed letters are moved to the top.
+  Object.assign(picker, { sortByLabel: false });
+  let asking = new vscode.CancellationTokenSource();
+
+  async function refresh(query: string, token: vscode.CancellationToken): Promise<void> {
+    await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
+    const items = await ask(query, token).then(
+      (answer) => itemsOf(answer, uriOf),
+      (error: unknown) => [notice("error", asMessage(error))],
+    );
+    if (token.isCancellationRequested) return;
+    picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
+    picker.busy = false;
+  }
+
+  picker.onDidChangeValue((query) => {
+    asking.cancel();
+    asking = new vscode.CancellationTokenSource();
+    picker.busy = query.trim() !== "";
+    if (picker.busy) void refresh(query, asking.token);
+    else picker.items = [];
+  });
+  picker.onDidHide(() => asking.cancel());
+}
+
+/** Show one answer, which typing narrows. */
+export async function pickFrom(title: string, ask: (token: vscode.CancellationToken) => Promise<Answer>) {
+  const picker = openPicker(title, "Filter by name or path");
+  const asking = new vscode.CancellationTokenSource();
+  picker.onDidHide(() => asking.cancel());
+  picker.matchOnDescription = picker.busy = true;
+  const items = await ask(asking.token).then(
+    (answer) => itemsOf(answer, inWorktree),
+    (error: unknown) => [notice("error", asMessage(error))],
+  );
+  picker.items = items;
+  picker.busy = false;
+}
+
+function itemsOf(answer: Answer, uriOf: UriOf): Item[] {
+  const items: Item[] = answer.results.map((hit) => ({
+    label: asLabel(hit.title),
+    description: asLabel(`${hit.path}:${hit.line}`),
+    detail: asLabel(hit.note ?? hit.text).slice(0, DETAIL_LENGTH),
+    location: locationOf(hit, uriOf(hit, answer)),
+  }));
+  if (answer.pending.files > 0) return [...items, notice("sync", `${answer.pending.files} files are not indexed yet`)];
+  return items.length > 0 ? items : [notice("info", "Nothing found")];
+}
+
+function notice(icon: string, text: string): Item {
+  return { label: `$(${icon}) ${asLabel(text)}` };
+}
+
+function openPicker(title: string, placeholder: string): vscode.QuickPick<Item> {
+  const before = vscode.window.activeTextEditor;
+  const placeBefore = { viewColumn: before?.viewColumn, selection: before?.selection };
+  const picker = Object.assign(vscode.window.createQuickPick<Item>(), { title, placeholder });
+  let chosen: vscode.Location | undefined;
+  // One at a time, or a slow preview would land on top of the choice.
+  let showing: Thenable<unknown> = Promise.resolve();
+  const show = (next: () => Thenable<unknown> | undefined) => {
+    showing = showing.then(next).then(undefined, (error: unknown) => {
+      void vscode.window.showErrorMessage(asMessage(error));
+    });
+  };
+
+  picker.onDidChangeActive(([item]) => {
+    show(() => (item?.location && item === picker.activeItems[0] ? reveal(item.location, true) : undefined));
+  });
+  picker.onDidAccept(() => {
+    chosen = picker.activeItems[0]?.location;
+    if (chosen) picker.hide();
+  });
+  picker.onDidHide(() => {
+    picker.dispose();
+    show(() => {
+      if (chosen) return reveal(chosen, false);
+      return before && vscode.window.showTextDocument(before.document, placeBefore);
+    });
+  });
+  picker.show();
+  return picker;
+}
+
+async function reveal({ uri, range }: vscode.Location, preview: boolean): Promise<void> {
+  const selection = preview ? range : new vscode.Range(range.start, range.start);
+  const editor = await vscode.window.showTextDocument(uri, { preview, preserveFocus: preview, selection });
+  // The quick pick covers the top of the editor.
+  editor.revealRange(new vscode.Range(range.start, range.start), vscode.TextEditorRevealType.InCenter);
+}

@@ -1,0 +1,49 @@
+/** The language server's own requests and notifications, as far as the extension reads them. */
+import type { Range } from "vscode-languageclient/node";
+
+export interface Hit {
+  root: string;
+  path: string;
+  line: number;
+  text: string;
+  uri: string;
+  range: Range;
+  title: string;
+  note?: string;
+}
+
+export interface Answer<Result = Hit> {
+  results: Result[];
+  commit: string | null;
+  truncated: boolean;
+  pending: { files: number; vectors: number };
+}
+
+export interface Branch {
+  name: string;
+  commit: string;
+  remote: boolean;
+  current: boolean;
+}
+
+export interface Status {
+  root: string;
+  uri: string;
+  branch: string | null;
+  commit: string | null;
+  files: number | null;
+  activity: { title: string; percentage: number } | null;
+  error: string | null;
+}
+
+/** What each `whereat/*` request answers with. */
+export interface Answers {
+  search: Answer;
+  references: Answer;
+  get: Answer;
+  impact: Answer;
+  branches: Answer<Branch>;
+}
+
+/** Capabilities that are turned off, by language id or `*`. */
+export type Disabled = Partial<Record<string, string[]>>;

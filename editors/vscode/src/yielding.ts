@@ -1,0 +1,103 @@
+/**
+ * Keeps whereat out of the way of a language's own server.
+ *
+ * VS Code does not tell who provides what. So a language counts as served once an outline of one of its
+ * documents has more in it than we gave.
+ */
+import * as vscode from "vscode";
+import type { DocumentSelector, LanguageClient, Middleware } from "vscode-languageclient/node";
+import { settings } from "./program";
+import type { Disabled } from "./protocol";
+
+const YIELDED = ["documentSymbol", "hover", "definition", "references", "implementation"] as const;
+const HIERARCHIES = ["prepareCallHierarchy", "prepareTypeHierarchy"] as const;
+type Method = `textDocument/${(typeof YIELDED | typeof HIERARCHIES)[number]}`;
+
+export class Yielding {
+  private client: LanguageClient | undefined;
+  private listener: vscode.Disposable | undefined;
+  private readonly served = new Set<string>();
+  private readonly ourOutlineLengths = new WeakMap<vscode.TextDocument, number>();
+
+  readonly middleware: Middleware = {
+    provideDocumentSymbols: async (document, token, next) => {
+      const symbols = await next(document, token);
+      if (token.isCancellationRequested) return null;
+      this.ourOutlineLengths.set(document, symbols?.length ?? 0);
+      // Not awaited: the outline that it reads is the one that waits for this answer.
+      void this.isServed(document);
+      return symbols;
+    },
+    provideHover: (document, at, token, next) => this.unlessServed(document, () => next(document, at, token)),
+    provideDefinition: (document, at, token, next) => this.unlessServed(document, () => next(document, at, token)),
+    provideImplementation: (document, at, token, next) =>
+      this.unlessServed(document, () => next(document, at, token)),
+    provideReferences: (document, at, context, token, next) =>
+      this.unlessServed(document, () => next(document, at, context, token)),
+  };
+
+  /** The server's options: what the user turned off, and what other servers provide. */
+  options(): { disable: Disabled; referenceLimit: number | undefined } {
+    const disable = { ...settings().get<Disabled>("disable") };
+    for (const language of settings().get("yieldToOtherServers") ? this.served : []) {
+      disable[language] = [...(disable[language] ?? []), ...YIELDED];
+    }
+    return { disable, referenceLimit: settings().get("referenceLimit") };
+  }
+
+  /** Take charge of the providers of a client that has just started, or of none. */
+  govern(client: LanguageClient | undefined): void {
+    this.client = client;
+    this.listener?.dispose();
+    if (!client) return;
+    this.listener = vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("whereat")) void this.apply();
+    });
+    void this.apply();
+  }
+
+  private async unlessServed<T>(
+    document: vscode.TextDocument,
+    ask: () => vscode.ProviderResult<T>,
+  ): Promise<T | null | undefined> {
+    return (await this.isServed(document)) ? null : ask();
+  }
+
+  private async isServed(document: vscode.TextDocument): Promise<boolean> {
+    if (!settings().get("yieldToOtherServers")) return false;
+    if (!this.served.has(document.languageId)) {
+      const outline = await vscode.commands
+        .executeCommand<unknown[] | undefined>("vscode.executeDocumentSymbolProvider", document.uri)
+        .then(undefined, () => undefined);
+      if ((outline?.length ?? 0) <= (this.ourOutlineLengths.get(document) ?? 0)) return false;
+      this.served.add(document.languageId);
+      void this.apply();
+    }
+    return true;
+  }
+
+  private async apply(): Promise<void> {
+    const languages = await vscode.languages.getLanguages();
+    const options = this.options();
+    await this.client?.sendNotification("workspace/didChangeConfiguration", { settings: { whereat: options } });
+    // Registering anew also makes VS Code drop the outline that it has from us.
+    for (const capability of YIELDED) {
+      const wanted = languages.filter(
+        (language) => !["*", language].some((key) => options.disable[key]?.includes(capability)),
+      );
+      this.register(
+        `textDocument/${capability}`,
+        wanted.map((language) => ({ scheme: "file", language })),
+      );
+    }
+    // VS Code asks one provider alone for a hierarchy, and prefers any that names the language to a `*`.
+    for (const request of HIERARCHIES) this.register(`textDocument/${request}`, [{ language: "*" }]);
+  }
+
+  private register(method: Method, documentSelector: DocumentSelector): void {
+    // The features have one shape, but `getFeature` has an overload for each.
+    const feature = this.client?.getFeature(method as "textDocument/hover");
+    feature?.clear();
+    feature?.register({ id: method, registerOptions: { documentSelector } });
+  }
+}

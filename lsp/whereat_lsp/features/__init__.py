@@ -1,0 +1,1 @@
+"""The requests and notifications that the language server handles, each module with a `HANDLERS` table."""

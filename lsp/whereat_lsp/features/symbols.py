@@ -1,0 +1,80 @@
+"""The workspace's symbols, with search by meaning behind `?` and `??`, and a document's outline."""
+
+from lsprotocol import types
+
+from whereat.protocol.requests.base import MAX_LIMIT
+from whereat_lsp.places import Hit, Places, kind_of, title_of
+from whereat_lsp.session import Session
+
+_SEARCH_LIMIT = 20
+
+
+async def workspace_symbols(
+    session: Session, params: types.WorkspaceSymbolParams
+) -> list[types.SymbolInformation]:
+    typed = params.query.strip()
+    query = typed.lstrip("?").strip()
+    if (typed and not query) or not session.options.allows("workspaceSymbol"):
+        return []
+    places = session.places()
+    if not typed.startswith("?"):
+        answer = await session.ask_all("symbols", {"query": query})
+        return [_information(places, hit, hit["name"]) for hit in answer["results"]]
+    scope = "docs" if typed.startswith("??") else "all"
+    answer = await session.ask_all("search", {"query": query, "scope": scope, "limit": _SEARCH_LIMIT})
+    # Editors drop the names that do not match what was typed, and sort the others.
+    return [
+        _information(places, hit, f"{typed} · {rank:02} {title_of(hit)}")
+        for rank, hit in enumerate(answer["results"], 1)
+    ]
+
+
+async def document_symbols(
+    session: Session, params: types.DocumentSymbolParams
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
+    uri = params.text_document.uri
+    if not (target := session.target("documentSymbol", uri)):
+        return None
+    hits = await session.find("outline", target | {"limit": MAX_LIMIT})
+    places = session.places()
+    can = session.client_capabilities.text_document
+    if not (can and can.document_symbol and can.document_symbol.hierarchical_document_symbol_support):
+        return [_information(places, hit, hit["name"]) for hit in hits]
+    return _tree(places, hits)
+
+
+def _information(places: Places, hit: Hit, name: str) -> types.SymbolInformation:
+    return types.SymbolInformation(
+        location=places.location(hit),
+        name=name,
+        kind=kind_of(hit),
+        container_name=hit.get("container") or None,
+    )
+
+
+def _tree(places: Places, hits: list[Hit]) -> list[types.DocumentSymbol]:
+    top: list[types.DocumentSymbol] = []
+    around: list[tuple[Hit, list[types.DocumentSymbol]]] = []
+    for hit in hits:
+        while around and not _holds(around[-1][0], hit):
+            around.pop()
+        children: list[types.DocumentSymbol] = []
+        (around[-1][1] if around else top).append(
+            types.DocumentSymbol(
+                name=hit["name"],
+                kind=kind_of(hit),
+                range=places.whole_range(hit),
+                selection_range=places.range(hit),
+                children=children,
+            )
+        )
+        around.append((hit, children))
+    return top
+
+
+def _holds(outer: Hit, inner: Hit) -> bool:
+    """Spans are whole lines, so two definitions on one line are told apart by their containers."""
+    return bool(inner["span"][1] <= outer["span"][1] and inner.get("container") != outer.get("container"))
+
+
+HANDLERS = {types.WORKSPACE_SYMBOL: workspace_symbols, types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: document_symbols}

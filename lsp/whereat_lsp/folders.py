@@ -1,0 +1,53 @@
+"""The workspace's folders, and the way between the editor's URIs and the daemon's roots and paths."""
+
+import os
+from pathlib import Path
+from urllib.parse import unquote_to_bytes, urlsplit
+
+from whereat_lsp.daemon import File
+
+
+def path_of(uri: str) -> Path | None:
+    """The local file that a URI names. pygls's own reading loses bytes that are not UTF-8."""
+    parts = urlsplit(uri)
+    return Path(os.fsdecode(unquote_to_bytes(parts.path))) if parts.scheme == "file" else None
+
+
+def _worktree_around(folder: Path) -> Path | None:
+    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
+
+
+class Folders:
+    def __init__(self) -> None:
+        # Keyed as the editor spells them, which may be through a link. The daemon knows real paths only.
+        self._real: dict[Path, Path] = {}
+
+    def add(self, uri: str) -> None:
+        if folder := path_of(uri):
+            self._real[folder] = Path(os.path.realpath(folder))
+
+    def remove(self, uri: str) -> None:
+        if folder := path_of(uri):
+            self._real.pop(folder, None)
+
+    def roots(self) -> list[Path]:
+        """Each worktree or plain folder once, however many of the folders are in it."""
+        return list(dict.fromkeys(_worktree_around(real) or real for real in self._real.values()))
+
+    def file(self, uri: str) -> File | None:
+        """None outside the workspace: looking into a library must not index the repository around it."""
+        if not (path := path_of(uri)):
+            return None
+        real = Path(os.path.realpath(path))
+        for root in self.roots():
+            if root in real.parents:
+                top = _worktree_around(real.parent) or root
+                return File(top, real.relative_to(top).as_posix())
+        return None
+
+    def uri(self, real: Path) -> str:
+        """Spelled as the editor does, or it would open a second copy of a file that it has open."""
+        for spelled, folder in self._real.items():
+            if real.is_relative_to(folder):
+                return (spelled / real.relative_to(folder)).as_uri()
+        return real.as_uri()

@@ -1,0 +1,16 @@
+"""Runs the language server on stdio, until the editor says so or goes away."""
+
+import logging
+
+from whereat_lsp.features import hierarchy, lifecycle, navigation, passthrough, symbols
+from whereat_lsp.session import Session
+
+
+def run() -> None:
+    # pygls logs a traceback for every error that it has already sent to the editor.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    session = Session()
+    for module in (lifecycle, symbols, navigation, hierarchy, passthrough):
+        for method, handler in module.HANDLERS.items():
+            session.feature(method)(handler)
+    session.start_io()

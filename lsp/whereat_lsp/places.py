@@ -1,0 +1,85 @@
+"""Turns the daemon's hits into LSP's places, and LSP's positions into the daemon's columns."""
+
+import functools
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.workspace import PositionCodec
+
+from whereat_lsp.documents import Documents, split_lines
+from whereat_lsp.folders import Folders
+
+Hit = Mapping[str, Any]
+
+_TITLE_LENGTH = 80
+_KINDS = {kind.name.lower(): kind for kind in types.SymbolKind} | {
+    "heading": types.SymbolKind.String,
+    "section": types.SymbolKind.String,
+    "macro": types.SymbolKind.Function,
+    "trait": types.SymbolKind.Interface,
+    "type": types.SymbolKind.Class,
+}
+
+
+def kind_of(hit: Hit) -> types.SymbolKind:
+    return _KINDS.get(hit.get("kind", "file").replace("_", ""), types.SymbolKind.Object)
+
+
+def title_of(hit: Hit) -> str:
+    """A hit in one short line: its symbol or heading, or else how its text starts."""
+    return hit.get("name") or " ".join(hit["text"].split())[:_TITLE_LENGTH] or str(hit["path"])
+
+
+class Places:
+    """For the hits of one answer, each with its `root`."""
+
+    def __init__(self, folders: Folders, documents: Documents, codec: PositionCodec) -> None:
+        self._folders = folders
+        self._lines = functools.cache(documents.lines)
+        self._codec = codec
+
+    def column(self, uri: str, position: types.Position) -> int:
+        line = self._lines(uri)[position.line : position.line + 1]
+        # The codec moves a position that is past the end, so it gets a copy.
+        return (
+            self._codec.position_from_client_units(line, types.Position(0, position.character)).character + 1
+        )
+
+    def uri(self, hit: Hit) -> str:
+        return self._folders.uri(Path(hit["root"], os.fsdecode(hit.get("path_bytes", hit["path"]))))
+
+    def range(self, hit: Hit) -> types.Range:
+        lines = split_lines(hit["text"])
+        if "text_column" in hit:
+            lines[0] = self._cut_off(hit, lines[0]) + lines[0]
+        last = hit["end_line"] - hit["line"]
+        return types.Range(
+            self._position(hit["line"], hit["column"], lines[0]),
+            self._position(hit["end_line"], hit["end_column"], lines[last] if last < len(lines) else ""),
+        )
+
+    def location(self, hit: Hit) -> types.Location:
+        return types.Location(self.uri(hit), self.range(hit))
+
+    def whole_range(self, symbol: Hit) -> types.Range:
+        """All the lines of a definition."""
+        first, last = symbol["span"]
+        text = self._line(symbol, last)
+        end = self._position(last, len(text) + 1, text)
+        return types.Range(types.Position(first - 1, 0), max(end, self.range(symbol).end))
+
+    def _cut_off(self, hit: Hit, kept: str) -> str:
+        """The start of a very long line, which the hit lacks. Another revision's is taken to be ASCII."""
+        length = hit["text_column"] - 1
+        line = self._line(hit, hit["line"])
+        return line[:length] if line.startswith(kept, length) else " " * length
+
+    def _line(self, hit: Hit, number: int) -> str:
+        return "".join(self._lines(self.uri(hit))[number - 1 : number])
+
+    def _position(self, line: int, column: int, text: str) -> types.Position:
+        before = text[: column - 1]
+        return types.Position(line - 1, self._codec.client_num_units(before) + column - 1 - len(before))

@@ -1,0 +1,170 @@
+"""The state of one editor's session, and the questions that every feature asks through it."""
+
+import asyncio
+import itertools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import JsonRPCRequestMessage, default_converter
+
+from whereat.protocol import VERSION
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.base import MAX_WAIT_MS
+from whereat_lsp.daemon import Daemon
+from whereat_lsp.documents import Documents
+from whereat_lsp.folders import Folders
+from whereat_lsp.options import Capability, Options
+from whereat_lsp.places import Hit, Places
+from whereat_lsp.status import StatusReporter
+
+Params = Mapping[str, Any]
+
+
+class RequestFailed(JsonRpcException):
+    """The daemon's error in LSP's form, with `{code, message, hint}` as its data."""
+
+    def __init__(self, error: WhereatError) -> None:
+        super().__init__(_sentence(error), types.LSPErrorCodes.RequestFailed.value, error.to_wire())
+
+
+def _sentence(error: WhereatError) -> str:
+    return f"{error.message} {error.hint}".strip()
+
+
+def _converter() -> Any:
+    """Leaves a custom request's parameters a map. pygls makes a namedtuple, which loses the key `in`."""
+    converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_structure_hook(
+        JsonRPCRequestMessage, lambda sent, kind: kind(sent["id"], sent["method"], "2.0", sent.get("params"))
+    )
+    return converter
+
+
+class Session(LanguageServer):
+    def __init__(self) -> None:
+        # pygls applies an incremental change to the wrong line of a text that holds a form feed.
+        super().__init__("whereat", VERSION, types.TextDocumentSyncKind.Full, converter_factory=_converter)
+        self.options = Options()
+        self.folders = Folders()
+        self.daemon = Daemon(self._on_notification, self._on_connection)
+        self.documents = Documents(self.daemon, self.folders)
+        self._reporter = StatusReporter(self)
+        self._followed: dict[Path, asyncio.Task[None]] = {}
+
+    def places(self) -> Places:
+        return Places(self.folders, self.documents, self.workspace.position_codec)
+
+    def configure(self, chosen: object) -> None:
+        try:
+            # Lua cannot tell an empty map from an empty list.
+            self.options = msgspec.convert(chosen or {}, Options)
+        except msgspec.ValidationError as error:
+            self.warn(f"The options were ignored: {error}.")
+
+    def warn(self, message: str) -> None:
+        self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"whereat: {message}"))
+
+    def follow_folders(self) -> None:
+        """Have every folder indexed, and report on it."""
+        roots = self.folders.roots()
+        for root in self._followed.keys() - roots:
+            self._followed.pop(root).cancel()
+            self._reporter.forget(root)
+        for root in roots:
+            if root not in self._followed:
+                self._followed[root] = asyncio.create_task(self._subscribe(root))
+        self.documents.sync_all()
+
+    async def ask(self, method: str, params: Params) -> dict[str, Any]:
+        """The daemon's answer, with a `root` in every hit."""
+        try:
+            answer: dict[str, Any] = await self.daemon.call(method, params)
+        except WhereatError as error:
+            raise RequestFailed(error) from error
+        for hit in answer.get("results", ()):
+            if "path" in hit:
+                for place in (hit, *hit.get("sites", ())):
+                    place.setdefault("root", answer["root"])
+        return answer
+
+    async def ask_all(self, method: str, params: Params) -> dict[str, Any]:
+        """One answer from all the folders, whose hits take turns, since their scores do not compare."""
+        asked = (self.ask(method, {**params, "root": str(root)}) for root in self.folders.roots())
+        outcomes = await asyncio.gather(*asked, return_exceptions=True)
+        answers = [outcome for outcome in outcomes if isinstance(outcome, dict)]
+        if not answers:
+            raise next((outcome for outcome in outcomes if isinstance(outcome, BaseException)), no_folder())
+        turns = itertools.zip_longest(*(answer["results"] for answer in answers))
+        return answers[0] | {
+            "results": [hit for turn in turns for hit in turn if hit],
+            "truncated": any(answer["truncated"] for answer in answers),
+            "pending": {tier: sum(a["pending"][tier] for a in answers) for tier in answers[0]["pending"]},
+        }
+
+    async def ask_whole(self, method: str, params: Params) -> dict[str, Any]:
+        """A list that must not be silently short: wait for the text tier, and say if it was cut."""
+        whole = {"wait_ms": MAX_WAIT_MS, "limit": self.options.reference_limit}
+        answer = await self.ask(method, {**whole, **params})
+        if answer["truncated"]:
+            self.warn(
+                f"The list was cut at {len(answer['results']):,} places. "
+                "Raise the option referenceLimit, or run `whereat refs`."
+            )
+        return answer
+
+    async def find(self, method: str, params: Params | None, whole: bool = False) -> list[Hit]:
+        """The hits for a standard request, to which a place with no name or no index is no error."""
+        if params is None:
+            return []
+        try:
+            answer = await (self.ask_whole if whole else self.ask)(method, params)
+        except RequestFailed as error:
+            if error.data and error.data["code"] == "not_found":
+                return []
+            raise
+        return list(answer["results"])
+
+    def target(
+        self, capability: Capability | None, uri: str, position: types.Position | None = None
+    ) -> dict[str, object] | None:
+        """The daemon's parameters for a document or a place in it; None if it is not ours to answer."""
+        file, document = self.folders.file(uri), self.documents.get(uri)
+        if not file or (
+            capability and not self.options.allows(capability, document.language if document else "*")
+        ):
+            return None
+        if position is None:
+            return file.to_wire()
+        column = self.places().column(uri, position)
+        return file.to_wire() | {"line": position.line + 1, "column": column}
+
+    async def _subscribe(self, root: Path) -> None:
+        try:
+            await self.daemon.call("subscribe", {"root": str(root)})
+            self._report(root, await self.daemon.call("status", {"root": str(root), "wait_ms": 0}))
+        except WhereatError as error:
+            self._report(root, {"error": _sentence(error)})
+
+    def _report(self, root: Path, status: Params) -> None:
+        if root in self._followed:
+            self._reporter.update(root, self.folders.uri(root), status)
+
+    def _on_notification(self, method: str, params: Params) -> None:
+        if method == "progress":
+            self._report(Path(params["root"]), params)
+
+    def _on_connection(self, is_up: bool) -> None:
+        for root, subscribing in self._followed.items():
+            if not is_up:
+                self._report(root, {"error": "The daemon has stopped. The next request starts it."})
+            elif subscribing.done():
+                self._followed[root] = asyncio.create_task(self._subscribe(root))
+
+
+def no_folder() -> RequestFailed:
+    return RequestFailed(WhereatError("not_found", "No folder is open.", "Open a git repository."))
