@@ -1,0 +1,65 @@
+"""Reads one indexed file: some of its lines, or its outline."""
+
+from collections.abc import Iterator
+
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.results import Hit, SymbolHit
+from whereat.store.hits import located_at, symbol_hit
+from whereat.store.view import View
+
+MOST_CHARACTERS = 4 * 1024 * 1024
+
+
+class Excerpt(Hit):
+    language: str
+    total_lines: int
+
+
+class OutlineHit(SymbolHit):
+    depth: int
+
+
+def excerpt(view: View, path: str, line: int, end_line: int | None, most_lines: int) -> tuple[Excerpt, bool]:
+    """Some lines of a file, and whether they are fewer than were asked for and exist."""
+    file = view.require(path)
+    lines = view.lines(file) or [""]
+    total = len(view.lines(file))
+    if line > len(lines):
+        raise WhereatError(
+            "bad_request",
+            f"{view.path(file)} has no line {line:,}.",
+            f"Ask for a line from 1 to {len(lines):,}.",
+        )
+    if end_line is not None and end_line < line:
+        raise WhereatError(
+            "bad_request",
+            f"The range ends at line {end_line}, before line {line}.",
+            "Give the first line first.",
+        )
+    wanted = lines[line - 1 : end_line]
+    whole = "\n".join(wanted[:most_lines])
+    # Cut at a line's end, unless the first line alone is too long.
+    text = whole[:MOST_CHARACTERS]
+    if len(whole) > MOST_CHARACTERS and (last_break := whole.rfind("\n", 0, MOST_CHARACTERS + 1)) >= 0:
+        text = whole[:last_break]
+    found = Excerpt(
+        path=view.path(file),
+        line=line,
+        column=1,
+        end_line=line + text.count("\n"),
+        end_column=len(text) - text.rfind("\n"),
+        text=text,
+        language=view.language(file),
+        total_lines=total,
+    )
+    return found, len(wanted) > most_lines or len(text) < len(whole)
+
+
+def outline(view: View, file: int) -> Iterator[OutlineHit]:
+    """A file's symbols in their order. `depth` counts the symbols whose definitions hold each one."""
+    around: list[tuple[str, int]] = []
+    for ordinal, symbol in enumerate(view.symbols(file)):
+        while around and not (symbol.line <= around[-1][1] and symbol.container.endswith(around[-1][0])):
+            around.pop()
+        yield {**symbol_hit(view, located_at(view, file, ordinal)), "depth": len(around)}
+        around.append((symbol.name, symbol.last_line))

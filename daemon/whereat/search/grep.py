@@ -1,0 +1,53 @@
+"""Finds the lines of a view that match a pattern."""
+
+from collections.abc import Callable, Iterator
+from typing import cast
+
+import numpy as np
+
+from whereat.protocol.results import Hit
+from whereat.search.line_pattern import LinePattern
+from whereat.search.required_text import files_that_may_hold
+from whereat.store.hits import line_hit, shortened
+from whereat.store.view import View
+
+_HITS_BETWEEN_CHECKS = 256
+
+
+class ContextHit(Hit):
+    before: list[str]
+    after: list[str]
+
+
+def grep(
+    view: View,
+    pattern: LinePattern,
+    check: Callable[[], None] = lambda: None,
+    before: int = 0,
+    after: int = 0,
+) -> Iterator[Hit]:
+    """One hit for each matching line, by path and line. A file is read only when its turn comes."""
+    for file in np.flatnonzero(files_that_may_hold(view, pattern.needs, pattern.any_case)).tolist():
+        check()
+        for count, hit in enumerate(_hits(view.path(file), view.data(file), pattern), 1):
+            if count % _HITS_BETWEEN_CHECKS == 0:
+                check()
+            yield _with_context(hit, view.lines(file), before, after) if before or after else hit
+
+
+def _hits(path: str, data: bytes, pattern: LinePattern) -> Iterator[Hit]:
+    number, counted = 1, 0
+    for start, end, first, last in pattern.matches(data):
+        number, counted = number + data.count(b"\n", counted, start), start
+        line = data[start:end]
+        if not line.isascii():
+            first, last = (len(line[:offset].decode(errors="ignore")) for offset in (first, last))
+        yield line_hit(path, number, first + 1, last + 1, line.decode())
+
+
+def _with_context(hit: Hit, lines: list[str], before: int, after: int) -> ContextHit:
+    line = hit["line"]
+    found = cast(ContextHit, hit)
+    found["before"] = shortened(lines[max(0, line - 1 - before) : line - 1])
+    found["after"] = shortened(lines[line : line + after])
+    return found
