@@ -18,6 +18,8 @@ _SYSTEM_HEADERS = frozenset(
 
 
 class FamilyResolver(Resolver):
+    imports_all_it_uses = True
+
     def module(self, view: View, file: int, imported: Import) -> Files:
         importer, header = view.path(file), imported.module
         if "." not in header:  # A standard header of C++, or a namespace.

@@ -1,54 +1,57 @@
-"""The imports of any other language: a file or a folder whose path ends as the module's name does."""
+"""The imports of any other language, by the module's path.
 
-import posixpath
+That is the package or module that files declare, as in Java, C# and Elixir; or else the end of a file's path.
+"""
+
 import re
 
 from whereat.analysis.model import Import
+from whereat.graph.imports.declarations import declared_modules, top_names
 from whereat.graph.imports.resolver import Files, Resolver
-from whereat.graph.imports.tree import Endings, folder_of, join, nearest
+from whereat.graph.imports.tree import folder_of, join, nearest
 from whereat.store.view import View
 
-_FOLDER_FILES = ("init", "index", "mod", "package")
-_VARIABLE_START = re.compile(r".*(?:[)}]|\$\w+|__DIR__)\W*?/")
-
-
-def _key(path: str) -> str:
-    """`Plug.Conn_Utils` and `plug/conn-utils` are spelled alike."""
-    return re.sub(r"[_-]", "", path.lower().replace(".", "/"))
+_FOLDER_FILES = ("", "/init", "/index")
+# What stands before the path in `"$(dirname "$0")/a.sh"` or `__DIR__ . '/a.php'`.
+_COMPUTED_START = re.compile(r".*(?:[)}]|\$\w+|__DIR__)\W*?/")
 
 
 class FamilyResolver(Resolver):
-    def __init__(self, view: View, family: str) -> None:
-        super().__init__(view, family)
-        self._extensions = tuple(extension for row in self.languages for extension in row.extensions)
-        self._modules: dict[str, list[str]] = {}
-        self._packages: dict[str, list[str]] = {}
-        for path in self.tree.names:
-            if path.endswith(self._extensions):
-                stem = posixpath.splitext(path)[0]
-                is_folder = stem.rpartition("/")[2] in _FOLDER_FILES
-                self._modules.setdefault(_key(folder_of(path) if is_folder else stem), []).append(path)
-                self._packages.setdefault(_key(folder_of(path)), []).append(path)
-        self._modules_ending = Endings(self._modules)
-        self._packages_ending = Endings(self._packages)
-
     def module(self, view: View, file: int, imported: Import) -> Files:
         importer, module = view.path(file), imported.module
-        if "/" in module or module.endswith(self._extensions) or self.separator == "/":
-            return self.tree.files(self._file(importer, _VARIABLE_START.sub("", module)))
-        key = _key(module.replace(self.separator, "/")).strip("/")
-        for name in (f"{key}/{_key(imported.name)}", key):
-            paths = (path for ending in self._modules_ending(name) for path in self._modules[ending])
-            if found := nearest((path for path in paths if path != importer), importer):
-                return self.tree.files(found)
-        if all(row.visibility == "file" for row in self.languages):
-            return ()
-        return self.tree.files(*(path for at in self._packages_ending(key) for path in self._packages[at]))
+        if "/" in module or self.separator == "/" or module.endswith(self.extensions):
+            return self._by_path(importer, _COMPUTED_START.sub("", module))
+        module = module.removeprefix(self.separator)
+        files = self._declaring(view, module, imported.name, importer)
+        return files or self._by_path(importer, module.replace(self.separator, "/"))
 
-    def _file(self, importer: str, written: str) -> str | None:
-        forms = [written + extension for extension in ("", *self._extensions)]
+    def _declaring(self, view: View, module: str, name: str, importer: str) -> Files:
+        declared = self.index(view, declared_modules)
+        if whole := declared.get(f"{module}{self.separator}{name}"):
+            return tuple(whole)
+        if files := declared.get(module):
+            return self._defining(view, files, name, importer) or tuple(files)
+        # The path goes on into a type, as in `import static a.b.Type.member`.
+        while self.separator in module:
+            module, _, name = module.rpartition(self.separator)
+            if files := declared.get(module):
+                return self._defining(view, files, name, importer)
+        return ()
+
+    def _defining(self, view: View, files: list[int], name: str, importer: str) -> Files:
+        if name in ("", "*"):
+            return ()
+        named = (view.path(file) for file in files if f"/{name}." in "/" + view.path(file))
+        found = self.tree.files(nearest(named, importer))
+        if found and name in (self.observe(view, found[0], top_names) or ()):
+            return found
+        return tuple(file for file in files if name in (self.observe(view, file, top_names) or ()))
+
+    def _by_path(self, importer: str, written: str) -> Files:
+        forms = [written + inner + extension for inner in _FOLDER_FILES for extension in self.extensions]
+        if "/" in written or "." in written:
+            forms.append(written)
         beside = (join(folder_of(importer), form) for form in forms)
         anywhere = (path for form in forms for path in self.tree.files_ending(join(form).lstrip("./")))
-        return self.tree.first(path for path in beside if path != importer) or nearest(
-            (path for path in anywhere if path != importer), importer
-        )
+        found = self.tree.first(path for path in beside if path != importer)
+        return self.tree.files(found or nearest((path for path in anywhere if path != importer), importer))

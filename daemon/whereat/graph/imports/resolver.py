@@ -1,7 +1,9 @@
 """What the import resolvers of all language families share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import TypeVar
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
@@ -9,19 +11,24 @@ from whereat.graph.imports.tree import Tree
 from whereat.store.view import View
 
 Files = tuple[int, ...]
+T = TypeVar("T")
 
 
 class Resolver(ABC):
-    """Outlives the view that it was made from, so it keeps only paths and what it took through `read`."""
+    """Outlives the view that it was made from, so it keeps only paths and what it has observed."""
 
     # Whether a name that is imported from a module can itself be a module.
     has_submodules = False
+    # Whether a file must import what it uses even where the language lets all files see each other.
+    imports_all_it_uses = False
 
     def __init__(self, view: View, family: str) -> None:
         self.tree = view.paths.cached(Tree)
-        self.languages = [row for row in LANGUAGES.values() if row.family == family]
-        self.separator = self.languages[0].separator
-        self._read: dict[str, tuple[str, int] | None] = {}
+        rows = [row for row in LANGUAGES.values() if row.family == family]
+        self.separator = LANGUAGES.get(family, rows[0]).separator
+        self.extensions = tuple(extension for row in rows for extension in row.extensions)
+        self._observed: dict[tuple[int, Callable[[View, int], object]], tuple[object, object]] = {}
+        self._indexes: dict[object, dict[str, list[int]]] = {}
 
     @abstractmethod
     def module(self, view: View, file: int, imported: Import) -> Files:
@@ -49,16 +56,41 @@ class Resolver(ABC):
         while self.has_submodules and (module := module.rpartition(self.separator)[0]):
             yield imported._replace(module=module, name="")
 
+    def index(self, view: View, function: Callable[[View, int], Iterable[str]]) -> dict[str, list[int]]:
+        """The files of this family, under each name that `function` gives for them."""
+        if function not in self._indexes:
+            found: dict[str, list[int]] = {}
+            for file in self.sources:
+                for name in self.observe(view, file, function) or ():
+                    found.setdefault(name, []).append(file)
+            self._indexes[function] = found
+        return self._indexes[function]
+
+    @cached_property
+    def sources(self) -> list[int]:
+        return [file for file, path in enumerate(self.tree.names) if path.lower().endswith(self.extensions)]
+
     def read(self, view: View, path: str) -> str:
-        """A manifest's text, or nothing. The resolver is replaced when that text changes."""
-        self._read[path] = _identity(view, path)
-        file = view.file(path)
-        return "" if file is None else view.text(file)
+        """A manifest's text, or nothing."""
+        file = self.tree.slots.get(path)
+        return "" if file is None else self.observe(view, file, View.text) or ""
+
+    def observe(self, view: View, file: int, function: Callable[[View, int], T]) -> T | None:
+        """`function(view, file)`, or None for a pending file. The resolver is replaced when that changes."""
+        value = _derive(view, file, function)
+        self._observed.setdefault((file, function), (_identity(view, file), value))
+        return value
 
     def holds_for(self, view: View) -> bool:
-        return all(_identity(view, path) == identity for path, identity in self._read.items())
+        return all(
+            _identity(view, file) == identity or _derive(view, file, function) == value
+            for (file, function), (identity, value) in self._observed.copy().items()
+        )
 
 
-def _identity(view: View, path: str) -> tuple[str, int] | None:
-    file = view.file(path)
-    return None if file is None else view.identity(file)
+def _identity(view: View, file: int) -> object:
+    return view.present.item(file) and view.identity(file)
+
+
+def _derive(view: View, file: int, function: Callable[[View, int], T]) -> T | None:
+    return view.derived(file, function, 0.05) if view.present.item(file) else None

@@ -67,10 +67,6 @@ class Tree:
             found.setdefault(folder_of(path), []).append(path)
         return found
 
-    @cached_property
-    def folders_ending(self) -> Endings:
-        return Endings(self.folders)
-
     def first(self, candidates: Iterable[str]) -> str | None:
         return next((path for path in candidates if path in self.slots), None)
 

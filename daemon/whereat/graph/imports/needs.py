@@ -1,0 +1,67 @@
+"""The files that one file depends on: those that it imports, and those that it may use with no import."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from whereat.analysis.languages import LANGUAGES
+from whereat.analysis.model import Import
+from whereat.analysis.roles import Role, role_of
+from whereat.graph.imports.declarations import Mention, declared_modules, mentions, top_names
+from whereat.graph.imports.resolver import Resolver
+from whereat.graph.imports.tree import folder_of
+from whereat.store.view import View
+
+
+class Need(NamedTuple):
+    """A dependency on the file `target`, and where the source first shows it."""
+
+    target: int
+    line: int
+    column: int
+    is_implied: bool  # There is no import, only the use of a name that the target defines.
+
+
+def needs(view: View, resolver: Resolver, file: int, imports: Sequence[Import]) -> list[Need]:
+    """One for each file that is needed."""
+    visibility = LANGUAGES[view.language(file)].visibility
+    by_name = visibility != "file" and not resolver.imports_all_it_uses
+    used = mentions(view, file) if by_name else {}
+    found: dict[int, Need] = {}
+    for imported in imports:
+        targets = resolver.needs(view, file, imported)
+        if by_name and len(targets) > 1:
+            # Of a package with many files, only those whose names are used; one stands for it if none is.
+            targets = tuple(t for t in targets if _defines_any(view, resolver, t, used)) or targets[:1]
+        for target in targets:
+            found.setdefault(target, Need(target, imported.line, imported.column, False))
+    for need in _implied(view, resolver, file, used) if by_name else ():
+        found.setdefault(need.target, need)
+    found.pop(file, None)
+    return list(found.values())
+
+
+def _defines_any(view: View, resolver: Resolver, file: int, used: dict[str, Mention]) -> bool:
+    return any(name in used for name in resolver.observe(view, file, top_names) or ())
+
+
+def _implied(view: View, resolver: Resolver, file: int, used: dict[str, Mention]) -> Iterator[Need]:
+    definers = resolver.index(view, top_names)
+    for name, mention in used.items():
+        if mention.is_bare:
+            seen = [other for other in definers.get(name, ()) if _sees(view, resolver, file, other)]
+            if len(seen) == 1:
+                yield Need(seen[0], mention.line, mention.column, True)
+
+
+def _sees(view: View, resolver: Resolver, file: int, other: int) -> bool:
+    path, other_path = view.path(file), view.path(other)
+    match LANGUAGES[view.language(file)].visibility:
+        case "folder":
+            near = folder_of(path) == folder_of(other_path)
+        case "package":
+            near = resolver.observe(view, file, declared_modules) == resolver.observe(
+                view, other, declared_modules
+            )
+        case _:
+            near = True
+    return near and (role_of(other_path) != Role.TEST or role_of(path) == Role.TEST)

@@ -1,0 +1,62 @@
+"""A breadth-first walk over files and symbols that remembers how it came to each."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+WHOLE_FILE = -1
+
+
+class Node(NamedTuple):
+    """A symbol, by its place among its file's symbols; or a whole file."""
+
+    file: int
+    ordinal: int = WHOLE_FILE
+
+
+class Site(NamedTuple):
+    file: int
+    line: int
+    column: int
+
+
+class Step(NamedTuple):
+    """A way from one node to another, and the place in the code that shows it."""
+
+    start: Node
+    end: Node
+    relation: str
+    certainty: str
+    site: Site
+
+
+@dataclass
+class Reached:
+    step: Step
+    via: tuple[Node, ...]  # From a seed to the step's start.
+    also_via: dict[Node, None] = field(default_factory=dict)  # The other nodes that lead here, in order.
+
+    @property
+    def depth(self) -> int:
+        return len(self.via)
+
+
+Steps = Callable[[Sequence[Node]], Iterable[Step]]
+
+
+def walk(seeds: Iterable[Node], steps: Steps, depth: int) -> list[Reached]:
+    """All that is within `depth` steps of the seeds, nearest first. `steps` is given one level at a time."""
+    paths: dict[Node, tuple[Node, ...]] = {seed: (seed,) for seed in seeds}
+    reached: dict[Node, Reached] = {}
+    level = list(paths)
+    for _ in range(depth):
+        following = []
+        for step in steps(level):
+            if step.end not in paths:
+                reached[step.end] = Reached(step, paths[step.start])
+                paths[step.end] = (*paths[step.start], step.end)
+                following.append(step.end)
+            elif step.end in reached and step.start not in (step.end, reached[step.end].step.start):
+                reached[step.end].also_via[step.start] = None
+        level = following
+    return list(reached.values())
