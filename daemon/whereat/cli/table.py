@@ -19,6 +19,9 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "deps": ("graph", "List what a file or symbol depends on, or what depends on it"),
         "impact": ("graph", "List what a change to a file or symbol may break"),
         "diff": ("graph", "Compare the symbols of two branches"),
+        "cycles": ("graph", "List the files that import each other"),
+        "importance": ("graph", "Rank files by how much depends on them"),
+        "packages": ("graph", "List outside packages, and the files that use each"),
     },
     "Index": {
         "index": ("indexes", "Index a repository now"),
