@@ -1,12 +1,12 @@
 """One call of a tool: which repository and revision it is about, and which page it wants."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from whereat.agents.access import Access, Repository
+from whereat.agents.replies import Found, Item
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.requests.base import MAX_LIMIT
 
 # Well inside every client's time-out. Past it, the answer is about the files indexed so far, and says so.
 _WAIT_SECONDS = 5
@@ -25,7 +25,7 @@ class Question:
     @property
     def enough(self) -> int:
         """A `limit` that is sure to fill the page."""
-        return min(self.offset + self.max_tokens // _FEWEST_TOKENS_PER_HIT, MAX_LIMIT)
+        return self.max_tokens // _FEWEST_TOKENS_PER_HIT
 
     def ask(self, method: str, **params: object) -> Any:
         """Call a method about the repository. The first answer gives the reply its branch and what is pending."""
@@ -35,6 +35,11 @@ class Question:
             **{name: answer[name] for name in ("branch", "commit", "pending")},
         }
         return answer
+
+    def page(self, method: str, item: Callable[[Any], Item], **params: object) -> tuple[Found, Any]:
+        """This page of a method's hits, and the answer that it came from."""
+        answer = self.ask(method, **{"offset": self.offset, "limit": self.enough} | params)
+        return Found(list(map(item, answer["results"])), answer["truncated"], start=self.offset), answer
 
     def aside(self, method: str, **params: object) -> Any:
         wait_ms = max(0, int(1000 * (self._deadline - time.monotonic())))

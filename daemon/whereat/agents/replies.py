@@ -10,7 +10,7 @@ from whereat.protocol.printable import printable
 from whereat.protocol.tokens import count_tokens
 
 _LONGEST_LINE = 240
-_KEPT_FIELDS = ("path", "line", "end_line", "name", "kind", "container", "certainty", "role")
+_KEPT_FIELDS = ("path", "line", "end_line", "name", "kind", "container", "certainty", "role", "change")
 
 
 class Item(NamedTuple):
@@ -23,10 +23,11 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Found:
-    items: Sequence[Item]  # From the first, whatever page was asked for.
+    items: Sequence[Item]
     more: bool = False  # There are results beyond `items`.
     notes: Sequence[str] = ()
     summary: Mapping[str, object] = field(default_factory=dict)  # Structured content beside the results.
+    start: int = 0  # How many results were skipped before `items`.
 
 
 def clipped(line: str) -> str:
@@ -46,6 +47,10 @@ def block_item(hit: Mapping[str, Any], body: Sequence[str], section: str = "", r
     return Item([title, *body], fields_of(hit) | {"text": "\n".join(body)}, section)
 
 
+def qualified(hit: Mapping[str, Any]) -> str:
+    return ".".join(filter(None, (hit.get("container"), hit.get("name"))))
+
+
 def fields_of(hit: Mapping[str, Any]) -> dict[str, object]:
     return {name: hit[name] for name in _KEPT_FIELDS if hit.get(name)}
 
@@ -56,8 +61,8 @@ def reply(
     """The page of results that starts at `offset`. It has at least one, so that paging always gets on."""
     lines = [*heading, *found.notes]
     left = max_tokens - count_tokens("\n".join(lines) + _next_page(offset + max_tokens))
-    shown: list[Item] = []
-    for item in found.items[offset:]:
+    items, shown = found.items[offset - found.start :], list[Item]()
+    for item in items:
         new_section = item.section and (not shown or shown[-1].section != item.section)
         block = [printable(line) for line in ([f"## {item.section}"] if new_section else []) + [*item.lines]]
         left -= count_tokens("\n".join(block) + "\n")
@@ -65,9 +70,7 @@ def reply(
             break
         shown.append(item)
         lines += block
-    following = (
-        offset + len(shown) if shown and (found.more or offset + len(shown) < len(found.items)) else None
-    )
+    following = offset + len(shown) if shown and (found.more or len(shown) < len(items)) else None
     if following:
         lines.append(_next_page(following))
     elif not shown:

@@ -1,5 +1,6 @@
 """`whereat mcp`: the tools on stdio, for the client's roots or else the current folder."""
 
+import contextlib
 import os
 from typing import Annotated
 from urllib.parse import unquote, urlsplit
@@ -10,12 +11,18 @@ from mcp.types import ListRootsResult
 from whereat.agents.local import LocalAccess
 from whereat.agents.server import build
 from whereat.protocol import client
+from whereat.protocol.errors import WhereatError
 
 
 def run() -> None:
-    with client.connect() as daemon:
-        with_web = "web" in daemon.hello["features"]
-    build(_access, with_web).run()
+    build(_access, with_web=_pool_is_on()).run()
+
+
+def _pool_is_on() -> bool:
+    # With no daemon or with bad settings the server must still start: an agent sees only a tool's errors.
+    with contextlib.suppress(WhereatError), client.connect() as daemon:
+        return bool(daemon.call("web_status")["enabled"])
+    return False
 
 
 def _roots(context: Context) -> ListRoots | ListRootsResult:

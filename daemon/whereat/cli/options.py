@@ -63,14 +63,20 @@ def add_filters(parser: Parser) -> None:
     )
 
 
+def given(args: Namespace, *names: str) -> dict[str, object]:
+    """The options that are named as their parameters are."""
+    return {name: getattr(args, name, None) for name in names}
+
+
 def parameters(args: Namespace) -> dict[str, object]:
     """The shared options, as far as the command has them, by their names on the socket."""
-    given = vars(args)
-    found = {name: given.get(name) for name in ("branch", "limit", "offset", "wait_ms", "language")}
-    found["path"] = given.get("globs")
-    if given.get("names"):
+    found = given(args, "branch", "limit", "offset", "wait_ms", "language")
+    found["path"] = getattr(args, "globs", None)
+    if getattr(args, "names", None):
         return found | {"in": args.names}
-    return found | ({"everywhere": True} if given.get("everywhere") else {"root": current_folder()})
+    return found | (
+        {"everywhere": True} if getattr(args, "everywhere", False) else {"root": current_folder()}
+    )
 
 
 def current_folder() -> str:

@@ -1,0 +1,54 @@
+"""The tools that brief an agent: on a task, and on a repository."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from whereat.agents.question import Question
+from whereat.agents.replies import Found, Item, block_item, line_item, qualified
+
+_SHOWN_BRANCHES = 15
+
+
+def get_task_context(question: Question, query: str) -> Found:
+    """Call this at the start of a task, with the task in words. Gives the definitions, callers, tests and
+    docs that it needs, within max_tokens and with no line twice, in place of rounds of grep and reading."""
+    return question.page("context", _excerpt_item, task=query, max_tokens=question.max_tokens)[0]
+
+
+def repository_context(question: Question) -> Found:
+    """Call this to get your bearings, instead of ls and reading READMEs: the repositories, worktrees and
+    branches that `repository` can name, languages, layout, entry points, the most important symbols, and
+    how fresh the index is."""
+    summary = question.ask("map")
+    branches = (
+        [each["name"] for each in question.call("branches", {})["results"]]
+        if not summary["collection"]
+        else []
+    )
+    items = [
+        Item(
+            [f"{each.name}  {each.about}".rstrip()], {"name": each.name, "about": each.about}, "repositories"
+        )
+        for each in question.access.repositories()
+    ]
+    items += [
+        Item([f"{each['path']}/  {each['files']} {each['language']} files, {each['role']}"], each, "layout")
+        for each in summary["layout"]
+    ]
+    items += [line_item(hit, "entry points") for hit in summary["entry_points"]]
+    items += [
+        line_item({**hit, "text": hit["signature"] or hit["text"]}, "important symbols")
+        for hit in summary["results"]
+    ]
+    shown, others = branches[:_SHOWN_BRANCHES], len(branches[_SHOWN_BRANCHES:])
+    languages = ", ".join(f"{name} {files}" for name, files in summary["languages"].items())
+    notes = [f"{summary['files']} files: {languages}"]
+    notes += [f"Branches: {', '.join(shown)}" + f" and {others} more" * bool(others)] if shown else []
+    facts = {"files": summary["files"], "languages": summary["languages"], "branches": shown}
+    return Found(items, notes=notes * (not question.offset), summary=facts)
+
+
+def _excerpt_item(hit: Mapping[str, Any]) -> Item:
+    whole = hit["span"] == [hit["line"], hit["end_line"]]
+    remark = qualified(hit) + ("" if whole else " (part of {}-{})".format(*hit["span"]))
+    return block_item(hit, hit["text"].split("\n"), hit["section"], remark.strip())

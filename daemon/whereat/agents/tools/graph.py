@@ -1,0 +1,128 @@
+"""The tools about what depends on what, and about what a branch changes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from whereat.agents.question import Question
+from whereat.agents.replies import Found, Item, fields_of, line_item, qualified
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.base import MAX_LIMIT
+from whereat.protocol.requests.graph import MAX_DEPTH, Direction
+
+_NEAREST_TESTS = 10
+_USERS_SHOWN = 3
+
+Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
+
+
+def dependency_search(question: Question, query: str, direction: Direction = "in", depth: Depth = 1) -> Found:
+    """Follows imports, calls or inheritance from a file or symbol (a name, or path:name): `in` for what
+    uses it, `out` for what it uses. Grep sees neither aliases nor relative imports."""
+    return question.page("dependencies", _dependency_item, target=query, direction=direction, depth=depth)[0]
+
+
+def analyze_dependencies(
+    question: Question,
+    query: Annotated[str, Field(description="A file, folder, symbol or package; empty for all")] = "",
+    analysis: Literal["impact", "cycles", "hot_spots", "packages"] | None = None,
+    depth: Depth = 2,
+) -> Found:
+    """impact (the default with a query): what a change to a file or symbol may break, and the tests to run;
+    ask before you edit. cycles: files that import each other. hot_spots (the default with none): the files
+    that most depends on. packages: outside packages and who imports them. Grep can give none of these."""
+    match analysis or ("impact" if query else "hot_spots"):
+        case "cycles":
+            return question.page("cycles", _cycle_item, target=query)[0]
+        case "hot_spots":
+            return question.page("importance", _hot_spot_item, target=query)[0]
+        case "packages":
+            return question.page("packages", _package_item, name=query)[0]
+    if not query:
+        raise WhereatError(
+            "bad_request", "impact needs a query.", "Give the file or symbol that will change."
+        )
+    found, answer = question.page("impact", _dependency_item, target=query, depth=depth)
+    return found if question.offset else _with_tests(found, answer)
+
+
+def branch_diff(
+    question: Question,
+    base: Annotated[str | None, Field(description="Default: the default branch")] = None,
+    head: Annotated[str | None, Field(description="Default: the working tree")] = None,
+    direct: Annotated[bool, Field(description="Compare with base itself, not the merge base")] = False,
+) -> Found:
+    """What changed between two branches as symbols (added, removed, moved, new signature or body), the
+    references that are left dangling, and the tests to run. Much shorter than git diff, and needs no
+    checkout."""
+    question.branch = head or question.branch
+    answer = question.ask(
+        "diff", base=base, direct=direct, limit=min(question.offset + question.enough, MAX_LIMIT)
+    )
+    items = [line_item(hit, "dangling references", hit["name"]) for hit in answer["dangling"]]
+    items += [line_item(hit, "symbols", f"{hit['change']}: {qualified(hit)}") for hit in answer["results"]]
+    if not answer["truncated"]:
+        items += [
+            Item([f"{file['path']}  [{file['change']}]"], fields_of(file), "files")
+            for file in answer["files"]
+        ]
+    counts = ", ".join(f"{what}: {count}" for what, count in answer["summary"].items() if count)
+    since = (
+        f"Since {answer['base']['name']} ({(answer['base']['commit'] or '')[:8]}): {counts or 'no change'}"
+    )
+    found = Found(items, answer["truncated"], [since], {"base": answer["base"], "summary": answer["summary"]})
+    return found if question.offset else _with_tests(found, answer)
+
+
+def _with_tests(found: Found, answer: Mapping[str, Any]) -> Found:
+    paths = [test["path"] for test in answer["tests"]]
+    nearest, others = paths[:_NEAREST_TESTS], len(paths[_NEAREST_TESTS:])
+    notes = (
+        [f"Tests to run, nearest first: {' '.join(nearest)}" + f" and {others} more" * bool(others)]
+        if paths
+        else []
+    )
+    if unfollowed := answer.get("unfollowed"):
+        notes.append(f"To answer in time, the uses of {unfollowed} symbols were not followed.")
+    return replace(found, notes=[*found.notes, *notes], summary={**found.summary, "tests": nearest})
+
+
+def _dependency_item(hit: Mapping[str, Any]) -> Item:
+    """Where the use is in the hit's own file, that line says more than the definition's."""
+    shown = hit["site"] if hit["site"]["path"] == hit["path"] else hit
+    remark = [hit["relation"], "" if hit["kind"] == "file" else qualified(hit)]
+    remark += [
+        f"via {hit['via'][-1]}" * (hit["depth"] > 1),
+        hit["certainty"] * (hit["certainty"] != "resolved"),
+    ]
+    item = line_item(
+        {**hit, "line": shown["line"], "end_line": shown["line"], "text": shown["text"]},
+        remark=" ".join(filter(None, remark)),
+    )
+    return item._replace(data={**item.data, "relation": hit["relation"], "depth": hit["depth"]})
+
+
+def _cycle_item(hit: Mapping[str, Any]) -> Item:
+    steps = [line_item(step) for step in hit["cycle"]]
+    lines = [
+        f"{hit['size']} files import each other. The shortest cycle:",
+        *(f"  {step.lines[0]}" for step in steps),
+    ]
+    return Item(lines, {"size": hit["size"], "cycle": [step.data for step in steps]})
+
+
+def _hot_spot_item(hit: Mapping[str, Any]) -> Item:
+    data = {"path": hit["path"], "importers": hit["importers"], "score": round(hit["score"], 4)}
+    return Item([f"{hit['path']}  [importers: {hit['importers']}]"], data)
+
+
+def _package_item(hit: Mapping[str, Any]) -> Item:
+    users = hit["files"][:_USERS_SHOWN]
+    what = " ".join(filter(None, [hit["name"], hit["version"], f"({hit['group']})"]))
+    line = f"{hit['path']}:{hit['line']}: {what}  [importers: {hit['file_count']}] {' '.join(users)}"
+    return Item(
+        [line.rstrip()],
+        fields_of(hit) | {"version": hit["version"], "file_count": hit["file_count"], "files": users},
+    )

@@ -1,0 +1,28 @@
+"""The tool that answers from whereat's own manual."""
+
+from whereat.agents import manual
+from whereat.agents.access import Access
+from whereat.agents.replies import Found, Item
+
+
+def ask_whereat(access: Access, query: str = "") -> Found:
+    """Answers a question about whereat itself from its manual: commands, settings, tools, limits, and the
+    supported languages with what each can do. It does not search the repository. No query lists the topics."""
+    if query.strip() and (sections := manual.search(query)):
+        return Found([item for section in sections for item in _paragraphs(section)])
+    topics: dict[str, list[str]] = {}
+    for section in manual.sections():
+        topics.setdefault(section.page, []).append(section.heading)
+    items = [
+        Item([f"{page}: {'; '.join(headings)}"], {"page": page, "topics": headings})
+        for page, headings in topics.items()
+    ]
+    return Found(
+        items,
+        notes=["The manual has nothing on that. Its topics:" if query.strip() else "The manual's topics:"],
+    )
+
+
+def _paragraphs(section: manual.Section) -> list[Item]:
+    title = f"{section.page}:{section.line} {section.heading}"
+    return [Item(text.split("\n"), {"text": text}, title) for text in section.text.split("\n\n")]

@@ -1,0 +1,84 @@
+"""The tools that read one symbol or one file."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from whereat.agents.question import Question
+from whereat.agents.replies import Found, Item, line_item, qualified
+from whereat.agents.tools.searching import symbol_item
+from whereat.protocol.errors import WhereatError
+
+_NEAR_NAMES = 10
+_ALL_SYMBOLS = 100_000
+
+Line = Annotated[int | None, Field(ge=1)]
+
+
+def find_symbol(question: Question, query: str, references: bool = True) -> Found:
+    """The definition, signature and uses of a name, such as `save` or `Model.save`. Unlike grep it follows
+    imports and aliases, and leaves out comments, strings and other things of the same name. A name that is
+    not exact gets the nearest ones."""
+    limit = min(question.offset + question.enough, _ALL_SYMBOLS)
+    definitions = question.ask("definition", name=query, limit=limit)
+    if not definitions["results"]:
+        found, _ = question.page("symbols", symbol_item, query=query, limit=_NEAR_NAMES)
+        return replace(found, notes=["Nothing has exactly that name." + " The nearest:" * bool(found.items)])
+    items = [symbol_item(hit, "definitions") for hit in definitions["results"]]
+    if not references or definitions["truncated"]:
+        return Found(items, definitions["truncated"])
+    uses = question.ask("references", name=query, limit=limit)
+    items += [line_item(hit, "references", _about_use(hit)) for hit in uses["results"]]
+    return Found(items, uses["truncated"])
+
+
+def get_file(
+    question: Question,
+    path: str,
+    symbol: Annotated[str | None, Field(description="Read only this definition, such as Model.save")] = None,
+    line: Line = None,
+    end_line: Line = None,
+    outline: Annotated[bool, Field(description="List the file's symbols instead")] = False,
+) -> Found:
+    """Reads one symbol or some lines of a file, on any branch, for far fewer tokens than the whole file."""
+    if outline:
+        return question.page("outline", _outline_item, path=path)[0]
+    notes = []
+    if symbol:
+        (line, end_line), *others = _spans(question, path, symbol)
+        notes = [f"Also defined at lines {', '.join(f'{a}-{b}' for a, b in others)}."] if others else []
+    answer = question.ask(
+        "get", path=path, line=line, end_line=end_line, offset=question.offset, limit=question.enough
+    )
+    hit = answer["results"][0]
+    # A line may be longer than the whole budget.
+    longest = 3 * question.max_tokens
+    lines = [text[:longest] + "…" * (len(text) > longest) for text in hit["text"].split("\n")]
+    items = [
+        Item([f"{number} {text}"], {"line": number, "text": text})
+        for number, text in enumerate(lines, hit["line"])
+    ]
+    notes.insert(0, f"{hit['path']}:{hit['line']} (of {hit['total_lines']} lines)")
+    return Found(items, answer["truncated"], notes, {"path": hit["path"]}, start=question.offset)
+
+
+def _spans(question: Question, path: str, symbol: str) -> list[list[int]]:
+    hits = question.ask("outline", path=path, limit=_ALL_SYMBOLS)["results"]
+    whole = [hit["span"] for hit in hits if qualified(hit) == symbol]
+    if spans := whole or [hit["span"] for hit in hits if qualified(hit).endswith("." + symbol)]:
+        return spans
+    raise WhereatError(
+        "not_found", f"{path} defines no `{symbol}`.", "Call again with outline=true to list its symbols."
+    )
+
+
+def _outline_item(hit: dict[str, Any]) -> Item:
+    first, last = hit["span"]
+    data = {"name": qualified(hit), "kind": hit["kind"], "span": hit["span"], "signature": hit["signature"]}
+    return Item([f"{first}-{last} {'  ' * hit['depth']}{hit['signature'] or hit['name']}"], data)
+
+
+def _about_use(hit: dict[str, Any]) -> str:
+    inside = f" in {hit['container']}" if hit.get("container") else ""
+    return f"{hit['role']}{inside}" + ("" if hit["certainty"] == "resolved" else f", {hit['certainty']}")

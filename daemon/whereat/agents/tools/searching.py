@@ -1,0 +1,127 @@
+"""The tools that search: by meaning, by syntax and by text."""
+
+import re
+import textwrap
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from whereat.agents.question import Question
+from whereat.agents.replies import Found, Item, block_item, clipped, line_item, qualified
+
+_SNIPPET_LINES = 5
+_STEM_LETTERS = 5
+
+Globs = Annotated[list[str] | None, Field(description='Globs from the root, such as ["src/**"]')]
+Scope = Literal["all", "code", "docs"]
+Limit = Annotated[int, Field(ge=1, le=1000)]
+
+
+def intelligent_search(
+    question: Question,
+    query: str,
+    scope: Scope = "all",
+    path: Globs = None,
+    language: str | None = None,
+    tests: Literal["auto", "include", "exclude", "only"] = "auto",
+    limit: Limit = 10,
+) -> Found:
+    """Use this first, instead of grep, to find where something is. Takes a description in words, a name,
+    "who calls X", a "quoted string" or a /regex/, picks the right search, and gives the best lines of
+    the best files, ranked."""
+    return _search(question, query, scope=scope, path=path, language=language, tests=tests, limit=limit)
+
+
+def semantic_search(
+    question: Question,
+    query: str,
+    scope: Scope = "all",
+    path: Globs = None,
+    language: str | None = None,
+    limit: Limit = 10,
+) -> Found:
+    """Finds code or docs by what they do or say, where grep fails because you do not know their words.
+    The query is always read as a description, never as a name or a pattern."""
+    return _search(question, query, mode="hybrid", scope=scope, path=path, language=language, limit=limit)
+
+
+def structural_search(
+    question: Question,
+    query: str,
+    language: str | None = None,
+    kind: Annotated[
+        str | None, Field(description="class, function, method, ...: query is then a name")
+    ] = None,
+    path: Globs = None,
+) -> Found:
+    """Finds code by its syntax, across line breaks and never in comments or strings, which grep cannot.
+    query is an ast-grep pattern, where $X is one node and $$$ many, as in `$X.filter($$$).count()`, and
+    needs language. Or give kind and part of a name, to list definitions."""
+    if kind or re.fullmatch(r"[\w.]*", query):
+        return question.page("symbols", symbol_item, query=query, kind=kind, language=language, path=path)[0]
+    return question.page("ast", _match_item, pattern=query, language=language, path=path)[0]
+
+
+def text_pattern_search(
+    question: Question,
+    query: str,
+    regex: bool = True,
+    ignore_case: bool = False,
+    word: bool = False,
+    path: Globs = None,
+    language: str | None = None,
+) -> Found:
+    """Every line that matches a regex (RE2) or, with regex=false, an exact string. Like grep, but it reads
+    any branch with no checkout, skips ignored files and keeps to a budget. For uses of a name, find_symbol
+    is more exact."""
+    flags = {"regex": regex, "ignore_case": ignore_case, "word": word}
+    return question.page("grep", line_item, pattern=query, path=path, language=language, **flags)[0]
+
+
+def symbol_item(hit: Mapping[str, Any], section: str = "") -> Item:
+    """A definition as its signature, with its kind, its lines and the start of its docs."""
+    first, last = hit["span"]
+    item = line_item(
+        {**hit, "text": hit["signature"] or hit["text"]},
+        section,
+        f"{hit['kind']} {qualified(hit)}, lines {first}-{last}",
+    )
+    doc = clipped(hit["doc"].partition("\n")[0])
+    return Item(
+        [*item.lines, *([f"  {doc}"] if doc else [])], {**item.data, "span": hit["span"], "doc": doc}, section
+    )
+
+
+def _match_item(hit: Mapping[str, Any]) -> Item:
+    if hit["line"] == hit["end_line"]:
+        return line_item(hit)
+    lines = textwrap.dedent(hit["text"]).split("\n")
+    return block_item(hit, [*map(clipped, lines[:_SNIPPET_LINES]), *["…"][: len(lines) > _SNIPPET_LINES]])
+
+
+def _search(question: Question, query: str, **params: object) -> Found:
+    stems = {word[:_STEM_LETTERS] for word in re.findall(r"[^\W_]{3,}", query.lower())}
+    found, answer = question.page("search", lambda hit: _ranked_item(hit, stems), query=query, **params)
+    notes = []
+    if answer["confidence"] != "high" and answer["results"]:
+        notes.append(f"Confidence: {answer['confidence']}. These may not be what you want; try other words.")
+    notes += [advice["reason"] for advice in answer["advice"] if not advice["params"]]
+    return replace(found, notes=notes, summary={"modes": answer["modes"], "confidence": answer["confidence"]})
+
+
+def _ranked_item(hit: Mapping[str, Any], stems: set[str]) -> Item:
+    """A hit's first line, and those of the others that hold most of the query's words."""
+    if "\n" not in hit["text"]:
+        return symbol_item(hit) if "span" in hit else line_item(hit)
+    lines = [
+        (number, text)
+        for number, text in enumerate(hit["text"].split("\n"), hit["line"])
+        if re.search(r"\w", text)
+    ]
+    best = sorted(lines[1:], key=lambda line: -sum(stem in line[1].lower() for stem in stems))
+    shown = sorted(lines[:1] + best[: _SNIPPET_LINES - 1])
+    return block_item(
+        hit, [f"{number}: {clipped(text.strip())}" for number, text in shown], remark=qualified(hit)
+    )

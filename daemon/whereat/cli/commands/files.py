@@ -1,0 +1,72 @@
+"""`whereat outline` and `whereat get`."""
+
+from __future__ import annotations
+
+import os
+
+from whereat.cli import asking, hits, options, output
+from whereat.cli.output import paint
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from collections.abc import Mapping
+    from typing import Any
+
+    from whereat.cli.parser import Parser
+
+
+def define_outline(parser: Parser) -> None:
+    parser.runs(_outline, examples=["outline shop/cart.py --branch main"])
+    parser.add_argument("file", metavar="PATH")
+    options.add_view(parser)
+
+
+def define_get(parser: Parser) -> None:
+    parser.runs(_get, examples=["get shop/cart.py:10-40", "get README.md --branch v1.0"])
+    parser.add_argument("place", metavar="PATH[:A-B]", help="a file; :A is one line, and :A- runs to the end")
+    options.add_view(parser)
+
+
+def _outline(args: Namespace) -> int:
+    answer = asking.about_code(args, "outline", path=options.absolute(args.file))
+    return hits.show(args, answer, on_terminal=_print_tree)
+
+
+def _print_tree(answer: Mapping[str, Any]) -> None:
+    output.table(
+        (
+            paint("{}-{}".format(*hit["span"]), "number"),
+            paint(hit["kind"], "kind"),
+            "  " * hit["depth"] + (hit["signature"] or hit["name"]),
+        )
+        for hit in answer["results"]
+    )
+
+
+def _get(args: Namespace) -> int:
+    answer = asking.about_code(args, "get", **_place(args.place))
+    status = output.report(args, answer, lambda: _print_lines(answer))
+    hits.note_gaps(args, answer | {"truncated": False})
+    if answer["truncated"]:
+        following = answer["results"][0]["end_line"] + 1
+        output.note(f"There is more. Raise -n, or go on from line {following}.")
+    return status
+
+
+def _place(typed: str) -> dict[str, object]:
+    path, _, lines = typed.rpartition(":")
+    first, dash, last = lines.partition("-")
+    if not (path and first.isdecimal() and (last or "0").isdecimal()) or os.path.lexists(typed):
+        return {"path": options.absolute(typed)}
+    end = int(last) if last else None if dash else int(first)
+    return {"path": options.absolute(path), "line": int(first), "end_line": end}
+
+
+def _print_lines(answer: Mapping[str, Any]) -> None:
+    hit = answer["results"][0]
+    for number, text in enumerate(hit["text"].split("\n") if hit["total_lines"] else [], hit["line"]):
+        if output.is_terminal():
+            hits.print_numbered(number, len(str(hit["end_line"])), text)
+        else:
+            output.line(text)
