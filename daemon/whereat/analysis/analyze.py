@@ -1,5 +1,6 @@
 """The whole analysis of one text: its structure, its chunks and their terms."""
 
+import functools
 import html
 import re
 from bisect import bisect_left
@@ -16,21 +17,9 @@ from whereat.analysis.terms import NAME_WORD, WHOLE_NAME, count_terms, terms, wh
 VERSION = 1
 
 # The count of a `@@name` term says how prominent the definition is.
-MEMBER, FUNCTION, TYPE = 1, 2, 3
+VALUE, METHOD, FUNCTION, TYPE = 1, 2, 3, 4
 _TYPE_KINDS = frozenset(
-    {
-        "class",
-        "struct",
-        "interface",
-        "trait",
-        "enum",
-        "type",
-        "module",
-        "protocol",
-        "record",
-        "object",
-        "union",
-    }
+    {"class", "struct", "interface", "trait", "enum", "type", "module", "object", "union"}
 )
 
 _MINIFIED_LINE = 500
@@ -38,15 +27,15 @@ _MINIFIED_SIZE = 4096
 _GENERATED = re.compile(r"^\W{1,8}(?:@generated\b|.{0,80}generated\b.{0,120}\bDO NOT EDIT)", re.M)
 
 
-def analyze(text: str, language: str, parse: bool = True) -> Analysis:
-    """`parse=False` runs no grammar, for a text on which one has crashed or hung."""
+def analyze(text: str, language: str, parse: bool = True, known: Structure | None = None) -> Analysis:
+    """`parse=False` runs no grammar, for a text on which one has crashed or hung. `known` spares it."""
     language = language or language_in(text)
     lines = lines_of(text)
     structure, note = Structure(), ""
     if language in PROSE_LANGUAGES:
         structure = Structure(prose.headings(lines, language))
     elif language in LANGUAGES and not (note := why_text_only(text, language)) and parse:
-        structure = syntax.structure(text, language)
+        structure = known or syntax.structure(text, language)
 
     symbols = sorted(structure.symbols, key=lambda symbol: symbol.line)
     symbol_lines = [symbol.line for symbol in symbols]
@@ -57,7 +46,7 @@ def analyze(text: str, language: str, parse: bool = True) -> Analysis:
         chunks.append(Chunk(line, end_line, counts.total()))
         defined = symbols[bisect_left(symbol_lines, line) : bisect_left(symbol_lines, end_line + 1)]
         _add_names(counts, defined)
-        rows.append(" ".join([f"{term}.{count}" for term, count in counts.items()]))
+        rows.append(_row(counts))
     return Analysis(language, structure, chunks, rows, note)
 
 
@@ -73,7 +62,22 @@ def why_text_only(text: str, language: str) -> str:
 def prominence(symbol: Symbol) -> int:
     if symbol.kind in _TYPE_KINDS:
         return TYPE
-    return FUNCTION if symbol.kind in ("function", "macro") else MEMBER
+    if symbol.kind in ("function", "macro", prose.HEADING):
+        return FUNCTION
+    return METHOD if symbol.kind in ("method", "constructor") else VALUE
+
+
+def _row(counts: dict[str, int]) -> str:
+    # Two slices are several times faster than formatting each pair.
+    pieces = [""] * (2 * len(counts))
+    pieces[::2] = counts
+    pieces[1::2] = map(_ending, counts.values())
+    return "".join(pieces)[:-1]
+
+
+@functools.lru_cache(4096)
+def _ending(count: int) -> str:
+    return f".{count} "
 
 
 def _add_names(counts: dict[str, int], symbols: Sequence[Symbol]) -> None:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
-from whereat.analysis.analyze import prominence, why_text_only
+from whereat.analysis.analyze import VALUE, prominence, why_text_only
 from whereat.analysis.chunks import lines_of
 from whereat.analysis.detection import DATA_LANGUAGES, PROSE_LANGUAGES
 from whereat.analysis.model import Chunk, Symbol
@@ -15,7 +15,7 @@ from whereat.analysis.terms import words
 VERSION = 1
 
 # In characters; a token is about five.
-_PROSE_CARD = 520
+_PROSE_CARD = 470
 _FILE_CARD = 420
 _CODE_CARD = 330
 _BRIEF_CARD = 110
@@ -37,9 +37,16 @@ _OPENING = re.compile(
 )
 _LEGAL = re.compile(r"copyright|licen[sc]e|\(c\)|coding[:=]|frozen_string|/bin/|eslint|go:build", re.I)
 _MARKUP = re.compile(
-    r"^\.\. _.*|^[ \t]*\.\. [\w:-]+::|:[\w:-]+:(?=`)|\]\([^()\s]*\)|https?://\S+|([^\w\s])\1{2,}|[`*#|\[\]~<>]",
+    r"^\.\. _.*|^[ \t]*\.\. [\w:-]+::|:[\w:-]+:(?=`)|(?<=`)~[\w.]+\.|<[^<>`]*>(?=`)|\]\([^()\s]*\)"
+    r"|https?://\S+|([^\w\s])\1{2,}|[`*#|\[\]~<>]",
     re.M,
 )
+_CODE_LINE = re.compile(
+    r"^[ \t]*(?:(?:>>>|\.\.\.|\.\. code-block::|```).*|[ \t]{4}(?:(?:from|import|def|class|return) .*"
+    r"|[\w.]+ ?= ?.*|\S.*[(){}\[\]>;],?))$",
+    re.M,
+)
+_RELEASE_TITLE = re.compile(r"release notes|change ?log", re.I)
 _MAIL_HEADER = re.compile(r"^(?!From:|Subject:)[A-Z][\w-]*: .*(?:\n[ \t].*)*", re.M)
 _SENTENCE_END = re.compile(r"(?<=\w\w)\.\s|\n\s*\n|\s@")
 _TEST_NAME = re.compile(r"[tT]est(?:_|[A-Z])")
@@ -55,13 +62,16 @@ def cards(text: str, language: str, symbols: Sequence[Symbol], chunks: Sequence[
         return _prose_cards(bodies, language, symbols, chunks)
     if language in DATA_LANGUAGES or why_text_only(text, language):
         return [_fill("", [bodies[0]], _BRIEF_CARD), *[""] * (len(bodies) - 1)]
-    # The names of tests say what they are about, and their bodies are alike.
-    tests = 3 * sum(bool(_TEST_NAME.match(symbol.name)) for symbol in symbols) > len(symbols)
-    size = _BRIEF_CARD if tests else _CODE_CARD
-    rest = zip(bodies[1:], _subjects(symbols, chunks)[1:], strict=True)
+    rest = list(zip(bodies, chunks, _subjects(symbols, chunks), strict=True))[1:]
+    functions = [symbol for symbol in symbols if symbol.kind in ("function", "method")]
+    if 3 * sum(bool(_TEST_NAME.match(symbol.name)) for symbol in functions) > len(functions):
+        return [
+            _file_card(bodies[0], symbols, _BRIEF_CARD),
+            *(_test_card(chunk, subjects) for _, chunk, subjects in rest),
+        ]
     return [
-        _file_card(bodies[0], symbols, _BRIEF_CARD if tests else _FILE_CARD),
-        *(_code_card(body, subjects, size) for body, subjects in rest),
+        _file_card(bodies[0], symbols, _FILE_CARD),
+        *(_code_card(body, subjects, _CODE_CARD) for body, _, subjects in rest),
     ]
 
 
@@ -84,6 +94,7 @@ def _prose_cards(
     bodies: list[str], language: str, symbols: Sequence[Symbol], chunks: Sequence[Chunk]
 ) -> list[str]:
     title = symbols[0].name if symbols and language != "mail" else ""
+    size = _BRIEF_CARD if _RELEASE_TITLE.search(title) else _PROSE_CARD
     found = []
     for body, chunk, subjects in zip(bodies, chunks, _subjects(symbols, chunks), strict=True):
         if language == "html":
@@ -92,11 +103,14 @@ def _prose_cards(
             body = _MAIL_HEADER.sub("", body)
         # A heading on the chunk's first lines is in the body already.
         names = [
-            title if chunk.line > 1 else "",
+            title,
             *(s.name for s in subjects[:4] if not 0 <= s.line - chunk.line < 3),
         ]
-        card = ". ".join([*filter(None, dict.fromkeys(names)), body])
-        found.append(_shorten(_MARKUP.sub(" ", card), _PROSE_CARD))
+        # Examples cost three times the tokens of sentences, and say less.
+        sentences = _shorten(_MARKUP.sub(" ", _CODE_LINE.sub("", body[: 5 * size])), size)
+        start = _MARKUP.sub(" ", ". ".join(filter(None, dict.fromkeys(names))))
+        card = f"{start}. {sentences.removeprefix(title)}" if start else sentences
+        found.append(_shorten(card, size) or _shorten(body, size))
     return found
 
 
@@ -117,12 +131,18 @@ def _file_card(body: str, symbols: Sequence[Symbol], size: int) -> str:
 def _code_card(body: str, subjects: list[Symbol], size: int) -> str:
     if not subjects:
         return _fill("", [*_COMMENT.findall(body), body], size * 2 // 3)
-    main = sorted(subjects, key=lambda symbol: symbol.first_line - symbol.last_line)[:8]
+    large = [symbol for symbol in subjects if prominence(symbol) > VALUE or symbol.doc] or subjects
+    main = sorted(large, key=lambda symbol: symbol.first_line - symbol.last_line)[:8]
     owner = _spaced(main[0].container.rpartition(".")[2])
     names = ", ".join(dict.fromkeys(_spaced(symbol.name) for symbol in main))
     docs = ". ".join(dict.fromkeys(_sentence(symbol.doc) for symbol in main[:3] if symbol.doc))
     start = f"{_shorten(f'{owner} {names}', size * 2 // 5)}: {docs}"
     return _fill(_shorten(start, size * 3 // 4), [*_COMMENT.findall(body), body], size)
+
+
+def _test_card(chunk: Chunk, subjects: list[Symbol]) -> str:
+    """The names of tests say what they are about, and their bodies are alike."""
+    return _fill("", [symbol.name for symbol in subjects if symbol.line >= chunk.line], _BRIEF_CARD)
 
 
 def _fill(start: str, sources: Iterable[str], size: int) -> str:

@@ -12,6 +12,7 @@ _SCRAP = 200
 _DEEPEST = 6
 _COMMENT_STARTS = ("#", "//", "/*", "*", "--", "@")
 _LONGEST_COMMENT = 60
+_NOT_ENDING_THE_HEAD = (HEADING, "variable", "constant", "module", "namespace")
 
 
 def lines_of(text: str) -> list[str]:
@@ -27,12 +28,19 @@ def cut(lines: list[str], symbols: Sequence[Symbol]) -> list[tuple[int, int]]:
     limit = max(CHUNK_CHARACTERS, 2 * offsets[-1] // MAX_CHUNKS)
     if offsets[-1] <= limit:
         return [(1, len(lines))]
-    boundaries = _boundaries(lines, symbols)
-    while (
-        len(starts := list(_Cutter(lines, offsets, boundaries, limit).starts(0, len(lines), 0))) > MAX_CHUNKS
-    ):
+    boundaries, head = _boundaries(lines, symbols), _head(lines, symbols)
+    while True:
+        cutter = _Cutter(lines, offsets, boundaries, limit)
+        starts = [*cutter.starts(0, head, 0), *cutter.starts(head, len(lines), 0)]
+        if len(starts) <= MAX_CHUNKS:
+            return [(start + 1, end) for start, end in pairwise([*starts, len(lines)])]
         limit *= 2
-    return [(start + 1, end) for start, end in pairwise([*starts, len(lines)])]
+
+
+def _head(lines: list[str], symbols: Sequence[Symbol]) -> int:
+    """How many lines precede code's first definition. They are cut off, as their card is the whole file's."""
+    first = next((symbol for symbol in symbols if symbol.kind not in _NOT_ENDING_THE_HEAD), None)
+    return start_with_comments(lines, first) - 1 if first else 0
 
 
 def start_with_comments(lines: list[str], symbol: Symbol) -> int:

@@ -1,11 +1,13 @@
 """Splits text into the terms that are indexed and searched: identifier parts, folded and stemmed."""
 
+import functools
 import re
 import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 import Stemmer
 
@@ -26,9 +28,17 @@ _UNSPACED = f"\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc{_SYLLABLES}"
 _SYLLABLE = re.compile(f"[{_SYLLABLES}]")
 # Indic vowel signs are marks, which `\w` leaves out.
 _RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
+_RUN_WITHOUT_SPACES = re.compile(f"[{_UNSPACED}]")
+_WORD = re.compile("[\\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u3099\u309a]+")
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
+
+
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    terms: frozenset[str]
 
 
 class _Memo(dict[bytes, tuple[str, ...]]):
@@ -69,11 +79,42 @@ def whole_name(name: str) -> str:
     return "".join(_words.over(name))[:_LONGEST_WORD]
 
 
+def occurrences(text: str, wanted: frozenset[str]) -> list[Occurrence]:
+    """The words of `text` that have one of some terms, in order."""
+    found = []
+    for word in set(_WORD.findall(text)):
+        if wanted.isdisjoint(own := _terms[word.encode()]):
+            continue
+        shared = wanted.intersection(own)
+        pieces = [(0, len(word), shared)] if word.isascii() else _pieces(word, shared)
+        at = text.find(word)
+        while at >= 0:
+            end = at + len(word)
+            if not (at and _WORD.match(text, at - 1, at)) and not _WORD.match(text, end, end + 1):
+                found += [Occurrence(at + first, at + last, terms) for first, last, terms in pieces]
+            at = text.find(word, end)
+    return sorted(found)
+
+
+def _pieces(word: str, shared: frozenset[str]) -> list[tuple[int, int, frozenset[str]]]:
+    """Where terms are in what may be a whole sentence without spaces."""
+    lowered = word.lower() if _RUN_WITHOUT_SPACES.search(word) else ""
+    pieces = [
+        (found.start(), min(found.end(), len(word)), frozenset([term]))
+        for term in shared
+        for found in re.finditer(re.escape(term), lowered)
+    ]
+    return pieces or [(0, len(word), shared)]
+
+
 def stem(word: str) -> str:
-    if not word.isascii():
+    if len(word) <= 2 or not word.isascii():
         return word
     with _stemmer_lock:
         return str(_stemmer.stemWord(word))
+
+
+_common_stem = functools.lru_cache(20_000)(stem)
 
 
 def _runs(token: str) -> list[tuple[str, str]]:
@@ -99,6 +140,8 @@ def _token_words(token: str) -> tuple[str, ...]:
 
 
 def _token_terms(token: str) -> tuple[str, ...]:
+    if token.isalpha() and token.isascii() and token[1:].islower() and len(token) <= _LONGEST_WORD:
+        return (stem(token.lower()),)
     found: list[str] = []
     for run, word in _runs(token):
         if run:
@@ -106,7 +149,7 @@ def _token_terms(token: str) -> tuple[str, ...]:
             found += _SYLLABLE.findall(run) if len(run) > 1 else run
         else:
             parts = _parts(word)
-            found += map(stem, parts)
+            found += map(_common_stem, parts)
             if len(parts) > 1:
                 found.append(stem("".join(parts)))
     return tuple(found)

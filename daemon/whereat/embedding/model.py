@@ -18,7 +18,7 @@ DEFAULT_NAME = "Xenova/all-MiniLM-L6-v2"
 TOKENIZER = "tokenizer.json"
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _DEFAULT_NETWORK = "onnx/model_quantized.onnx"
-_DEFAULT_DIGESTS = (
+DEFAULT_DIGESTS = (
     "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 )
@@ -76,7 +76,7 @@ class ModelSettings(msgspec.Struct, frozen=True):
     @property
     def identity(self) -> str:
         """Changes whenever vectors would. It follows the files' contents: read it once they are here."""
-        source: tuple[str, ...] = _DEFAULT_DIGESTS
+        source: tuple[str, ...] = DEFAULT_DIGESTS
         if not self.is_pinned:
             files = locate(self)
             source = tuple(map(digest, files)) if files else (self.name, self.revision, self.file)
@@ -112,29 +112,31 @@ def locate(settings: ModelSettings) -> ModelFiles | None:
     return None
 
 
-def fetch(settings: ModelSettings) -> ModelFiles:
-    """The model's files, checked. What is missing is downloaded; what is damaged, once more."""
-    files = locate(settings)
-    if settings.is_folder:
-        if files:
-            return files
-        raise WhereatError(
-            "no_model",
-            f"{settings.name} is no folder with {TOKENIZER} and {' or '.join(settings.networks)}.",
-            "Set `name` under [model] to such a folder's absolute path, or to OWNER/NAME on the hub.",
-        )
-    with contextlib.suppress(WhereatError):
-        if files:
-            return verify(files, settings)
-    files = _download(settings)
-    with contextlib.suppress(WhereatError):
+def require(settings: ModelSettings) -> ModelFiles:
+    """The model's files, checked, with no network."""
+    if files := locate(settings):
         return verify(files, settings)
-    return verify(_download(settings), settings)
+    if not settings.is_folder:
+        raise WhereatError("no_model", f"{settings.name} is not downloaded.", REMEDY)
+    raise WhereatError(
+        "no_model",
+        f"{settings.name} is no folder with {TOKENIZER} and {' or '.join(settings.networks)}.",
+        "Set `name` under [model] to such a folder's absolute path, or to OWNER/NAME on the hub.",
+    )
+
+
+def fetch(settings: ModelSettings) -> ModelFiles:
+    """As `require`, but what is missing is downloaded, and what arrives damaged once more."""
+    for _ in range(0 if settings.is_folder else 2):
+        with contextlib.suppress(WhereatError):
+            return require(settings)
+        _download(settings)
+    return require(settings)
 
 
 def verify(files: ModelFiles, settings: ModelSettings) -> ModelFiles:
     """Sets aside a file whose hash is not the pinned one, or the one that the hub named it by, and raises."""
-    for path, pinned in zip(files, _DEFAULT_DIGESTS, strict=True):
+    for path, pinned in zip(files, DEFAULT_DIGESTS, strict=True):
         expected = pinned if settings.is_pinned else path.resolve().name
         if _SHA256.fullmatch(expected) and digest(path) != expected:
             raise damaged(path, settings, "its hash is wrong")
@@ -166,7 +168,7 @@ def _digest(path: Path, stamp: tuple[int, ...]) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _download(settings: ModelSettings) -> ModelFiles:
+def _download(settings: ModelSettings) -> None:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
@@ -182,12 +184,9 @@ def _download(settings: ModelSettings) -> ModelFiles:
             reason = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
             raise WhereatError("no_model", f"Cannot download {settings.name}: {reason}.", REMEDY) from error
 
-    if tokenizer := get(TOKENIZER):
-        for name in settings.networks:
-            if network := get(name):
-                return ModelFiles(network, tokenizer)
-    raise WhereatError(
-        "no_model",
-        f"{settings.name} does not have both {TOKENIZER} and {' or '.join(settings.networks)}.",
-        "Choose a model that is published as ONNX, and name its file with `file` under [model].",
-    )
+    if not (get(TOKENIZER) and any(map(get, settings.networks))):
+        raise WhereatError(
+            "no_model",
+            f"{settings.name} does not have both {TOKENIZER} and {' or '.join(settings.networks)}.",
+            "Choose a model that is published as ONNX, and name its file with `file` under [model].",
+        )
