@@ -43,6 +43,14 @@ def load(root: str | None = None) -> Settings:
     return _load(root, _stamped(places.config_file()), own and _stamped(own))
 
 
+def load_or_default() -> Settings:
+    """For background work, which has nobody to report a bad file to. Requests report it."""
+    try:
+        return load()
+    except WhereatError:
+        return Settings()
+
+
 def section(name: str, kind: type[S], prefix: str = "WHEREAT_") -> S:
     """The table `name` of the user's file as a `kind`; the variable `prefix` + KEY overrides a key."""
     return _section(name, kind, prefix, _stamped(places.config_file()))  # type: ignore[return-value]

@@ -20,7 +20,7 @@ class Client:
     def __init__(self, path: str) -> None:
         self.socket = socket.socket(socket.AF_UNIX)
         self.on_notification: Callable[[str, dict[str, Any]], None] | None = None
-        self._unpacker = framing.unpacker()
+        self._unpacker = framing.unpacker(max_buffer_size=0)
         self._last_id = 0
         try:
             self.socket.connect(path)

@@ -12,6 +12,6 @@ def pack(message: object) -> bytes:
     return packed
 
 
-def unpacker(max_bytes: int = 2**31 - 1) -> msgpack.Unpacker:
+def unpacker(**limits: int) -> msgpack.Unpacker:
     """A decoder to feed with a stream's bytes."""
-    return msgpack.Unpacker(max_buffer_size=max_bytes, unicode_errors="surrogateescape")
+    return msgpack.Unpacker(unicode_errors="surrogateescape", **limits)

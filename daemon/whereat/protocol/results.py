@@ -12,6 +12,7 @@ class Hit(TypedDict):
     end_line: int
     end_column: int
     text: str
+    text_column: NotRequired[int]  # Where `text` starts, if a very long line was cut.
     name: NotRequired[str]
     kind: NotRequired[str]
     container: NotRequired[str]

@@ -79,7 +79,7 @@ class ContentStore:
     def _add_parts(self, analysis: int, packed: PackedAnalysis) -> None:
         db = self._connection
         db.executemany(
-            "INSERT INTO terms(rowid, terms) VALUES (?, ?)",
+            "INSERT INTO terms(rowid, tokens) VALUES (?, ?)",
             enumerate(packed.terms, analysis << schema.CHUNK_BITS),
         )
         db.executemany(
@@ -87,7 +87,7 @@ class ContentStore:
             [(rowid, *symbol) for rowid, symbol in enumerate(packed.symbols, analysis << schema.SYMBOL_BITS)],
         )
         for sql, value in (
-            ("INSERT INTO names(rowid, names) VALUES (?, ?)", packed.names),
+            ("INSERT INTO names(rowid, tokens) VALUES (?, ?)", packed.names),
             ("INSERT INTO imports VALUES (?, ?)", packed.imports),
             ("INSERT INTO facts VALUES (?, ?)", packed.facts),
         ):

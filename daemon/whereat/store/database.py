@@ -12,6 +12,7 @@ from whereat.protocol.errors import WhereatError
 
 IN_MEMORY = ":memory:"
 DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+FAILURES = (apsw.Error, OSError)
 _WAL_BYTES = 8 * 1024 * 1024
 _IDLE_READERS = 4
 
@@ -51,6 +52,17 @@ def bound_wal(connection: apsw.Connection) -> None:
     if connection.filename and os.path.getsize(connection.filename_wal) > 4 * _WAL_BYTES:
         with contextlib.suppress(apsw.BusyError):
             connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+
+
+def damage_in(path: str) -> str | None:
+    """What SQLite's own check finds wrong with a file."""
+    try:
+        with contextlib.closing(apsw.Connection(path, flags=apsw.SQLITE_OPEN_READONLY)) as connection:
+            connection.set_busy_timeout(10_000)
+            found: str = connection.execute("PRAGMA quick_check(1)").get
+    except DAMAGE as error:
+        return str(error)
+    return None if found == "ok" else found
 
 
 def set_aside(path: str) -> None:

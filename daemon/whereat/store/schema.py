@@ -9,7 +9,9 @@ CONTENT = (
     CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
     INSERT INTO meta VALUES ('identity', lower(hex(randomblob(16)))), ('trigrams_to', 0);
 
-    CREATE TABLE contents(id INTEGER PRIMARY KEY AUTOINCREMENT, hash BLOB NOT NULL UNIQUE, text BLOB NOT NULL);
+    CREATE TABLE contents(
+        id INTEGER PRIMARY KEY AUTOINCREMENT, hash BLOB NOT NULL UNIQUE, text BLOB NOT NULL
+    );
     -- `asked` is the encoding that a setting names. A blob has a content, or the reason why it has none.
     CREATE TABLE blobs(
         blob BLOB, asked TEXT, content INTEGER, encoding TEXT NOT NULL, reason TEXT NOT NULL,
@@ -33,11 +35,11 @@ CONTENT = (
 
     -- A token is `term.count`: one posting for each chunk, where positions would need one for each use.
     CREATE VIRTUAL TABLE terms USING fts5(
-        terms, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '._@'"
+        tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '._@'"
     );
     CREATE VIRTUAL TABLE term_postings USING fts5vocab(terms, instance);
     CREATE VIRTUAL TABLE names USING fts5(
-        names, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_$@?!<>=+-*/%&|^~'"
+        tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_$@?!<>=+-*/%&|^~'"
     );
     CREATE VIRTUAL TABLE trigrams USING fts5(
         text, content='', contentless_delete=1, detail=none, tokenize='trigram'

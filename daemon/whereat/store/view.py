@@ -1,5 +1,6 @@
 """What a query reads: the files of one worktree or revision at one moment, with a client's buffers."""
 
+import os
 import unicodedata
 import weakref
 from collections.abc import Callable, Hashable, Iterable, MutableMapping, Sequence
@@ -37,6 +38,8 @@ class About:
     working_tree: bool = True
     collection: bool = False
     pending_files: int = 0
+    recipe: Recipe | None = None
+    vector_budget: int = 0
     modified: Callable[[str], float | None] = field(default=lambda path: None, compare=False)
     why_absent: Callable[[str], str | None] = field(default=lambda path: None, compare=False)
     # Small values, such as a calibration, that are stored with this index.
@@ -166,12 +169,18 @@ class View:
         slot = self.paths.slots.get(path)
         return slot if slot is not None and self.present[slot] else None
 
+    def relative(self, path: str) -> str:
+        """What a user means by a path, relative to the root or absolute inside it, spelled as here."""
+        if os.path.isabs(path) and not path.startswith(self.about.root + "/"):
+            path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+        path = os.path.normpath(path).removeprefix(self.about.root + "/")
+        spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
+        return next((spelling for spelling in spellings if spelling in self.paths.slots), path)
+
     def require(self, path: str) -> int:
-        """The file that a user means by a path, relative to the root or absolute inside it."""
-        path = path.removeprefix(self.about.root + "/").removeprefix("./")
-        for spelling in (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path)):
-            if (file := self.file(spelling)) is not None:
-                return file
+        path = self.relative(path)
+        if (file := self.file(path)) is not None:
+            return file
         reason = self.about.why_absent(path)
         raise WhereatError(
             "not_found",

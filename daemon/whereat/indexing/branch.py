@@ -1,0 +1,76 @@
+"""The index of a branch, kept at its tip, or of any one commit. It is read from git's objects."""
+
+import threading
+from collections.abc import Callable, Sequence
+
+from whereat.indexing.changes import Changes
+from whereat.indexing.index import Index
+from whereat.sources import stamps
+from whereat.sources.git import Git, Revision
+from whereat.sources.rules import Rules
+from whereat.store.content import ContentStore
+from whereat.store.index_file import IndexFile
+from whereat.store.records import Key
+
+
+class BranchIndex(Index):
+    def __init__(
+        self,
+        store: ContentStore,
+        file: IndexFile,
+        changed: Changes,
+        analyse: Callable[[Index, list[Key], bool], None],
+        revision: Revision,
+        git: Git,
+        rules: Rules,
+    ) -> None:
+        super().__init__(store, file, changed)
+        self.revision = revision
+        self.syncing = threading.RLock()
+        self._analyse = analyse
+        self._git, self._rules = git, rules
+        self._synced: tuple[object, ...] = ()
+
+    def refresh(self, git: Git, rules: Rules) -> None:
+        """Move to the tip. It is resolved under the lock, so that a slow request cannot move the index back."""
+        with self.syncing:
+            commit = git.resolve(self.revision.ref).commit if self.revision.ref else self.revision.commit
+            assert commit
+            self._git, self._rules = git, rules
+            # A partial clone may since have fetched a blob that was absent.
+            state = commit, rules.settings, stamps.stamp(git.common_dir + "/objects/pack")
+            if state == self._synced:
+                return
+            tree = git.tree(commit)
+            stored = {} if self._synced else self.file.files()
+            with self._changed:
+                entries: dict[str, Key | str | None] = dict.fromkeys([*stored, *self.keys, *self.skipped])
+                known = self.keys.copy()
+            for path, blob in tree.items():
+                if isinstance(blob, str):
+                    entries[path] = blob
+                else:
+                    entries[path] = rules.refusal(path, tracked=True) or Key(blob, *rules.reading(path))
+            saved = {p for p, row in stored.items() if isinstance(entries[p], Key) and tree[p] == row[0]}
+            entries = {
+                path: entry for path, entry in entries.items() if not entry or entry != known.get(path)
+            }
+            with self._changed:
+                wanted = self.put(entries, saved)
+                self.revision = self.revision._replace(commit=commit)
+            self._synced = state
+            self._analyse(self, wanted, len(wanted) <= 16)
+
+    def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
+        found = self._git.read([key.blob for _, key in files], self._rules.max_bytes)
+        return [
+            data if isinstance(data, str) else self._rules.refusal_of_bytes(path, data) or data
+            for (path, _), data in zip(files, found, strict=True)
+        ]
+
+    def _row(self, path: str) -> tuple[bytes, bytes] | None:
+        key = self._settled_key(path)
+        return key and (key.blob, b"")
+
+    def _meta(self) -> dict[str, str]:
+        return {"ref": repr(self.revision.ref), "commit": "" if self.waiting else str(self.revision.commit)}

@@ -1,0 +1,91 @@
+"""One client's unsaved buffers, laid over the working tree's view for that client alone."""
+
+import hashlib
+import posixpath
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from whereat.indexing.preparing import prepare
+from whereat.indexing.root import Root
+from whereat.protocol.errors import WhereatError
+from whereat.store import database
+from whereat.store.content import ContentStore
+from whereat.store.layer import Layer
+from whereat.store.paths import PathTable
+from whereat.store.records import Key, Record
+from whereat.store.view import View
+
+_MOST_BUFFERS = 1000
+
+
+class _Overlay(NamedTuple):
+    base: View
+    keys: dict[str, Key]
+    records: dict[Key, Record]
+    view: View
+
+
+class Buffers:
+    def __init__(self) -> None:
+        self._texts: dict[str, dict[str, tuple[bytes, bytes]]] = {}
+        self._overlays: dict[str, _Overlay] = {}
+        self._building = threading.Lock()
+
+    def set(self, top: str, path: str, text: str | None) -> None:
+        path = posixpath.normpath(path.removeprefix(top + "/"))
+        if path.startswith("/") or {"..", ".git"} & set(path.split("/")):
+            raise WhereatError("bad_request", f"{path} is not in {top}.", "Give a path relative to the root.")
+        # Replaced, not changed: a request may be reading the old one.
+        texts = {other: kept for other, kept in self._texts.get(top, {}).items() if other != path}
+        if text is not None:
+            if len(texts) >= _MOST_BUFFERS:
+                raise WhereatError("too_large", "Too many buffers are unsaved.", "Save or close some.")
+            data = text.encode(errors="replace")
+            texts[path] = hashlib.sha256(data).digest(), data
+        self._texts[top] = texts
+        if not texts:
+            self._overlays.pop(top, None)
+
+    def over(self, view: View, root: Root) -> View:
+        texts = self._texts.get(root.path)
+        if not texts or not view.about.working_tree:
+            return view
+        rules = root.rules()
+        keys = {
+            path: Key(digest, "utf-8", rules.reading(path)[1])
+            for path, (digest, data) in texts.items()
+            if not (rules.refusal(path, path in view.paths.slots) or rules.refusal_of_bytes(path, data))
+        }
+        with self._building:
+            last = self._overlays.get(root.path)
+            if last and last.base is view and last.keys == keys:
+                return last.view
+            records = (
+                {key: record for key, record in last.records.items() if key in keys.values()} if last else {}
+            )
+            files = [(key, texts[path][1]) for path, key in keys.items() if key not in records]
+            prepared = prepare(
+                root.repository.engines.parsers, "save", files, None, rules.settings.parse_seconds
+            )
+            records |= {record.key: record for record in prepared}
+            store = ContentStore(database.IN_MEMORY, root.store.version)
+            store.add(list(records.values()))
+            found = {path: a for path, key in keys.items() if isinstance(a := store.catalog.find(key), int)}
+            overlaid = _laid_over(view, store, found, last.view.paths if last else view.paths)
+            self._overlays[root.path] = _Overlay(view, keys, records, overlaid)
+            return overlaid
+
+
+def _laid_over(view: View, store: ContentStore, analyses: dict[str, int], last_paths: PathTable) -> View:
+    paths, stored = view.paths, view.layers[0].analyses.copy()
+    if new := analyses.keys() - paths.slots.keys():
+        names = sorted([*paths.names, *new])
+        paths = last_paths if last_paths.names == names else PathTable(names)
+        stored = np.zeros(len(paths), np.int32)
+        stored[[paths.slots[path] for path in view.paths.names]] = view.layers[0].analyses
+    own = np.zeros(len(paths), np.int32)
+    own[[paths.slots[path] for path in analyses]] = list(analyses.values())
+    stored[own > 0] = 0
+    return View(view.about, paths, [Layer(view.layers[0].store, stored), Layer(store, own)])

@@ -1,0 +1,179 @@
+"""One repository or collection: its content store, its indexes, and the work that fills them."""
+
+import contextlib
+import hashlib
+import logging
+import os
+import re
+import threading
+from typing import NamedTuple
+
+from whereat.analysis import analyze
+from whereat.indexing.branch import BranchIndex
+from whereat.indexing.changes import Changes
+from whereat.indexing.index import Index
+from whereat.indexing.model_keeper import ModelKeeper
+from whereat.indexing.text_tier import TextTier
+from whereat.indexing.vector_tier import VectorTier
+from whereat.indexing.workers import Workers
+from whereat.indexing.worktree import WorktreeIndex
+from whereat.sources.git import Git, Revision
+from whereat.sources.rules import Rules
+from whereat.sources.tree import Tree
+from whereat.store import database
+from whereat.store.content import ContentStore
+from whereat.store.index_file import IndexFile
+from whereat.store.view import View
+
+CONTENT_FILE = "content.db"
+_LOADED_BRANCHES = 8
+_UPKEEP_DELAY_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class Engines(NamedTuple):
+    """What all repositories share."""
+
+    parsers: Workers
+    embedders: Workers
+    model: ModelKeeper
+
+
+def file_name(label: str, unique: str) -> str:
+    """A name that is safe on any file system, even one that ignores case, and the same only for `unique`."""
+    if label == unique and re.fullmatch(r"[a-z0-9][a-z0-9._-]{0,79}", label):
+        return label
+    return (
+        re.sub(r"[^A-Za-z0-9._-]", "_", label)[:60]
+        + "~"
+        + hashlib.sha256(os.fsencode(unique)).hexdigest()[:16]
+    )
+
+
+class Repository:
+    def __init__(self, folder: str, location: str, engines: Engines) -> None:
+        """`location` is git's common folder, or a collection's root; `folder` holds the indexes."""
+        self.folder, self.location, self.engines = folder, location, engines
+        self.changed = Changes()
+        self.worktrees: dict[str, WorktreeIndex] = {}
+        self.branches: dict[str, BranchIndex] = {}
+        self.closed = threading.Event()
+        self._upkeep_wanted = self._upkeep_running = False
+        for inner in ("branches", "worktrees"):
+            os.makedirs(os.path.join(folder, inner), exist_ok=True)
+        with open(os.path.join(folder, "location"), "wb") as note:
+            note.write(os.fsencode(location))
+        path = os.path.join(folder, CONTENT_FILE)
+        try:
+            self.store = ContentStore(path, analyze.VERSION)
+        except database.DAMAGE:
+            database.set_aside(path)
+            self.store = ContentStore(path, analyze.VERSION)
+        self.text = TextTier(self.store, engines.parsers, self.changed, self.indexes, self.start_upkeep)
+        self.vectors = VectorTier(
+            self.store, engines.embedders, engines.model, self.text, self.changed, self._views
+        )
+
+    @property
+    def busy(self) -> bool:
+        return self.text.busy or self.vectors.busy or self._upkeep_running
+
+    def indexes(self) -> list[Index]:
+        with self.changed:
+            return [*self.worktrees.values(), *self.branches.values()]
+
+    def _views(self) -> list[View]:
+        return [index.view() for index in self.indexes() if index.about]
+
+    def open_worktree(self, tree: Tree) -> WorktreeIndex:
+        path = os.path.join(
+            self.folder, "worktrees", file_name(os.path.basename(tree.root), tree.root) + ".db"
+        )
+        index = WorktreeIndex(
+            self.store, IndexFile(path, self.store.identity), self.changed, self.text.submit, tree
+        )
+        with self.changed:
+            self.worktrees[tree.root] = index
+        return index
+
+    def close_worktree(self, index: WorktreeIndex) -> None:
+        index.close()
+        with self.changed:
+            self.worktrees.pop(index.tree.root, None)
+        self._put_away(index)
+
+    def branch_file(self, revision: Revision) -> str:
+        name = revision.branch or ""
+        return os.path.join(
+            self.folder, "branches", file_name(name, str(revision.ref) if revision.remote else name) + ".db"
+        )
+
+    def branch(self, revision: Revision, git: Git, rules: Rules) -> BranchIndex:
+        """A branch's index, at its tip. That of a tag or a commit is kept in memory only."""
+        name = str(revision.ref or revision.commit)
+        with self.changed:
+            index = self.branches.pop(name, None)
+            if index is None:
+                file = IndexFile(
+                    self.branch_file(revision) if revision.ref else database.IN_MEMORY, self.store.identity
+                )
+                index = BranchIndex(self.store, file, self.changed, self.text.submit, revision, git, rules)
+            self.branches[name] = index
+        index.refresh(git, rules)
+        return index
+
+    def start_upkeep(self) -> None:
+        """Soon, and behind the text tier: save the indexes, and fill in vectors and trigrams."""
+        with self.changed:
+            self._upkeep_wanted = True
+            if not self._upkeep_running:
+                self._upkeep_running = True
+                threading.Thread(target=self._upkeep, name="upkeep", daemon=True).start()
+
+    def _upkeep(self) -> None:
+        while not self.closed.wait(_UPKEEP_DELAY_SECONDS):
+            with self.changed:
+                if not self._upkeep_wanted:
+                    self._upkeep_running = False
+                    return
+                self._upkeep_wanted = False
+            try:
+                self.save()
+                self._unload_branches()
+                self.vectors.wake()
+                while not (self.text.busy or self._upkeep_wanted) and self.store.add_trigrams():
+                    pass
+            except Exception as error:
+                if not self.closed.is_set():
+                    log.warning("upkeep of %s failed: %r", self.location, error)
+
+    def save(self) -> None:
+        for index in self.indexes():
+            index.save()
+
+    def _unload_branches(self) -> None:
+        with self.changed:
+            names = [
+                name for name in list(self.branches)[:-_LOADED_BRANCHES] if not self.branches[name].waiting
+            ]
+            unloaded = [self.branches.pop(name) for name in names]
+        for index in unloaded:
+            index.save()
+
+    def _put_away(self, index: Index) -> None:
+        # The file only saves work: what it lacks is found again by comparison.
+        with contextlib.suppress(*database.FAILURES):
+            index.save()
+        index.file.close()
+
+    def close(self) -> None:
+        self.closed.set()
+        self.text.stop()
+        self.vectors.stop()
+        for index in list(self.worktrees.values()):
+            self.close_worktree(index)
+        for branch in self.indexes():
+            self._put_away(branch)
+        self.store.close()
+        self.changed.announce()

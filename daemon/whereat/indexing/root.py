@@ -1,0 +1,162 @@
+"""One root that clients ask about: gives fresh views of its working tree and of any revision."""
+
+import contextlib
+import math
+import threading
+import time
+from collections.abc import Callable
+
+from whereat import settings
+from whereat.indexing.branch import BranchIndex
+from whereat.indexing.index import Index
+from whereat.indexing.repository import Repository
+from whereat.indexing.worktree import WorktreeIndex
+from whereat.protocol.errors import WhereatError
+from whereat.sources.git import Git, Revision
+from whereat.sources.rules import Rules
+from whereat.sources.tree import Tree
+from whereat.store.view import About, View
+
+_CHECK_SECONDS = 0.1
+
+
+class Root:
+    """A worktree, a collection (which may have no `git`), or a bare repository (which has no working tree)."""
+
+    def __init__(
+        self, path: str, git: Git | None, repository: Repository, identity: tuple[object, ...]
+    ) -> None:
+        self.path, self.git, self.repository, self.identity = path, git, repository, identity
+        self.store = repository.store
+        self.collection = False
+        self.worktree: WorktreeIndex | None = None
+        self.last_used = time.monotonic()
+        self.users = 0
+        self.closed = False
+        self._lock = threading.RLock()
+        self._rules: Rules | None = None
+        self._followed_head: Revision | None = None
+        self._catch_up_wanted = self._catching_up = False
+
+    def view(
+        self, branch: str | None, deadline: float, check: Callable[[], None] = lambda: None
+    ) -> tuple[Index, View]:
+        """A view that reflects all that was done before this call, as far as it is analysed by the deadline."""
+        self.repository.text.resume()
+        if branch is None and not (self.git and self.git.bare):
+            return self._worktree_view(deadline, check)
+        if not self.git:
+            raise WhereatError("unknown_branch", f"{self.path} is a plain folder.", "Leave out `branch`.")
+        index = self.repository.branch(
+            self.git.resolve("HEAD" if branch is None else branch), self.git, self.rules()
+        )
+        self._wait_for(index, deadline, check)
+        return index, self._branch_view(index, branch)
+
+    def rules(self) -> Rules:
+        loaded = settings.load(self.path)
+        with self._lock:
+            if not self._rules or self._rules.settings != loaded:
+                self._rules = Rules(loaded)
+            return self._rules
+
+    def head(self) -> Revision:
+        return self.git.head() if self.git else Revision(None, None)
+
+    def follow_head(self) -> None:
+        """Bring the checked-out branch's index to its tip."""
+        head = self._followed_head = self.head()
+        if self.git and head.ref and head.commit:
+            self._branch_view(self.repository.branch(head, self.git, self.rules()), None)
+
+    def close(self) -> None:
+        with self._lock:
+            self.closed = True
+            if self.worktree:
+                self.repository.close_worktree(self.worktree)
+
+    def _worktree_view(self, deadline: float, check: Callable[[], None]) -> tuple[Index, View]:
+        index, head = self._open_worktree(), self.head()
+        index.describe(self._about(head.branch, head.commit, index))
+        if not index.refresh(deadline, check) or head != self._followed_head:
+            self._catch_up_soon()
+        self._wait_for(index, deadline, check)
+        # Settings that changed in the meantime have made another index.
+        if index is not self.worktree:
+            return self._worktree_view(deadline, check)
+        return index, index.view()
+
+    def _branch_view(self, index: BranchIndex, asked: str | None) -> View:
+        with index.syncing:
+            index.describe(self._about(index.revision.branch or asked, index.revision.commit, None))
+            return index.view()
+
+    def _about(self, branch: str | None, commit: str | None, worktree: WorktreeIndex | None) -> About:
+        return About(
+            root=self.path,
+            branch=branch,
+            commit=commit,
+            working_tree=worktree is not None,
+            collection=self.collection,
+            recipe=self.repository.engines.model.recipe(),
+            vector_budget=self._rules.settings.vector_budget if self._rules else 0,
+            modified=worktree.modified if worktree else lambda path: None,
+        )
+
+    def _open_worktree(self) -> WorktreeIndex:
+        with self._lock:
+            self._check_open()
+            rules = self.rules()
+            if not self.worktree or self.worktree.tree.rules is not rules:
+                if self.worktree:
+                    self.repository.close_worktree(self.worktree)
+                    self.worktree = None
+                self.worktree = self.repository.open_worktree(
+                    Tree(self.path, self.git, rules, self._catch_up)
+                )
+            return self.worktree
+
+    def _check_open(self) -> None:
+        if self.closed:
+            raise WhereatError("unloaded", f"{self.path} was unloaded during the request.", "Try again.")
+
+    def _wait_for(self, index: Index, deadline: float, check: Callable[[], None]) -> None:
+        with self.repository.changed:
+            while index.waiting and not index.closed:
+                self._check_open()
+                if self.repository.text.failure:
+                    raise self.repository.text.failure
+                if (left := deadline - time.monotonic()) <= 0:
+                    return
+                self.repository.changed.wait(min(left, _CHECK_SECONDS))
+                check()
+
+    def _catch_up(self) -> None:
+        """Start the work that the next request would, and finish what the last one had no time for."""
+        index, head = self._open_worktree(), self.head()
+        index.refresh(math.inf)
+        index.describe(self._about(head.branch, head.commit, index))
+        if head != self._followed_head:
+            self._catch_up_soon()
+
+    def _catch_up_soon(self) -> None:
+        with self._lock:
+            self._catch_up_wanted = True
+            if not self._catching_up:
+                self._catching_up = True
+                threading.Thread(target=self._catch_up_with_head, name="catch-up", daemon=True).start()
+
+    def _catch_up_with_head(self) -> None:
+        while True:
+            with self._lock:
+                self._catching_up, self._catch_up_wanted = self._catch_up_wanted and not self.closed, False
+                if not self._catching_up:
+                    return
+            # A request meets the same error, and has somebody to tell.
+            with contextlib.suppress(Exception):
+                self._followed_head = self.head()
+                self._catch_up()
+                self._wait_for(self._open_worktree(), math.inf, lambda: None)
+                # The request that saw HEAD move gets its answer first.
+                self.repository.closed.wait(_CHECK_SECONDS)
+                self.follow_head()

@@ -1,0 +1,41 @@
+"""What a worker does for the vector tier: analyses to cards, and the cards that are new to vectors."""
+
+import contextlib
+import functools
+from collections.abc import Sequence
+
+from whereat.analysis.cards import cards
+from whereat.embedding.embedder import Embedder
+from whereat.embedding.model import REMEDY, ModelFiles, ModelSettings
+from whereat.protocol.errors import WhereatError
+from whereat.store.reader import ContentReader
+from whereat.store.records import NO_CARD, Embedded, card_key
+from whereat.store.vectors import quantize
+
+
+def embed(
+    store_path: str, settings: ModelSettings, files: ModelFiles, model: str, work: Sequence[tuple[int, bool]]
+) -> Embedded:
+    """`work` has analyses, each with whether all of its chunks are wanted or only the first."""
+    keys: dict[int, list[int]] = {}
+    wanted: dict[int, str] = {}
+    with contextlib.closing(ContentReader(store_path)) as store:
+        for analysis, whole in work:
+            if found := store.analysed_text(analysis):
+                text, language, chunks = found
+                texts = cards(text, language, store.symbols(analysis), chunks)
+                keys[analysis] = [card_key(model, card) for card in texts]
+                wanted.update(zip(keys[analysis], texts if whole else texts[:1], strict=False))
+        missing = store.missing_vectors(wanted.keys() - {NO_CARD})
+    if not missing:
+        return Embedded(keys, {})
+    vectors = _embedder(settings, files, model).embed([wanted[key] for key in missing])
+    return Embedded(keys, dict(zip(missing, quantize(vectors), strict=True)))
+
+
+@functools.lru_cache(1)
+def _embedder(settings: ModelSettings, files: ModelFiles, model: str) -> Embedder:
+    embedder = Embedder(files, settings)
+    if settings.identity != model:
+        raise WhereatError("no_model", "The model's files changed while it was in use.", REMEDY)
+    return embedder

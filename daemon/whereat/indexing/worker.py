@@ -1,0 +1,34 @@
+"""A worker's process: runs the jobs that come over its socket, until the daemon closes it."""
+
+import contextlib
+import gc
+import os
+import signal
+import sys
+import traceback
+from multiprocessing.connection import Connection
+
+import apsw
+
+from whereat.protocol.errors import WhereatError
+
+
+def serve(connection: Connection) -> None:
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            function, arguments = connection.recv()
+            try:
+                reply = None, function(*arguments)
+            except (WhereatError, apsw.Error) as error:
+                reply = error, None
+            except Exception:
+                reply = RuntimeError(traceback.format_exc()), None
+            connection.send(reply)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(int(sys.argv[2]))
+    # Jobs make many small objects and few cycles.
+    gc.set_threshold(100_000)
+    serve(Connection(int(sys.argv[1])))

@@ -1,0 +1,118 @@
+"""The index of a worktree or collection, kept equal to the files on disk."""
+
+import itertools
+import threading
+import time
+from collections.abc import Callable, Sequence
+
+from whereat.indexing.changes import Changes
+from whereat.indexing.index import Index
+from whereat.sources import stamps
+from whereat.sources.tree import Tree
+from whereat.store.content import ContentStore
+from whereat.store.index_file import IndexFile
+from whereat.store.records import Key
+from whereat.store.view import View
+
+_READ_AT_ONCE = 256
+
+
+class WorktreeIndex(Index):
+    def __init__(
+        self,
+        store: ContentStore,
+        file: IndexFile,
+        changed: Changes,
+        analyse: Callable[[Index, list[Key], bool], None],
+        tree: Tree,
+    ) -> None:
+        """`analyse` queues keys, and is told whether they come from a save rather than a bulk change."""
+        super().__init__(store, file, changed)
+        self.tree = tree
+        self._analyse = analyse
+        self._reading = threading.Lock()
+        # Paths that may have changed and are not hashed yet. No view shows them.
+        self._unread: dict[str, None] = {}
+        self._remembered = file.files()
+        if file.meta.get("rules") != tree.rules.fingerprint:
+            self._remembered = dict.fromkeys(self._remembered, (b"", b""))
+        self._rows: dict[str, tuple[bytes, bytes]] = {}
+        self._unread.update(dict.fromkeys(self._remembered))
+
+    def refresh(self, deadline: float, check: Callable[[], None] = lambda: None) -> bool:
+        """Find what has changed, and hash it until the deadline. True if all of it is hashed."""
+        with self._reading:
+            if self.closed:
+                return True
+            self._unread.update(dict.fromkeys(sorted(self.tree.changes())))
+            is_save = len(self._unread) <= 16
+        while True:
+            with self._reading:
+                if self._unread:
+                    self._read_some(is_save)
+                if not self._unread or time.monotonic() >= deadline:
+                    return not self._unread
+            check()
+
+    def _read_some(self, is_save: bool) -> None:
+        entries: dict[str, Key | str | None] = {}
+        saved = set()
+        for path in itertools.islice(self._unread, _READ_AT_ONCE):
+            remembered = self._remembered.pop(path, None)
+            found = self.tree.identify(path, remembered)
+            if isinstance(found, bytes):
+                entries[path] = Key(found, *self.tree.rules.reading(path))
+                row = found, self.tree.stamps[path]
+                if row in (remembered, self._rows.get(path)):
+                    saved.add(path)
+                self._rows[path] = row
+            else:
+                entries[path] = found
+                self._rows.pop(path, None)
+        wanted = self.put(entries, saved)
+        for path in entries:
+            del self._unread[path]
+        if not self._unread:
+            # A dict keeps the room of its deleted keys, and walks it at each iteration.
+            self._unread, self._remembered = {}, {}
+        if len(saved) < len(entries) or wanted:
+            self._analyse(self, wanted, is_save)
+
+    def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
+        loaded: list[bytes | str | None] = []
+        for path, key in files:
+            data = self.tree.read(path)
+            if isinstance(data, bytes) and self.tree.blob_id(data) == key.blob:
+                loaded.append(data)
+                continue
+            loaded.append(None)
+            with self._reading:
+                self._unread = {path: None} | self._unread
+                self._read_some(is_save=True)
+        return loaded
+
+    def view(self) -> View:
+        with self._reading:
+            view = super().view()
+            if not self._unread:
+                return view
+            with self._changed:
+                waiting = (path for paths in self.waiting.values() for path in paths)
+                return view.without(self._unread, len(self._unread.keys() | waiting))
+
+    def modified(self, path: str) -> float | None:
+        row = self._rows.get(path)
+        return stamps.modified(row[1]) if row else None
+
+    def close(self) -> None:
+        with self._reading:
+            self.closed = True
+            self.tree.watcher.close()
+
+    def _row(self, path: str) -> tuple[bytes, bytes] | None:
+        # A binary file has a row too, so that it is not read again after a restart.
+        row, key = self._rows.get(path), self._settled_key(path)
+        return row if row and (path in self.skipped or (key and key.blob == row[0])) else None
+
+    def _meta(self) -> dict[str, str]:
+        return {"root": repr(self.tree.root), "rules": self.tree.rules.fingerprint}

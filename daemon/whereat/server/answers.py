@@ -1,0 +1,35 @@
+"""Puts a page of hits into an answer, with where they come from and what is pending."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+from whereat.protocol.requests.base import ViewRequest
+from whereat.protocol.results import Answer, Hit, Origin, Pending
+from whereat.store.coverage import pending_vectors
+from whereat.store.view import View
+
+MAX_ANSWER_CHARACTERS = 64 * 1024 * 1024
+
+
+def origin(views: View | Sequence[View]) -> Origin:
+    """An answer about several roots has no root, branch or commit of its own."""
+    views = [views] if isinstance(views, View) else views
+    pending = Pending(
+        files=sum(view.about.pending_files for view in views), vectors=sum(map(pending_vectors, views))
+    )
+    if len(views) > 1:
+        return Origin(root=None, branch=None, commit=None, pending=pending)
+    about = views[0].about
+    return Origin(root=about.root, branch=about.branch, commit=about.commit, pending=pending)
+
+
+def answer(views: View | Sequence[View], request: ViewRequest, hits: Iterable[Hit]) -> Answer:
+    """`hits` is read no further than the page needs."""
+    page: list[Hit] = []
+    room, truncated = MAX_ANSWER_CHARACTERS, False
+    for hit in itertools.islice(hits, request.offset, None):
+        if truncated := len(page) == request.limit or room < 0:
+            break
+        page.append(hit)
+        room -= len(hit["text"])
+    return {"results": page, **origin(views), "truncated": truncated}

@@ -1,0 +1,90 @@
+"""What a handler is given: fresh views, workers, the model, and word of cancellation."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from whereat.analysis.detection import known_languages
+from whereat.indexing.index import Index
+from whereat.indexing.library import Library
+from whereat.indexing.model_keeper import Model
+from whereat.indexing.root import Root
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.base import FilteredRequest, ViewRequest
+from whereat.server.session import Session
+from whereat.store.view import View
+
+if TYPE_CHECKING:
+    from whereat.pool.pool import Pool
+
+
+class Call:
+    def __init__(self, library: Library, session: Session, pool: "Callable[[], Pool]") -> None:
+        self.library = library
+        self.session = session
+        self.workers = library.engines.parsers
+        self.cancelled = False
+        self.roots: dict[str, Root] = {}
+        self._pool = pool
+        self._began = time.monotonic()
+
+    @property
+    def pool(self) -> "Pool":
+        return self._pool()
+
+    def check(self) -> None:
+        """Long work calls this often."""
+        if self.cancelled or self.session.closed:
+            raise WhereatError("cancelled", "The request was cancelled.", "Ask again if it is still wanted.")
+
+    def model(self) -> Model | None:
+        """The embedding model, if it is on this machine."""
+        return self.library.engines.model.loaded()
+
+    def repository(self, request: ViewRequest) -> Root:
+        if request.root is None:
+            raise WhereatError("bad_request", "`root` is missing.", "Give an absolute path in a repository.")
+        if request.root not in self.roots:
+            self.roots[request.root] = self.library.acquire(request.root)
+        return self.roots[request.root]
+
+    def indexed(self, request: ViewRequest) -> tuple[Index, View]:
+        """The index, and its view without this client's buffers. One call's waits share one deadline."""
+        return self.repository(request).view(request.branch, self.deadline(request), self.check)
+
+    def deadline(self, request: ViewRequest) -> float:
+        return self._began + request.wait_ms / 1000
+
+    def view(self, request: ViewRequest) -> View:
+        return self.session.buffers.over(self.indexed(request)[1], self.repository(request))
+
+    def views(self, request: FilteredRequest) -> list[View]:
+        """One view for each root that is asked about, with only the files that the filters let through."""
+        language = request.language and request.language.lower()
+        if language and language not in known_languages():
+            hint = f"The languages: {', '.join(known_languages())}."
+            raise WhereatError("bad_request", f"There is no language `{language[:100]}`.", hint)
+        if not (request.in_ or request.everywhere):
+            return [self.view(request).filtered(request.path, language)]
+        views = (self.view(replace(request, root=root)) for root in self._named_roots(request))
+        return [view.filtered(request.path, language) for view in views]
+
+    def _named_roots(self, request: FilteredRequest) -> list[str]:
+        registry = self.library.registry
+        roots = [registry.named(name).root for name in request.in_]
+        if request.everywhere:
+            roots += [entry.root for entry in registry.entries().values() if os.path.isdir(entry.root)]
+        if not roots:
+            hint = "Add some with `whereat repo add` or `whereat collection add`."
+            raise WhereatError("not_found", "No repository or collection is registered.", hint)
+        return list(dict.fromkeys(roots))
+
+    def another(self) -> "Call":
+        """A call of the same client, for work that outlasts this one."""
+        return Call(self.library, self.session, self._pool)
+
+    def release(self) -> None:
+        while self.roots:
+            self.library.release(self.roots.popitem()[1])

@@ -1,0 +1,118 @@
+"""The daemon from start to stop: its locks, its log, its signals and its housekeeping."""
+
+import contextlib
+import fcntl
+import logging
+import logging.handlers
+import os
+import resource
+import signal
+import sys
+import threading
+import time
+from typing import IO, NoReturn
+
+from whereat import settings
+from whereat.protocol import VERSION, launch, places
+from whereat.protocol.errors import WhereatError
+
+_LOG_BYTES = 1024 * 1024
+_LOOK_AROUND_SECONDS = 60
+_OPEN_FILES = 8192
+
+log = logging.getLogger(__name__)
+
+
+def run(detach: bool = False) -> NoReturn:
+    """Serve until SIGTERM or SIGINT. With `detach`, the calling process exits once the socket is there."""
+    ready = _detach() if detach else None
+    socket_path = places.socket_path()
+    for folder in (os.path.dirname(socket_path), places.cache_folder(), os.path.dirname(places.log_file())):
+        places.make_private(folder)
+    locks = [_lock(launch.daemon_lock()), _lock(os.path.join(places.cache_folder(), "lock"))]
+    _start_log(to_terminal=not detach)
+    _tune_process()
+
+    from whereat.server import listener
+    from whereat.server.service import Service
+
+    service = Service()
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(places.stop_marker())
+    arguments = listener.listen(socket_path), service
+    inode = os.stat(socket_path).st_ino
+    threading.Thread(target=listener.accept_for_ever, args=arguments, name="accept", daemon=True).start()
+    log.info("whereat %s is listening on %s", VERSION, socket_path)
+    if ready is not None:
+        os.close(ready)
+
+    while not stop.wait(min(settings.load_or_default().idle_seconds, _LOOK_AROUND_SECONDS)):
+        # With its socket gone, as when its home is deleted, no client could ever stop this daemon.
+        if not os.path.exists(socket_path) or os.stat(socket_path).st_ino != inode:
+            break
+        try:
+            service.library.unload_idle()
+        except Exception:
+            log.exception("housekeeping failed")
+    else:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(socket_path)
+    try:
+        service.close()
+        log.info("stopped")
+        locks[0].truncate(0)
+    finally:
+        # Threads that still serve clients would hold up an ordinary exit.
+        os._exit(0)
+
+
+def _detach() -> int:
+    """Go on in a child, which is nobody's to reap. The parent exits when the returned pipe is closed."""
+    heard, ready = os.pipe()
+    if os.fork():
+        os.close(ready)
+        os.read(heard, 1)
+        os._exit(0)
+    os.close(heard)
+    return ready
+
+
+def _lock(path: str) -> IO[str]:
+    lock = open(path, "a+")  # noqa: SIM115 - held for the life of the process
+    # A client that looks whether a daemon lives takes the lock for an instant.
+    deadline = time.monotonic() + 1
+    while True:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                hint = "Stop it first, with `whereat daemon stop`."
+                raise WhereatError("already_running", f"Another daemon holds {path}.", hint) from None
+            time.sleep(0.01)
+    lock.truncate(0)
+    print(os.getpid(), file=lock, flush=True)
+    return lock
+
+
+def _start_log(to_terminal: bool) -> None:
+    rotating = logging.handlers.RotatingFileHandler(
+        places.log_file(), maxBytes=_LOG_BYTES, backupCount=2, encoding="utf-8", errors="backslashreplace"
+    )
+    handlers: list[logging.Handler] = [rotating, *([logging.StreamHandler()] if to_terminal else [])]
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=handlers)
+    logging.getLogger("whereat").setLevel(logging.INFO)
+    logging.raiseExceptions = False
+    threading.excepthook = lambda failure: log.error("a thread failed", exc_info=failure.exc_value)
+
+
+def _tune_process() -> None:
+    # Arrays here are small: BLAS threads would only spin, in the daemon and in each worker.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # A quick request gets the GIL back sooner from a long one.
+    sys.setswitchinterval(0.001)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(_OPEN_FILES, hard)), hard))

@@ -1,0 +1,52 @@
+"""Sends a client `progress` notifications about one root, for as long as it is connected."""
+
+import threading
+import time
+from dataclasses import replace
+
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.base import ViewRequest
+from whereat.server.answers import origin
+from whereat.server.call import Call
+from whereat.store.view import View
+
+_BUSY_SECONDS = 0.2
+_QUIET_SECONDS = 30
+
+
+def progress_of(view: View) -> dict[str, object]:
+    files = int(view.present.sum())
+    return {
+        **origin(view),
+        "files": files + view.about.pending_files,
+        "chunks": int(view.table["chunks"].sum()),
+    }
+
+
+def follow(call: Call, request: ViewRequest) -> None:
+    """Report every change of state. Its own call keeps the root loaded."""
+    key = call.repository(request).path, request.branch
+    if key not in call.session.subscriptions:
+        call.session.subscriptions.add(key)
+        arguments = call.another(), replace(request, root=key[0], wait_ms=0)
+        threading.Thread(target=_report, args=arguments, name="progress", daemon=True).start()
+
+
+def _report(call: Call, request: ViewRequest) -> None:
+    last = None
+    try:
+        while not call.session.closed:
+            root = call.repository(request)
+            index = call.indexed(request)[0]
+            while not (call.session.closed or root.closed or index.closed):
+                seen = root.repository.changed.count
+                if (now := progress_of(index.view())) != last:
+                    call.session.notify("progress", last := now)
+                time.sleep(_BUSY_SECONDS)
+                root.repository.changed.wait_past(seen, _QUIET_SECONDS)
+            call.release()
+    except WhereatError as error:
+        call.session.notify("error", {"method": "subscribe", **error.to_wire()})
+    finally:
+        call.session.subscriptions.discard((str(request.root), request.branch))
+        call.release()

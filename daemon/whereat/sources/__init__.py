@@ -1,0 +1,1 @@
+"""Which files a worktree, a folder or a commit holds now."""

@@ -1,0 +1,101 @@
+"""The folders of a tree that can hold files which count, each watched before it is read."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from whereat.sources import stamps
+from whereat.sources.listers import IGNORE_FILE, Lister
+from whereat.sources.rules import Rules
+from whereat.sources.watchers import Watcher
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+class _Folder(NamedTuple):
+    stamp: bytes
+    subfolders: set[str]
+    # The stamp of its ignore file, which can be written without the folder changing.
+    rules: bytes
+
+
+class Folders:
+    def __init__(self, root: str, lister: Lister, rules: Rules, watcher: Watcher) -> None:
+        self._root, self._lister, self._rules, self._watcher = root, lister, rules, watcher
+        self._known: dict[str, _Folder] = {}
+        self._pruned: set[str] = set()
+        # Ignored folders that are entered all the same, since they hold tracked files.
+        self._needed: set[str] = set()
+
+    def __contains__(self, folder: str) -> bool:
+        return folder in self._known
+
+    def changed(self) -> list[str]:
+        return [path for path, known in self._known.items() if stamps.stamp(self._full(path)) != known.stamp]
+
+    def rules_changed(self) -> bool:
+        return any(
+            known.rules and stamps.stamp(f"{self._full(path)}/{IGNORE_FILE}") != known.rules
+            for path, known in self._known.items()
+        )
+
+    def forget(self, top: str) -> set[str]:
+        """Drop a folder and all below it, and return those that were known."""
+        self._pruned.discard(top)
+        if (known := self._known.pop(top, None)) is None:
+            return set()
+        self._watcher.unwatch(top)
+        return {top}.union(*map(self.forget, known.subfolders))
+
+    def scan(self, folders: Iterable[str]) -> set[str]:
+        """Read some folders again, and return the new ones that were found and entered below them."""
+        entered: set[str] = set()
+        level = sorted(folder for folder in set(folders) if not folder or folder in self._known)
+        while level:
+            found = [child for folder in level for child in self._read(folder)]
+            ignored = self._lister.ignored([child for child in found if child not in self._needed])
+            self._pruned |= {child for child in ignored if not self._rules.includes_from(child)}
+            level = [child for child in found if child not in self._pruned]
+            entered.update(level)
+        return entered
+
+    def reach(self, files: Iterable[str]) -> set[str]:
+        """Enter the ignored folders that hold some of these files, and return the new ones."""
+        for folder in set(map(parent, files)) - self._known.keys():
+            while folder and folder not in self._needed:
+                self._needed.add(folder)
+                folder = parent(folder)
+        wrongly_pruned = self._pruned & self._needed
+        self._pruned -= wrongly_pruned
+        return self.scan(map(parent, wrongly_pruned))
+
+    def files(self) -> Iterator[str]:
+        for folder in self._known:
+            yield from (path for path, is_folder in self._entries(folder) if not is_folder)
+
+    def _read(self, folder: str) -> list[str]:
+        """Record a folder, and return its subfolders that are new."""
+        self._watcher.watch(folder)
+        stamp, rules = stamps.record(self._full(folder)), stamps.record(f"{self._full(folder)}/{IGNORE_FILE}")
+        subfolders = {path for path, is_folder in self._entries(folder) if is_folder}
+        if before := self._known.get(folder):
+            # An ignore file that came or changed must go on looking changed, until all is walked anew.
+            rules = before.rules or (rules and b"new")
+            for gone in before.subfolders - subfolders:
+                self.forget(gone)
+        self._known[folder] = _Folder(stamp, subfolders, rules)
+        if folder and subfolders and os.path.lexists(self._full(folder) + "/.git"):
+            self._pruned |= subfolders - self._needed - self._known.keys()
+        return [child for child in subfolders if child not in self._known and child not in self._pruned]
+
+    def _entries(self, folder: str) -> list[tuple[str, bool]]:
+        prefix = folder + "/" if folder else ""
+        with contextlib.suppress(OSError), os.scandir(self._full(folder)) as entries:
+            return [(prefix + e.name, e.is_dir(follow_symlinks=False)) for e in entries if e.name != ".git"]
+        return []
+
+    def _full(self, folder: str) -> str:
+        return f"{self._root}/{folder}"

@@ -1,0 +1,166 @@
+"""Reads a repository's refs, trees and blobs, with no checkout."""
+
+import contextlib
+import io
+import os
+import threading
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pygit2
+
+from whereat.protocol.errors import WhereatError
+from whereat.sources import reasons
+from whereat.sources.git_program import fields, git, git_line
+
+_LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
+_LIBRARY_FAILURES = (pygit2.GitError, KeyError, ValueError, OSError)
+
+# A daemon reads each object once, so libgit2's caches would only hold memory.
+pygit2.settings.cache_max_size(4 * 1024 * 1024)
+pygit2.settings.mwindow_size = 8 * 1024 * 1024
+pygit2.settings.mwindow_mapped_limit = 32 * 1024 * 1024
+
+
+class Revision(NamedTuple):
+    """A commit, and the full name of the branch that was asked for, if one was."""
+
+    commit: str | None
+    ref: str | None
+
+    @property
+    def branch(self) -> str | None:
+        return self.ref and self.ref.removeprefix(_LOCAL if self.ref.startswith(_LOCAL) else _REMOTE)
+
+    @property
+    def remote(self) -> bool:
+        return bool(self.ref and self.ref.startswith(_REMOTE))
+
+
+class Git:
+    """One worktree's, or a bare repository's, git. Where libgit2 cannot read it, the `git` program does."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        asked = ("--is-bare-repository", "--show-object-format")
+        bare, self.hash_name = git(root, "rev-parse", *asked).decode().split()
+        self.bare = bare == "true"
+        self.git_dir = git_line(root, "rev-parse", "--absolute-git-dir")
+        self.common_dir = os.path.realpath(
+            os.path.join(root, git_line(root, "rev-parse", "--git-common-dir"))
+        )
+        self._lock = threading.Lock()
+        self._library: pygit2.Repository | None = None
+        if self.hash_name == "sha1" and not os.path.exists(self.common_dir + "/reftable"):
+            with contextlib.suppress(*_LIBRARY_FAILURES):
+                self._library = pygit2.Repository(self.git_dir)
+
+    def head(self) -> Revision:
+        if self._library is not None:
+            with self._lock, contextlib.suppress(*_LIBRARY_FAILURES):
+                head = self._library.head
+                return Revision(str(head.target), head.name if head.name != "HEAD" else None)
+        commit = git_line(self.root, "rev-parse", "-q", "--verify", "HEAD")
+        return Revision(commit or None, git_line(self.root, "symbolic-ref", "-q", "HEAD") or None)
+
+    def resolve(self, revision: str) -> Revision:
+        """What a branch, tag, commit or any other revision names at this moment."""
+        commit, ref = self._resolve(revision) if revision and "\0" not in revision else ("", "")
+        if not commit:
+            raise WhereatError(
+                "unknown_branch",
+                f"There is no branch, tag or commit `{revision}` in {self.root}.",
+                "`whereat branches` lists the branches. A remote one needs its remote: origin/NAME.",
+            )
+        return Revision(commit, ref if ref.startswith((_LOCAL, _REMOTE)) else None)
+
+    def _resolve(self, revision: str) -> tuple[str, str]:
+        if self._library is not None:
+            with self._lock, contextlib.suppress(*_LIBRARY_FAILURES):
+                found, ref = self._library.revparse_ext(revision)
+                commit = str(found.peel(pygit2.Commit).id)
+                return commit, ref.resolve().name if ref else ""
+        verify = ("rev-parse", "-q", "--verify")
+        commit = git_line(self.root, *verify, "--end-of-options", revision + "^{commit}")
+        if not commit.isalnum():
+            return "", ""
+        return commit, git_line(self.root, *verify, "--symbolic-full-name", "--end-of-options", revision)
+
+    def merge_base(self, first: str, second: str) -> str | None:
+        commits = (str(self.resolve(revision).commit) for revision in (first, second))
+        return git_line(self.root, "merge-base", *commits) or None
+
+    def branches(self) -> list[Revision]:
+        """Local branches, then remote ones, the latest commit first."""
+        form = "--format=%(objectname) %(refname) %(symref)"
+        listed = git(self.root, "for-each-ref", "--sort=-committerdate", form, _LOCAL, _REMOTE)
+        rows = (line.rstrip(" ").split(" ") for line in os.fsdecode(listed).split("\n"))
+        return sorted((Revision(*row) for row in rows if len(row) == 2), key=lambda branch: branch.remote)
+
+    def default_branch(self) -> str | None:
+        """The remote's default branch; with none, the usual name that exists."""
+        heads = git_line(self.root, "for-each-ref", "--format=%(symref)", _REMOTE + "*/HEAD").split()
+        if heads:
+            return min(heads, key=lambda ref: not ref.startswith(_REMOTE + "origin/")).removeprefix(_REMOTE)
+        if self.bare:
+            return self.head().branch
+        names = {branch.branch for branch in self.branches()}
+        usual = ("main", "master", git_line(self.root, "config", "init.defaultBranch"), "trunk", "develop")
+        return next((at + name for name in usual for at in ("origin/", "") if at + name in names), None)
+
+    def worktrees(self) -> dict[str, str | None]:
+        """Each worktree's top, and its branch."""
+        found: dict[str, str | None] = {}
+        for block in os.fsdecode(git(self.root, "worktree", "list", "--porcelain")).split("\n\n"):
+            keys = dict(line.partition(" ")[::2] for line in block.split("\n"))
+            if "worktree" in keys and "bare" not in keys and os.path.isdir(keys["worktree"]):
+                # Git names a submodule's main worktree by its git folder.
+                top = self.root if keys["worktree"] == self.git_dir else os.path.realpath(keys["worktree"])
+                found[top] = Revision(None, keys.get("branch")).branch
+        return found
+
+    def tree(self, commit: str) -> dict[str, bytes | str]:
+        """Each path's blob id, or the reason why it is not a file."""
+        found: dict[str, bytes | str] = {}
+        for entry in fields(git(self.root, "ls-tree", "-r", "-z", "--full-tree", commit)):
+            head, _, path = entry.partition("\t")
+            if head.startswith("100"):
+                found[path] = bytes.fromhex(head[12:])
+            else:
+                found[path] = reasons.LINK if head.startswith("120") else reasons.NESTED
+        return found
+
+    def read(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | str]:
+        """Each blob's bytes, or the reason why they are not read."""
+        if self._library is None:
+            return self._read_by_program(blobs, max_bytes)
+        found: list[bytes | str] = []
+        for blob in blobs:
+            with self._lock:
+                try:
+                    oid, objects = pygit2.Oid(raw=blob), self._library.odb
+                    large = objects.read_header(oid)[1] > max_bytes
+                    found.append(reasons.TOO_LARGE if large else objects.read(oid)[1])
+                except _LIBRARY_FAILURES:
+                    found.append(reasons.ABSENT)
+        return found
+
+    def _read_by_program(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | str]:
+        names = [blob.hex().encode() + b"\n" for blob in blobs]
+        sizes: list[bytes] = []
+        while len(sizes) < len(names):
+            # In a partial clone git exits at a blob that it would have to download.
+            asked = b"".join(names[len(sizes) :])
+            sizes += git(
+                self.root, "cat-file", "--batch-check=%(objectsize)", stdin=asked, ok=(0, 128)
+            ).splitlines()
+            sizes += [b"missing"] * (len(sizes) < len(names))
+        small = [size.isdigit() and int(size) <= max_bytes for size in sizes]
+        asked = b"".join(name for name, wanted in zip(names, small, strict=True) if wanted)
+        stream = io.BytesIO(git(self.root, "cat-file", "--batch=%(objectsize)", stdin=asked))
+        return [
+            stream.read(int(stream.readline()) + 1)[:-1]
+            if wanted
+            else (reasons.TOO_LARGE if size.isdigit() else reasons.ABSENT)
+            for size, wanted in zip(sizes, small, strict=True)
+        ]

@@ -1,0 +1,59 @@
+"""Finds the worktree, bare repository or collection that a path is in."""
+
+import os
+from collections.abc import Container
+
+from whereat.protocol.errors import WhereatError
+
+
+def find_root(path: str, collections: Container[str]) -> str:
+    """The nearest top at or above a path, with links resolved."""
+    if not os.path.isabs(path) or "\0" in path:
+        raise WhereatError("bad_request", f"`root` is not an absolute path: {path}", "Give an absolute path.")
+    folder = os.path.realpath(path)
+    # A file may be an editor's, and not saved yet. A missing folder must not be taken for the one above it.
+    if os.path.isdir(folder) or os.path.isdir(os.path.dirname(folder)):
+        while True:
+            if folder in collections or is_repository(folder):
+                if os.path.isdir(folder):
+                    return folder
+                break
+            if folder == "/":
+                break
+            folder = os.path.dirname(folder)
+    if not os.path.exists(path):
+        raise WhereatError("not_found", f"{path} does not exist.", "Give a path inside a git repository.")
+    raise WhereatError(
+        "not_a_repository",
+        f"{path} is not in a git repository or a collection.",
+        "Go to a repository, or add a plain folder with `whereat collection add FOLDER`.",
+    )
+
+
+def is_repository(folder: str) -> bool:
+    if os.path.exists(folder + "/.git/HEAD") or os.path.isfile(folder + "/.git"):
+        return True
+    bare = os.path.isfile(folder + "/HEAD") and os.path.isdir(folder + "/objects")
+    return bare and "/.git/" not in folder + "/" and os.path.isdir(folder + "/refs")
+
+
+def identity(root: str) -> tuple[int, ...]:
+    """Changes when the folder, or the repository in it, is replaced by another."""
+    marks: list[int] = []
+    for path in (root, root + "/.git"):
+        try:
+            found = os.stat(path)
+            # Git rewrites a `.git` file when it moves a worktree's repository.
+            marks += (
+                found.st_dev,
+                found.st_ino,
+                found.st_mode,
+                0 if os.path.isdir(path) else found.st_mtime_ns,
+            )
+        except OSError:
+            marks.append(0)
+    return tuple(marks)
+
+
+def is_broad(root: str) -> bool:
+    return root in ("/", os.path.realpath(os.path.expanduser("~")))

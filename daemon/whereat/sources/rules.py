@@ -1,0 +1,106 @@
+"""What the settings, and caution about secrets, say of a path."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import pathspec
+
+from whereat.analysis.detection import known_languages, language_of
+from whereat.protocol.errors import WhereatError
+from whereat.settings import Settings
+from whereat.sources import reasons
+
+_KEY_FILE = re.compile(r"id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|.*\.(?:p12|pfx|ppk|jks)", re.I)
+_UNTRACKED_SECRET = re.compile(
+    r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..*)?|.*\.(?:env|pem|key)"
+    r"|\.(?:envrc|netrc|npmrc|pypirc|pgpass|git-credentials)",
+    re.I,
+)
+_PRIVATE_KEY = re.compile(rb"\s*-----BEGIN [A-Z0-9 ]*PRIVATE KEY")
+
+
+class Rules:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.max_bytes = settings.max_file_bytes
+        self.fingerprint = repr((settings.include, settings.max_file_bytes))
+        self._include = _Globs(settings.include, "include")
+        self._exclude = _Globs(settings.exclude, "exclude")
+        self._languages = [
+            (_Globs([g], "languages"), _language(name)) for g, name in settings.languages.items()
+        ]
+        self._encodings = [
+            (_Globs([g], "encodings"), _encoding(name)) for g, name in settings.encodings.items()
+        ]
+        # The literal start of each glob that names folders.
+        self._included_starts = [re.split(r"[*?\[]", g.lstrip("/"))[0] for g in settings.include if "/" in g]
+
+    def includes(self, path: str) -> bool:
+        return self._include.match(path)
+
+    def includes_from(self, folder: str) -> bool:
+        """Whether `include` reaches into an ignored folder. As with `!` in git, a bare name does not."""
+        folder += "/"
+        return any(folder.startswith(start) or start.startswith(folder) for start in self._included_starts)
+
+    def refusal(self, path: str, tracked: bool) -> str | None:
+        if self.includes(path):
+            return None
+        if self._exclude.match(path):
+            return reasons.EXCLUDED
+        name = path.rpartition("/")[2]
+        secret = _KEY_FILE.fullmatch(name) or (not tracked and _UNTRACKED_SECRET.fullmatch(name))
+        return reasons.SECRET if secret else None
+
+    def refusal_of_bytes(self, path: str, data: bytes) -> str | None:
+        if len(data) > self.max_bytes:
+            return reasons.TOO_LARGE
+        return reasons.SECRET if _PRIVATE_KEY.match(data) and not self.includes(path) else None
+
+    def reading(self, path: str) -> tuple[str, str]:
+        """The encoding and the language to read a path in; empty where its bytes must tell."""
+        return _last_match(self._encodings, path), _last_match(self._languages, path) or language_of(path)
+
+
+class _Globs:
+    def __init__(self, globs: Iterable[str], key: str) -> None:
+        try:
+            lines = [unicodedata.normalize("NFC", glob) for glob in globs]
+            self._spec = pathspec.PathSpec.from_lines("gitignore", lines) if lines else None
+        except (ValueError, re.error) as error:
+            raise WhereatError(
+                "bad_settings",
+                f"A glob in `{key}` is malformed: {error}.",
+                "Write it as a line of a .gitignore.",
+            ) from error
+
+    def match(self, path: str) -> bool:
+        return self._spec is not None and self._spec.match_file(unicodedata.normalize("NFC", path))
+
+
+def _last_match(table: list[tuple[_Globs, str]], path: str) -> str:
+    return next((value for globs, value in reversed(table) if globs.match(path)), "") if table else ""
+
+
+def _language(name: str) -> str:
+    if name not in known_languages():
+        raise WhereatError(
+            "bad_settings",
+            f"The setting `languages` names an unknown language, `{name}`.",
+            f"In config.toml or .whereat.toml, use one of: {', '.join(known_languages())}.",
+        )
+    return name
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError) as error:
+        raise WhereatError(
+            "bad_settings",
+            f"The setting `encodings` names an unknown encoding, `{name}`.",
+            "In config.toml or .whereat.toml, use a name such as utf-8, latin-1, gbk or shift_jis.",
+        ) from error
+    return codecs.lookup(name).name

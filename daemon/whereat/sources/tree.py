@@ -1,0 +1,185 @@
+"""Tells which files of a worktree or a plain folder may have changed, and reads them."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Callable, Iterable
+
+from whereat.sources import reasons, stamps
+from whereat.sources.folders import Folders, parent
+from whereat.sources.git import Git
+from whereat.sources.listers import IGNORE_FILE, FolderLister, GitLister, Lister, Standing
+from whereat.sources.rules import Rules
+from whereat.sources.watchers import Event, start_watcher
+
+_REMEMBERED_IGNORED_FILES = 100_000
+
+
+class Tree:
+    """Not thread-safe: draining the watcher and recording what it said must happen under one lock."""
+
+    def __init__(self, root: str, git: Git | None, rules: Rules, on_change: Callable[[], None]) -> None:
+        self.root = root
+        self.rules = rules
+        self.watcher = start_watcher(rules.settings.watcher, root, git.git_dir if git else None, on_change)
+        self.listed: dict[str, Standing] = {}
+        self.stamps: dict[str, bytes] = {}
+        self._hash_name = git.hash_name if git else "sha1"
+        self._lister: Lister = GitLister(git) if git else FolderLister(root)
+        self._git_index = git.git_dir + "/index" if git else ""
+        self._git_index_stamp = b""
+        self._rule_stamps: dict[str, bytes] = {}
+        self._folders = Folders(root, self._lister, rules, self.watcher)
+        self._ignored: set[str] = set()
+        self._linked: set[str] = set()
+        self._in_step = False
+
+    def changes(self) -> set[str]:
+        """The paths that must be read again. If it fails, the next call starts afresh."""
+        in_step, self._in_step = self._in_step, False
+        events = self.watcher.drain()
+        if not in_step or any(stamps.stamp(p, True) != seen for p, seen in self._rule_stamps.items()):
+            changed = self._start_afresh(events)
+        else:
+            changed = self._compare() if events is None else self._follow(events)
+        self._in_step = True
+        return changed
+
+    def _start_afresh(self, events: list[Event] | None) -> set[str]:
+        self._rule_stamps = {path: stamps.record(path, True) for path in self._lister.rule_files()}
+        self._folders.forget("")
+        self._folders = Folders(self.root, self._lister, self.rules, self.watcher)
+        self._folders.scan([""])
+        forced = {event.path for event in events or ()}
+        return self._list() | self._restamped(self.listed) | (forced & self.listed.keys())
+
+    def _compare(self) -> set[str]:
+        moved = self._folders.changed()
+        if self.watcher.name == "inotify" or self._folders.rules_changed():
+            return self._start_afresh(None)
+        self._folders.scan(moved)
+        if moved and self._folders.rules_changed():
+            return self._start_afresh(None)
+        changed = self._list() if moved or self._git_index_changed() else set()
+        return changed | self._restamped(self.listed)
+
+    def _follow(self, events: list[Event]) -> set[str]:
+        files, folders = set(), set()
+        for path, is_folder in events:
+            folder, _, name = path.rpartition("/")
+            if name == IGNORE_FILE or not path:
+                return self._start_afresh(events)
+            if name == ".git":
+                folders |= {folder} - {""}
+            else:
+                (folders if is_folder else files).add(path)
+        touched = {gone for folder in folders for gone in self._folders.forget(folder)}
+        touched |= self._folders.scan(map(parent, folders))
+        changed = (files | folders) & self.listed.keys()
+        new = [p for p in files - changed - self._ignored if os.path.lexists(f"{self.root}/{p}")]
+        if touched or self._git_index_changed():
+            changed |= self._list()
+            changed |= {path for path in self.listed if parent(path) in touched} if touched else set()
+        elif new:
+            changed |= self._admit(new)
+        return changed | self._restamped(self._linked)
+
+    def _git_index_changed(self) -> bool:
+        return stamps.stamp(self._git_index) != self._git_index_stamp
+
+    def _list(self) -> set[str]:
+        """List all files anew, and return those that came, went or changed their standing."""
+        self._git_index_stamp = stamps.record(self._git_index)
+        listed = self._lister.files(self._folders.files())
+        entered = self._folders.reach(listed)
+        if self.rules.settings.include:
+            listed = (
+                dict.fromkeys(filter(self.rules.includes, self._folders.files()), Standing.UNTRACKED) | listed
+            )
+        before, self.listed, self._ignored = self.listed, listed, set()
+        changed = {path for path, standing in listed.items() if before.get(path) is not standing}
+        changed |= {path for path in listed if parent(path) in entered} if entered else set()
+        return changed | (before.keys() - listed.keys())
+
+    def _admit(self, paths: list[str]) -> set[str]:
+        """Add new files without listing all. Git's index is unchanged, so they are untracked."""
+        ignored = {path for path in self._lister.ignored(paths) if not self.rules.includes(path)}
+        if any(parent(path) and os.path.lexists(f"{self.root}/{parent(path)}/.git") for path in paths):
+            return self._list()
+        self._ignored = ignored | (self._ignored if len(self._ignored) < _REMEMBERED_IGNORED_FILES else set())
+        admitted = set(paths) - ignored
+        self.listed.update(dict.fromkeys(admitted, Standing.UNTRACKED))
+        return admitted
+
+    def _restamped(self, paths: Iterable[str]) -> set[str]:
+        top, recorded, stamp = self.root + "/", self.stamps.get, stamps.stamp
+        return {path for path in paths if (seen := recorded(path)) is None or stamp(top + path) != seen}
+
+    def identify(self, path: str, remembered: tuple[bytes, bytes] | None = None) -> bytes | str | None:
+        """A file's blob id, or the reason why it is skipped, or None if it does not count.
+
+        `remembered` is a blob id and a stamp from an earlier run, which save reading an unchanged file.
+        """
+        standing = self.listed.get(path)
+        self._linked.discard(path)
+        if standing is None:
+            self.stamps.pop(path, None)
+            return None
+        try:
+            found = os.lstat(f"{self.root}/{path}")
+        except OSError as error:
+            self.stamps[path] = b""
+            if standing is Standing.SPARSE:
+                return reasons.SPARSE
+            return reasons.UNREADABLE if isinstance(error, PermissionError) else None
+        self.stamps[path] = stamp = stamps.to_record(found)
+        # The walk follows no link, so this keeps out a file whose folder has become one.
+        if parent(path) not in self._folders:
+            return None
+        if reason := self.rules.refusal(path, standing is not Standing.UNTRACKED) or self._unfit(path, found):
+            return reason
+        if found.st_nlink > 1:
+            self._linked.add(path)
+        if remembered and remembered[1] == stamp and stamps.is_settled(stamp):
+            return remembered[0]
+        data = self.read(path)
+        return data if isinstance(data, str) else self.blob_id(data)
+
+    def _unfit(self, path: str, found: os.stat_result) -> str | None:
+        if stat.S_ISREG(found.st_mode):
+            return reasons.TOO_LARGE if found.st_size > self.rules.max_bytes else None
+        if stat.S_ISLNK(found.st_mode):
+            return reasons.LINK
+        return reasons.NESTED if os.path.lexists(f"{self.root}/{path}/.git") else reasons.NOT_REGULAR
+
+    def why_unlisted(self, path: str) -> str:
+        full = f"{self.root}/{path}"
+        if os.path.isabs(path) or ".." in path.split("/"):
+            return reasons.OUTSIDE
+        if not os.path.lexists(full):
+            return reasons.MISSING
+        while path := parent(path):
+            if os.path.islink(f"{self.root}/{path}"):
+                return reasons.LINK
+            if os.path.lexists(f"{self.root}/{path}/.git"):
+                return reasons.NESTED
+        return reasons.NOT_REGULAR if os.path.isdir(full) else reasons.IGNORED
+
+    def read(self, path: str) -> bytes | str:
+        """A file's bytes, or the reason why they are not read. Safe from any thread."""
+        try:
+            # The file may have become a link or a FIFO since its stat.
+            descriptor = os.open(f"{self.root}/{path}", os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+            try:
+                data = os.read(descriptor, min(os.fstat(descriptor).st_size, self.rules.max_bytes) + 1)
+            finally:
+                os.close(descriptor)
+        except OSError:
+            return reasons.UNREADABLE
+        return self.rules.refusal_of_bytes(path, data) or data
+
+    def blob_id(self, data: bytes) -> bytes:
+        """Git's own id, so that a file and its committed blob are one entry of the store."""
+        digest = hashlib.new(self._hash_name, b"blob %d\0" % len(data), usedforsecurity=False)
+        digest.update(data)
+        return digest.digest()

@@ -1,0 +1,89 @@
+"""File watchers. Each starts work early; only inotify can also prove that nothing else has changed."""
+
+import logging
+import sys
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+_SETTLE_SECONDS = 0.1
+_POLL_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+class Event(NamedTuple):
+    path: str
+    is_folder: bool
+
+
+class Watcher:
+    """As it stands, no watcher at all."""
+
+    name = "none"
+    # The system limit that a better watcher ran into.
+    limit: str | None = None
+
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
+        self._closed = threading.Event()
+
+    def watch(self, folder: str) -> None:
+        """Report what happens directly in a folder, given relative to the root."""
+
+    def unwatch(self, folder: str) -> None:
+        pass
+
+    def drain(self) -> list[Event] | None:
+        """Everything that happened since the last call, or None if that is not known."""
+        return None
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _start(self) -> None:
+        threading.Thread(target=self._run, name=f"watch-{self.name}", daemon=True).start()
+
+    def _wait(self) -> None:
+        """Returns when something may have changed, or the watcher is closed."""
+        self._closed.wait(_POLL_SECONDS)
+
+    def _run(self) -> None:
+        while True:
+            self._wait()
+            if self._closed.wait(_SETTLE_SECONDS):
+                return
+            try:
+                self._on_change()
+            except Exception as error:
+                log.warning("could not follow a change: %r", error)
+                self._closed.wait(_POLL_SECONDS)
+
+
+class Polling(Watcher):
+    name = "polling"
+
+    def __init__(self, on_change: Callable[[], None], limit: str | None = None) -> None:
+        super().__init__(on_change)
+        self.limit = limit
+        self._start()
+
+
+def start_watcher(kind: str, root: str, git_dir: str | None, on_change: Callable[[], None]) -> Watcher:
+    """The watcher that the setting `watcher` asks for, or polling where that one cannot run."""
+    if kind == "none":
+        return Watcher(on_change)
+    try:
+        if kind == "auto" and sys.platform == "linux":
+            from whereat.sources import inotify
+
+            if inotify.sees_all_writes(root):
+                return inotify.Inotify(root, git_dir, on_change)
+        elif kind != "polling":
+            from whereat.sources.portable_watcher import Watchdog
+
+            return Watchdog(root, on_change)
+    except OSError as error:
+        log.warning("cannot watch %s, and will poll it: %s", root, error)
+        return Polling(on_change, "fs.inotify.max_user_instances" if sys.platform == "linux" else None)
+    return Polling(on_change)
