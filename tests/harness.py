@@ -48,7 +48,7 @@ def has_exited(pid):
 
 
 class Daemon:
-    """The daemon of one home. As for a user, the first client starts it. The model is off unless asked for."""
+    """The daemon of one home, which its first client starts. The model is off unless asked for."""
 
     def __init__(self, home, model=False, **variables):
         self.home = Path(home)

@@ -1,5 +1,6 @@
 """The index of a branch, kept at its tip, or of any one commit. It is read from git's objects."""
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 
@@ -32,7 +33,7 @@ class BranchIndex(Index):
         self._synced: tuple[object, ...] = ()
 
     def refresh(self, git: Git, rules: Rules) -> None:
-        """Move to the tip. It is resolved under the lock, so that a slow request cannot move the index back."""
+        """Move to the tip, resolved under the lock so that a slow request cannot move the index back."""
         with self.syncing:
             commit = git.resolve(self.revision.ref).commit if self.revision.ref else self.revision.commit
             assert commit
@@ -72,5 +73,8 @@ class BranchIndex(Index):
         key = self._settled_key(path)
         return key and (key.blob, b"")
 
-    def _meta(self) -> dict[str, str]:
-        return {"ref": repr(self.revision.ref), "commit": "" if self.waiting else str(self.revision.commit)}
+    def _meta(self) -> dict[str, str | bytes]:
+        return {
+            "ref": os.fsencode(self.revision.ref or ""),
+            "commit": "" if self.waiting else str(self.revision.commit),
+        }

@@ -46,7 +46,7 @@ class Index(abc.ABC):
     def _row(self, path: str) -> tuple[bytes, bytes] | None:
         """What the index's file should say of a path, under the lock."""
 
-    def _meta(self) -> dict[str, str]:
+    def _meta(self) -> dict[str, str | bytes]:
         return {}
 
     def put(self, entries: Mapping[str, Key | str | None], saved: Collection[str] = ()) -> list[Key]:
@@ -103,6 +103,10 @@ class Index(abc.ABC):
         with self._changed:
             return len(self.keys) - len(self._analyses)
 
+    def analyses(self) -> set[int]:
+        with self._changed:
+            return set(self._analyses.values())
+
     def skipped_reasons(self) -> Counter[str]:
         with self._changed:
             return Counter(self.skipped.values())
@@ -118,7 +122,7 @@ class Index(abc.ABC):
                 self._changed.announce()
 
     def view(self) -> View:
-        """The files that are analysed at this moment. An unchanged index gives the same view, caches and all."""
+        """The files that are analysed now. An unchanged index gives the same view, caches and all."""
         with self._changed:
             assert self.about
             about = replace(self.about, pending_files=self.pending) if self.waiting else self.about
@@ -138,6 +142,8 @@ class Index(abc.ABC):
                 self._paths = PathTable(self.keys)
                 analyses = np.array([self._analyses.get(path, 0) for path in self._paths.names], np.int32)
             self._unseen = set()
+            if last:
+                last.drop_caches()
             about = replace(about, why_absent=self.why_absent, notes=self.file)
             self._view = View(about, self._paths, [Layer(self.store, analyses)])
             return self._view

@@ -1,8 +1,10 @@
 """All the roots and repositories that are loaded: opens each on first use, and lets go of idle ones."""
 
+import contextlib
 import os
 import threading
 import time
+from collections.abc import Iterator
 
 from whereat import settings
 from whereat.indexing.model_keeper import ModelKeeper
@@ -39,7 +41,10 @@ class Library:
         identity = roots.identity(top)
         with self.lock:
             root = self.roots.get(top)
-            if root and root.identity != identity:
+            # Anybody may empty a cache folder, at any time.
+            if root and not os.path.exists(root.store.path):
+                self.unload_repository(root.repository)
+            elif root and root.identity != identity:
                 self.unload(root)
             root = self.roots.get(top) or self._load(top, identity)
             root.collection = top in self.registry.collections()
@@ -69,30 +74,48 @@ class Library:
         self.refuse_if_broad(top)
         git = Git(top) if roots.is_repository(top) else None
         location = git.common_dir if git else top
+        root = self.roots[top] = Root(top, git, self._repository(location), identity)
+        return root
+
+    def _repository(self, location: str) -> Repository:
         if location not in self.repositories:
             self.repositories[location] = Repository(self.folder_for(location), location, self.engines)
-        root = self.roots[top] = Root(top, git, self.repositories[location], identity)
-        return root
+        return self.repositories[location]
+
+    @contextlib.contextmanager
+    def borrowed(self, location: str) -> Iterator[Repository]:
+        """A repository for housekeeping, whether or not any of its roots is loaded."""
+        with self.lock:
+            repository = self._repository(location)
+        try:
+            yield repository
+        finally:
+            self._close_if_unused(repository)
+
+    def _close_if_unused(self, repository: Repository) -> None:
+        with self.lock:
+            used = any(root.repository is repository for root in self.roots.values())
+            if not used and self.repositories.get(repository.location) is repository:
+                self.repositories.pop(repository.location).close()
 
     def unload(self, root: Root) -> None:
         with self.lock:
             if self.roots.get(root.path) is root:
                 del self.roots[root.path]
                 root.close()
-                if not any(other.repository is root.repository for other in self.roots.values()):
-                    self.repositories.pop(root.repository.location).close()
+                self._close_if_unused(root.repository)
 
     def unload_repository(self, repository: Repository) -> None:
         with self.lock:
             for root in [root for root in self.roots.values() if root.repository is repository]:
                 self.unload(root)
 
-    def rebuild_if_damaged(self, repository: Repository) -> None:
+    def rebuild_if_damaged(self, repository: Repository, certainly: bool) -> None:
         """Unload a repository, and set aside its content store if that is where the damage is."""
         with self.lock:
             if self.repositories.get(repository.location) is repository:
                 self.unload_repository(repository)
-                if database.damage_in(repository.store.path):
+                if certainly or database.damage_in(repository.store.path):
                     database.set_aside(repository.store.path)
 
     def unload_idle(self) -> None:

@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import threading
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from whereat.analysis import analyze
@@ -25,7 +26,7 @@ from whereat.store.content import ContentStore
 from whereat.store.index_file import IndexFile
 from whereat.store.view import View
 
-CONTENT_FILE = "content.db"
+CONTENT_FILE, LOCATION_FILE = "content.db", "location"
 _LOADED_BRANCHES = 8
 _UPKEEP_DELAY_SECONDS = 0.25
 
@@ -59,10 +60,11 @@ class Repository:
         self.worktrees: dict[str, WorktreeIndex] = {}
         self.branches: dict[str, BranchIndex] = {}
         self.closed = threading.Event()
+        self.collecting = threading.Lock()
         self._upkeep_wanted = self._upkeep_running = False
         for inner in ("branches", "worktrees"):
             os.makedirs(os.path.join(folder, inner), exist_ok=True)
-        with open(os.path.join(folder, "location"), "wb") as note:
+        with open(os.path.join(folder, LOCATION_FILE), "wb") as note:
             note.write(os.fsencode(location))
         path = os.path.join(folder, CONTENT_FILE)
         try:
@@ -72,7 +74,7 @@ class Repository:
             self.store = ContentStore(path, analyze.VERSION)
         self.text = TextTier(self.store, engines.parsers, self.changed, self.indexes, self.start_upkeep)
         self.vectors = VectorTier(
-            self.store, engines.embedders, engines.model, self.text, self.changed, self._views
+            self.store, engines.embedders, engines.model, self.text, self.changed, self.views
         )
 
     @property
@@ -83,7 +85,7 @@ class Repository:
         with self.changed:
             return [*self.worktrees.values(), *self.branches.values()]
 
-    def _views(self) -> list[View]:
+    def views(self) -> list[View]:
         return [index.view() for index in self.indexes() if index.about]
 
     def open_worktree(self, tree: Tree) -> WorktreeIndex:
@@ -121,7 +123,7 @@ class Repository:
                 index = BranchIndex(self.store, file, self.changed, self.text.submit, revision, git, rules)
             self.branches[name] = index
         index.refresh(git, rules)
-        return index
+        return self.branch(revision, git, rules) if index.closed else index
 
     def start_upkeep(self) -> None:
         """Soon, and behind the text tier: save the indexes, and fill in vectors and trigrams."""
@@ -140,7 +142,7 @@ class Repository:
                 self._upkeep_wanted = False
             try:
                 self.save()
-                self._unload_branches()
+                self._unload(list(self.branches)[:-_LOADED_BRANCHES])
                 self.vectors.wake()
                 while not (self.text.busy or self._upkeep_wanted) and self.store.add_trigrams():
                     pass
@@ -152,13 +154,16 @@ class Repository:
         for index in self.indexes():
             index.save()
 
-    def _unload_branches(self) -> None:
+    def unload_branches(self, keep: Container[str]) -> None:
+        self._unload(name for name in list(self.branches) if name not in keep)
+
+    def _unload(self, names: Iterable[str]) -> None:
+        """A request may still be reading such an index, so its file closes when the last one lets go."""
         with self.changed:
-            names = [
-                name for name in list(self.branches)[:-_LOADED_BRANCHES] if not self.branches[name].waiting
-            ]
-            unloaded = [self.branches.pop(name) for name in names]
+            idle = [name for name in names if name in self.branches and not self.branches[name].waiting]
+            unloaded = [self.branches.pop(name) for name in idle]
         for index in unloaded:
+            index.closed = True
             index.save()
 
     def _put_away(self, index: Index) -> None:

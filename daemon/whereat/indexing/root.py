@@ -21,7 +21,7 @@ _CHECK_SECONDS = 0.1
 
 
 class Root:
-    """A worktree, a collection (which may have no `git`), or a bare repository (which has no working tree)."""
+    """A worktree, a collection (which may have no `git`) or a bare repository (with no working tree)."""
 
     def __init__(
         self, path: str, git: Git | None, repository: Repository, identity: tuple[object, ...]
@@ -41,7 +41,7 @@ class Root:
     def view(
         self, branch: str | None, deadline: float, check: Callable[[], None] = lambda: None
     ) -> tuple[Index, View]:
-        """A view that reflects all that was done before this call, as far as it is analysed by the deadline."""
+        """A view of all that was done before this call, as far as it is analysed by the deadline."""
         self.repository.text.resume()
         if branch is None and not (self.git and self.git.bare):
             return self._worktree_view(deadline, check)

@@ -34,7 +34,7 @@ def prepare(
 
 @contextlib.contextmanager
 def _at_most(seconds: float) -> Iterator[None]:
-    """Ends the process after so much CPU time. Nothing gentler stops a grammar, and a busy machine costs none."""
+    """Ends the process, as nothing gentler stops a grammar. It counts CPU time, so load does not matter."""
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield

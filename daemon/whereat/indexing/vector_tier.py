@@ -140,14 +140,14 @@ class VectorTier:
         for view in self._views():
             lack = coverage.lack(view, found.recipe)
             files = coverage.most_useful_first(view)
-            files = files[lack.count[files] > 0]
+            files = files[lack.missing[files] > 0]
             analyses = view.layers[0].analyses[files]
             columns = (
                 analyses,
                 np.isin(analyses, recent),
                 lack.first[files],
                 lack.whole[files],
-                lack.count[files],
+                lack.missing[files],
             )
             for analysis, is_recent, first, whole, count in zip(*(c.tolist() for c in columns), strict=True):
                 if is_recent:

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import logging
 import os
 import signal
 import sys
@@ -17,6 +18,7 @@ def serve(connection: Connection) -> None:
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             function, arguments = connection.recv()
+            reply: tuple[Exception | None, object]
             try:
                 reply = None, function(*arguments)
             except (WhereatError, apsw.Error) as error:
@@ -28,6 +30,8 @@ def serve(connection: Connection) -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Libraries' warnings would pile up in a file that nothing rotates.
+    logging.disable()
     os.nice(int(sys.argv[2]))
     # Jobs make many small objects and few cycles.
     gc.set_threshold(100_000)

@@ -1,6 +1,7 @@
 """The index of a worktree or collection, kept equal to the files on disk."""
 
 import itertools
+import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -114,5 +115,5 @@ class WorktreeIndex(Index):
         row, key = self._rows.get(path), self._settled_key(path)
         return row if row and (path in self.skipped or (key and key.blob == row[0])) else None
 
-    def _meta(self) -> dict[str, str]:
-        return {"root": repr(self.tree.root), "rules": self.tree.rules.fingerprint}
+    def _meta(self) -> dict[str, str | bytes]:
+        return {"root": os.fsencode(self.tree.root), "rules": self.tree.rules.fingerprint}

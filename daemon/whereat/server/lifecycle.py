@@ -33,6 +33,7 @@ def run(detach: bool = False) -> NoReturn:
     _start_log(to_terminal=not detach)
     _tune_process()
 
+    from whereat.indexing import housekeeping
     from whereat.server import listener
     from whereat.server.service import Service
 
@@ -54,7 +55,7 @@ def run(detach: bool = False) -> NoReturn:
         if not os.path.exists(socket_path) or os.stat(socket_path).st_ino != inode:
             break
         try:
-            service.library.unload_idle()
+            housekeeping.look_around(service.library)
         except Exception:
             log.exception("housekeeping failed")
     else:

@@ -61,8 +61,9 @@ class Service:
     def _recover(self, call: Call, error: Exception) -> bool:
         """Whether the request is worth one more try, since its repository is going to be loaded anew."""
         if isinstance(error, database.DAMAGE):
+            # SQLite's own check does not look inside compressed text.
             for root in call.roots.values():
-                self.library.rebuild_if_damaged(root.repository)
+                self.library.rebuild_if_damaged(root.repository, not isinstance(error, apsw.Error))
         return any(root.closed for root in call.roots.values())
 
     def _local_pool(self) -> "Pool":

@@ -64,7 +64,7 @@ class Tree:
         return changed | self._restamped(self.listed)
 
     def _follow(self, events: list[Event]) -> set[str]:
-        files, folders = set(), set()
+        files, folders = set[str](), set[str]()
         for path, is_folder in events:
             folder, _, name = path.rpartition("/")
             if name == IGNORE_FILE or not path:

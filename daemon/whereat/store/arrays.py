@@ -23,4 +23,5 @@ def with_room(array: NDArray[T], size: int) -> NDArray[T]:
 def runs(starts: Ints, counts: Ints) -> Ints:
     """`start, start + 1, …` for `count` numbers, for each pair, end to end."""
     ends = np.cumsum(counts)
-    return np.repeat(starts - ends + counts, counts) + np.arange(ends[-1] if len(ends) else 0)
+    numbers: Ints = np.repeat(starts - ends + counts, counts) + np.arange(ends[-1] if len(ends) else 0)
+    return numbers

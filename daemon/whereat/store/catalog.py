@@ -1,7 +1,7 @@
 """What a content store holds, kept in memory as arrays that views index by analysis id."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -55,6 +55,11 @@ class Catalog:
         """The analysis of a key, or the reason why its blob has none, or None if it is new."""
         content = self._blobs.get(key[:2])
         return self._by_content.get((content, key.language)) if isinstance(content, int) else content
+
+    def retire(self, analyses: Container[int]) -> None:
+        """From now on `find` gives none of these, which are about to be deleted."""
+        with self.lock:
+            self._by_content = {key: kept for key, kept in self._by_content.items() if kept not in analyses}
 
     def add(self, blobs: Sequence[tuple[bytes, str, int | str]], analyses: Sequence[AnalysisRow]) -> None:
         if analyses:

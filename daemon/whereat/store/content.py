@@ -125,6 +125,11 @@ class ContentStore:
             self.catalog.trigrams_to = last
             return size > 0
 
+    def checkpoint(self) -> None:
+        """Move the WAL into the file, and empty it."""
+        with self._lock:
+            database.checkpoint(self._connection)
+
     def close(self) -> None:
         with self._lock:
             self.reader.close()

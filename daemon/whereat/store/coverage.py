@@ -14,7 +14,7 @@ from whereat.store.view import View
 class Lack(NamedTuple):
     """By file: how many vectors are missing, whether the first is, and whether all chunks are to have one."""
 
-    count: Ints
+    missing: Ints
     first: Mask
     whole: Mask
 
@@ -46,7 +46,7 @@ def pending_vectors(view: View) -> int:
     generation = view.layers[0].catalog.vectors(recipe).generation
     if (count := last.get(generation)) is None:
         last.clear()
-        count = last[generation] = int(lack(view, recipe).count.sum())
+        count = last[generation] = int(lack(view, recipe).missing.sum())
     return count
 
 

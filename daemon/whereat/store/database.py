@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import apsw
+import zstandard
 
 from whereat.protocol.errors import WhereatError
 
 IN_MEMORY = ":memory:"
-DAMAGE = (apsw.CorruptError, apsw.NotADBError)
+DAMAGE = (apsw.CorruptError, apsw.NotADBError, zstandard.ZstdError)
 FAILURES = (apsw.Error, OSError)
 _WAL_BYTES = 8 * 1024 * 1024
 _IDLE_READERS = 4
@@ -29,7 +30,7 @@ def open_writer(path: str, migrations: Sequence[str]) -> apsw.Connection:
         if version > len(migrations):
             raise WhereatError(
                 "newer_format",
-                f"{path} was written by a newer whereat (format {version}; this one reads {len(migrations)}).",
+                f"{path} was written by a newer whereat: its format is {version}, not {len(migrations)}.",
                 "Upgrade whereat, or run `whereat forget` in the repository to index it anew.",
             )
         if version == 0:
@@ -50,8 +51,24 @@ def open_writer(path: str, migrations: Sequence[str]) -> apsw.Connection:
 def bound_wal(connection: apsw.Connection) -> None:
     """Empty a WAL that overlapping readers have kept from being reused."""
     if connection.filename and os.path.getsize(connection.filename_wal) > 4 * _WAL_BYTES:
-        with contextlib.suppress(apsw.BusyError):
-            connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+        checkpoint(connection)
+
+
+def checkpoint(connection: apsw.Connection) -> None:
+    with contextlib.suppress(apsw.BusyError):
+        connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+
+
+def capabilities() -> str:
+    """The versions of SQLite and its extensions, once each has been seen to work."""
+    import sqlite_vec
+
+    with contextlib.closing(apsw.Connection(IN_MEMORY)) as connection:
+        connection.execute("CREATE VIRTUAL TABLE probe USING fts5(text, tokenize='trigram')")
+        connection.enable_load_extension(True)
+        connection.load_extension(sqlite_vec.loadable_path())
+        vec = connection.execute("SELECT vec_version()").get
+    return f"SQLite {apsw.sqlite_lib_version()} with FTS5, and sqlite-vec {vec}"
 
 
 def damage_in(path: str) -> str | None:

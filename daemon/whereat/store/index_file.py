@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator, Mapping, MutableMapping
+from typing import Any
 
 from whereat.store import database, schema
 
@@ -25,18 +26,21 @@ class IndexFile(MutableMapping[str, bytes]):
     def _open(self, store_identity: str | None) -> None:
         self._db = db = database.open_writer(self.path, schema.INDEX)
         db.pragma("cache_size", 64)
-        self.meta: dict[str, str | bytes] = dict(db.execute("SELECT key, value FROM meta").fetchall())
+        self.meta: dict[str, str | bytes] = dict(self._rows("SELECT key, value FROM meta"))
         if store_identity not in (None, self.meta.get("store")):
             with db:
                 db.execute("DELETE FROM files; DELETE FROM meta")
                 db.execute("INSERT INTO meta VALUES ('store', ?)", (store_identity,))
-            self.meta = {}
+            self.meta = {"store": str(store_identity)}
+
+    def _rows(self, sql: str) -> list[Any]:
+        return self._db.execute(sql).fetchall()
 
     def files(self) -> dict[str, tuple[bytes, bytes]]:
         """Each path's blob id, and the stat that it had when it was read."""
         with self._lock:
             try:
-                rows = self._db.execute("SELECT path, blob, stat FROM files").fetchall()
+                rows = self._rows("SELECT path, blob, stat FROM files")
             except database.DAMAGE:
                 self._db.close()
                 database.set_aside(self.path)
@@ -58,7 +62,7 @@ class IndexFile(MutableMapping[str, bytes]):
                 db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
             self.meta.update(meta)
             if len(files) > 1000:
-                self._db.pragma("wal_checkpoint", "truncate")
+                database.checkpoint(self._db)
 
     def close(self) -> None:
         with self._lock:

@@ -1,11 +1,16 @@
 """The files of a view that come from one content store."""
 
+import threading
+import weakref
 from functools import cached_property
 
 import numpy as np
 
 from whereat.store.arrays import Ints, runs
 from whereat.store.content import ContentStore
+
+_live: "weakref.WeakSet[Layer]" = weakref.WeakSet()
+_live_lock = threading.Lock()
 
 
 class Layer:
@@ -16,6 +21,8 @@ class Layer:
         # Held, since collection replaces the store's catalog and moves its chunks.
         self.catalog = store.catalog
         self.analyses = analyses
+        with _live_lock:
+            _live.add(self)
 
     @cached_property
     def _copies(self) -> tuple[Ints, Ints, Ints]:
@@ -28,3 +35,10 @@ class Layer:
         known = np.minimum(analyses, len(counts) - 1)
         copies = counts[known]
         return np.repeat(np.arange(len(known)), copies), by_analysis[runs(first[known], copies)]
+
+
+def live_analyses(store: ContentStore) -> set[int]:
+    """What the views that are still being read name, which collection must spare."""
+    with _live_lock:
+        layers = [layer for layer in _live if layer.store is store]
+    return set().union(*(layer.analyses.tolist() for layer in layers))

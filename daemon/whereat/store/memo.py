@@ -26,3 +26,7 @@ class Memo:
                 self._values[key] = found
         result: T = found[0]
         return result
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()

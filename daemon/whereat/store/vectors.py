@@ -43,7 +43,7 @@ def sign_bits(vectors: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.uin
 
 
 class VectorTable:
-    """Row 0 is the zero vector, which every chunk has until it has its own. Changed under the catalog's lock."""
+    """Row 0 is the zero vector, a chunk's until it has its own. It is changed under the catalog's lock."""
 
     def __init__(
         self, recipe: Recipe, reader: ContentReader, analyses: NDArray[np.void], chunks: int

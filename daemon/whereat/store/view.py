@@ -2,7 +2,6 @@
 
 import os
 import unicodedata
-import weakref
 from collections.abc import Callable, Hashable, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -24,8 +23,6 @@ from whereat.store.vectors import Recipe, VectorTable
 T = TypeVar("T")
 
 _CACHED_POSTINGS = 2_000_000
-# Collection spares whatever a view that is still being read names.
-LIVE: "weakref.WeakSet[View]" = weakref.WeakSet()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +74,6 @@ class View:
         self._whole = whole
         self._memo = Memo(64)
         self._postings = Memo(_CACHED_POSTINGS)
-        LIVE.add(self)
 
     @property
     def whole(self) -> "View":
@@ -87,6 +83,11 @@ class View:
     def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
         """`function(view, *arguments)`, computed once for this view."""
         return self._memo.get((function, arguments), lambda: function(self, *arguments))
+
+    def drop_caches(self) -> None:
+        """For a view that has been replaced: what it caches points back at it, and would keep it alive."""
+        self._memo.clear()
+        self._postings.clear()
 
     def only(self, keep: Mask) -> "View":
         layers = [Layer(layer.store, layer.analyses * keep) for layer in self.layers]
@@ -114,7 +115,7 @@ class View:
 
     @cached_property
     def present(self) -> Mask:
-        found: Mask = sum(layer.analyses for layer in self.layers) > np.int32(0)
+        found: Mask = np.any([layer.analyses for layer in self.layers], axis=0)
         return found
 
     def in_language(self, *languages: str) -> Mask:
@@ -140,7 +141,7 @@ class View:
         return runs(self.table["first_chunk"], self.table["chunks"]).astype(np.int32)
 
     def postings(self, term: str) -> tuple[Ints, Ints]:
-        """The chunks (places in `chunks`, each once, in no order) that hold a term, and how often each does."""
+        """The chunks that hold a term, as places in `chunks` in no order, and how often each does."""
         return self._postings.get(term, lambda: self._read_postings(term), lambda found: len(found[0]) + 100)
 
     def _read_postings(self, term: str) -> tuple[Ints, Ints]:
@@ -194,7 +195,7 @@ class View:
         return sorted(np.concatenate(found).tolist())
 
     def files_with(self, trigrams: Iterable[str]) -> Mask:
-        """The files that may hold all of some trigrams, in any case: those that do, and those not yet known."""
+        """The files that hold all of some trigrams, in any case, and those whose own are not yet known."""
         layer, contents = self.layers[0], self.table["content"]
         indexed = layer.catalog.trigrams_to
         possible = np.zeros(indexed + 2, np.bool_)
@@ -223,11 +224,11 @@ class View:
         return self.paths.names[file]
 
     def language(self, file: int) -> str:
-        return WORDS[self.table["language"].item(file)]
+        return WORDS[int(self.table["language"][file])]
 
     def note(self, file: int) -> str:
         """Why a file has text only, if it has."""
-        return WORDS[self.table["note"].item(file)]
+        return WORDS[int(self.table["note"][file])]
 
     def identity(self, file: int) -> tuple[str, int]:
         """Equal, in any two views, for files with the same text and language."""
@@ -268,7 +269,8 @@ class View:
 
     def imports_of(self, files: Iterable[int]) -> dict[int, list[Import]]:
         """The imports of many files in one read. A file with none is left out."""
-        found, wanted = {}, list(files)
+        found: dict[int, list[Import]] = {}
+        wanted = list(files)
         for layer in self.layers:
             analyses = layer.analyses[wanted].tolist()
             stored = layer.reader.imports(analyses)

@@ -30,6 +30,11 @@ class UnregisterRequest:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ForgetRequest:
+    root: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class BufferNotice:
     root: str
     path: str
