@@ -28,7 +28,12 @@ _TEST = re.compile(
     r"|/(?:test[_-][^/]*|tests?\.\w+|conftest\.py|[^/]*[._-](?:tests?|spec|unittest)\.\w+)$"
 )
 _CAMEL_TEST = re.compile(r"[a-z0-9](?:Tests?/|(?:Tests?|Spec|Suite)\.(?:java|kt|scala|cs|swift|php|hs)$)")
-_EXAMPLE = re.compile(r"/(?:[\w.-]*[._-])?(?:examples?|samples?|demos?|bench|benches|benchmarks?|docs_src)/")
+# Inside a Python package, `test` is what the package offers for testing; its own tests say so by name.
+_TEST_KIT = re.compile(r"(?<=\w)/test/(?=\w+\.py$)")
+# `com/example` is only the name of a package.
+_EXAMPLE = re.compile(
+    r"(?<!/com)(?<!/org)/(?:[\w.-]*[._-])?(?:examples?|samples?|demos?|bench|benches|benchmarks?|docs_src)/"
+)
 _RELEASE_NOTES = re.compile(
     r"/(?:releases|release[_-]?notes|changelogs?|changes|\.changeset|whatsnew|newsfragments)/"
     r"|/(?:change[_-]?log|changes|history|news|releases|release[_-]?notes)(?:[._-][^/]*)?$"
@@ -57,7 +62,7 @@ def role_of(path: str) -> Role:
         return Role.RELEASE_NOTES
     if prose and _DOCS_FOLDER.search(lowered):
         return Role.DOCS
-    if _TEST.search(lowered) or _CAMEL_TEST.search(path):
+    if _TEST.search(_TEST_KIT.sub("/", lowered)) or _CAMEL_TEST.search(path):
         return Role.TEST
     if prose:
         return Role.DOCS

@@ -1,0 +1,1 @@
+"""Finds things in a view: ranked search, symbols, text and syntax patterns."""

@@ -1,0 +1,38 @@
+"""The numpy idioms of ranking."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whereat.store.arrays import Ints
+
+Floats = NDArray[np.floating[Any]]
+
+
+def added_up(places: Sequence[Ints], weights: Sequence[Floats], size: int) -> Floats:
+    """The sum of some sparse arrays, as a dense one."""
+    if not any(map(len, places)):
+        return np.zeros(size)
+    total: Floats = np.bincount(np.concatenate(places), np.concatenate(weights), size)  # type: ignore[assignment]
+    return total
+
+
+def largest(values: Floats | Ints, count: int) -> Ints:
+    """The places of the `count` largest values, largest first, and among equals first come first."""
+    places = np.arange(len(values))
+    if len(values) > count:
+        places = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return places[np.argsort(-values[places], kind="stable")[:count]]
+
+
+def leading(values: Floats, count: int) -> Ints:
+    """As `largest`, of the values above 0."""
+    places = np.flatnonzero(values > 0)
+    return places[largest(values[places], count)]
+
+
+def relative(values: Floats) -> Floats:
+    """Each value as a share of the best, so that queries can be compared."""
+    return values / max(float(values.max(initial=0)), 1e-9)

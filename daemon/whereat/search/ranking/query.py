@@ -1,0 +1,86 @@
+"""Reads a query once into what the ranker asks of it."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from whereat.analysis.roles import Role
+from whereat.analysis.terms import stem, terms, whole_name, words
+
+_MOST_TERMS = 48
+STOP_WORDS = frozenset(
+    """a about after all also am an and any are as at be been before being both but by can could did didn do
+    does doesn doing don each for from had has have how i if in into is isn it its just me my no not of on
+    one only or our s should so some such t than that the their them then there these they this those to
+    us was we were what when where whether which while who whose why will with would you your""".split()  # noqa: SIM905
+)
+_LEAD_IN = re.compile(
+    r"^\s*(?:please\s+)?(?:find|show|search\s+for)\s+(?:me\s+)?(?:(?:the|a)\s+)?"
+    r"(?:docs?|documentation|code|notes?)\s+(?:about|on|for|that|which)\s+(?=\S)",
+    re.I,
+)
+_TOKEN = re.compile(r"\w+(?:(?:\.|::?|#|->)\w+)*")
+_QUALIFIER = re.compile(r"\.|::?|#|->")
+_LIKE_CODE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|_")
+_ASKS_FOR = {
+    Role.TEST: re.compile(
+        r"\btests\b|\btest (?:cases?|for|of|that)\b|\btested\b|\bunit test|\btest_|\Btest\b", re.I
+    ),
+    Role.EXAMPLE: re.compile(r"\b(?:examples?|samples?|demos?|benchmarks?)\b", re.I),
+    Role.RELEASE_NOTES: re.compile(
+        r"\brelease notes?\b|\bchange ?log\b|\b(?:new|changed|removed|added) in v?\d", re.I
+    ),
+    Role.DATA: re.compile(r"\.(?:json|xml|csv|svg|po|lock)\b", re.I),
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    terms: tuple[str, ...]
+    words: tuple[str, ...]  # Folded but not stemmed.
+    pairs: tuple[str, ...]  # Neighbouring words as the term of one identifier.
+    names: tuple[str, ...]  # What is written as code, as it is written.
+    identifiers: tuple[str, ...]  # The whole names that those end in.
+    qualifiers: tuple[str, ...]  # And of what stands before a dot in it.
+    is_name: bool  # Whether it is one name and nothing else.
+    asks_for: frozenset[Role]
+
+
+def parse(typed: str) -> Query:
+    text = " ".join(_LEAD_IN.sub("", typed).split())
+    tokens = _TOKEN.findall(text)[: 4 * _MOST_TERMS]
+    every_word = words(text)
+    stopped = STOP_WORDS if any(word not in STOP_WORDS for word in every_word) else frozenset()
+    content = " ".join(
+        token for token in text.split() if not stopped.issuperset(words(token)) or "_" in token
+    )
+    names, identifiers, qualifiers = [], [], []
+    for place, token in enumerate(tokens):
+        *before, name = _QUALIFIER.split(token)
+        capitalised = place > 0 and name[0].isupper() and name.lower() not in stopped
+        if before or capitalised or len(tokens) == 1 or _LIKE_CODE.search(name):
+            names.append(token)
+            identifiers.append(whole_name(name))
+            qualifiers += map(whole_name, before)
+    kept = [term for term in terms(content) if term not in stopped] or terms(content)
+    pairs = [
+        stem(first + second)
+        for first, second in pairwise(every_word[: 2 * _MOST_TERMS])
+        if first not in stopped and second not in stopped
+    ]
+    return Query(
+        text=text,
+        terms=_distinct(kept),
+        words=_distinct([word for word in every_word if word not in stopped]),
+        pairs=_distinct([pair for pair in pairs if pair not in kept]),
+        names=_distinct(names),
+        identifiers=_distinct(identifiers),
+        qualifiers=_distinct(qualifiers),
+        is_name=len(tokens) == 1,
+        asks_for=frozenset(role for role, pattern in _ASKS_FOR.items() if pattern.search(text)),
+    )
+
+
+def _distinct(items: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, items)))[:_MOST_TERMS]

@@ -1,0 +1,60 @@
+"""How near a query's vector is to chunks: roughly to all, by sign bits, and exactly to the nearest."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from whereat.search.ranking.arrays import Floats, largest
+from whereat.store.arrays import Ints
+from whereat.store.vectors import Recipe, sign_bits
+from whereat.store.view import View
+
+_RESCORED = 400
+_MOST_EXACT = 2048
+_BLOCK = 16_384
+
+
+class Model(NamedTuple):
+    """How a query becomes a vector, and which stored vectors it can be compared with."""
+
+    recipe: Recipe
+    embed: Callable[[str], Floats]
+
+
+class Nearness:
+    def __init__(self, view: View, recipe: Recipe, vector: Floats) -> None:
+        self._table, self._rows = view.vectors(recipe)
+        self._vector = vector.astype(np.float32, copy=False)
+        self.embedded = self._rows > 0
+        self._agreeing = self._agreeing_bits() if self.embedded.any() else np.zeros(len(self._rows), np.int16)
+
+    def nearest(self, handicaps: Floats) -> tuple[Ints, Floats]:
+        """Some hundred chunks with their cosines. A handicap is taken off a cosine; infinity excludes."""
+        # Near a right angle, a cosine changes by pi / dimension with each bit.
+        rough = self._agreeing - handicaps * np.float32(len(self._vector) / np.pi)
+        chunks = np.flatnonzero(self.embedded & (rough > -np.inf))
+        chunks = chunks[largest(rough[chunks], max(_RESCORED, len(chunks) // 100))]
+        return chunks, self._table.cosines(self._rows[chunks], self._vector)
+
+    def cosines(self, chunks: Ints) -> Floats:
+        """Exact, but for the farthest of very many; 0 where a chunk has no vector."""
+        if len(chunks) <= _MOST_EXACT:
+            return self._table.cosines(self._rows[chunks], self._vector)
+        agreeing = self._agreeing[chunks]
+        found: Floats = -np.cos(agreeing * np.float32(np.pi / len(self._vector))) * self.embedded[chunks]
+        near = largest(agreeing, _MOST_EXACT)
+        found[near] = self._table.cosines(self._rows[chunks[near]], self._vector)
+        return found
+
+    def _agreeing_bits(self) -> Ints:
+        count = self._table.count
+        signs, (query,) = self._table.signs[:count], sign_bits(self._vector[None])
+        agreeing = np.full(count, len(self._vector), np.int16)
+        # By blocks that stay in the processor's cache from one word of the rows to the next.
+        for start in range(0, count, _BLOCK):
+            block, total = signs[start : start + _BLOCK], agreeing[start : start + _BLOCK]
+            for word, bits in enumerate(query):
+                total -= np.bitwise_count(block[:, word] ^ bits)
+        agreeing[0] = 0
+        return agreeing.take(self._rows)

@@ -1,0 +1,74 @@
+"""Which files of a view a search may return: by scope, by being tests, and by age."""
+
+import math
+import re
+import time
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+
+from whereat.analysis.roles import Role
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.search import SearchRequest
+from whereat.search.ranking.arrays import Floats
+from whereat.search.ranking.candidates import Corpus
+from whereat.search.ranking.paths import PathFacts
+from whereat.search.ranking.query import Query
+from whereat.store.arrays import Mask
+from whereat.store.view import View
+
+_AGE = re.compile(
+    r"(\d{1,9}(?:\.\d+)?) ?(s|m|h|d|w|mo|y|(?:second|minute|hour|day|week|month|year)s?)(?: ago)?"
+)
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800, "mo": 2_592_000, "y": 31_536_000}
+
+
+def corpus_of(view: View, request: SearchRequest, query: Query) -> Corpus:
+    tests = {True: "include", False: "exclude"}.get(request.tests, request.tests)  # type: ignore[call-overload]
+    favoured = query.asks_for | ({Role.TEST} if tests in ("include", "only") else set())
+    if request.fusion == "rrf":
+        favoured = frozenset(Role)
+    corpus = Corpus(view.whole, view.cached(_allowed, request.scope, tests), favoured)
+    if request.since is None:
+        return corpus
+    if not view.about.working_tree:
+        raise WhereatError(
+            "bad_request",
+            "The files of a branch have no times for `since`.",
+            "Leave out `since` or `branch`.",
+        )
+    return replace(corpus, allowed=corpus.allowed & (view.whole.cached(_times) >= moment(request.since)))
+
+
+def moment(since: float | str) -> float:
+    """Unix seconds. A date or time with no zone is local."""
+    text = str(since).strip()
+    if age := _AGE.fullmatch(text.lower()):
+        return time.time() - float(age[1]) * _SECONDS["mo" if age[2].startswith("mo") else age[2][0]]
+    try:
+        found = datetime.fromisoformat(text).timestamp() if "-" in text[1:] else float(text)
+    except (ValueError, OverflowError):
+        found = math.nan
+    if not math.isfinite(found):
+        raise WhereatError(
+            "bad_request",
+            f"`since` is not a time: {text[:80]!r}.",
+            "Give a date such as 2025-03-01, an age such as 3d, 12h or 2w, or Unix seconds.",
+        )
+    return found
+
+
+def _allowed(view: View, scope: str, tests: str) -> Mask:
+    facts = view.paths.cached(PathFacts)
+    allowed: Mask = view.table["chunks"] > 0
+    if scope != "all":
+        # A name does not tell that a file is mail, which its first lines do.
+        allowed &= (facts.prose | view.in_language("mail")) == (scope == "docs")
+    if tests in ("exclude", "only"):
+        allowed &= (facts.role == Role.TEST) == (tests == "only")
+    return allowed
+
+
+def _times(view: View) -> Floats:
+    return np.array([view.about.modified(path) or 0 for path in view.paths.names], np.float64)

@@ -1,0 +1,44 @@
+"""`search` and `calibrate`."""
+
+import msgspec
+
+from whereat.protocol.requests.base import ViewRequest
+from whereat.protocol.requests.search import SearchAnswer, SearchHit, SearchRequest
+from whereat.search import calibration, engine
+from whereat.search.ranking.semantic import Model
+from whereat.server.answers import answer, origin
+from whereat.server.call import Call
+from whereat.server.methods import method
+
+
+@method("search")
+def search(call: Call, request: SearchRequest) -> SearchAnswer:
+    views = call.views(request)
+    ranks_by_meaning = request.mode in ("auto", "hybrid", "semantic")
+    result = engine.search(views, request, _model(call) if ranks_by_meaning else None, call.check)
+    return {
+        **answer(views, request, (_placed(found, request) for found in result.found)),
+        "modes": result.modes,
+        "confidence": result.confidence,
+        "advice": result.advice,
+    }
+
+
+@method("calibrate")
+def calibrate(call: Call, request: ViewRequest) -> dict[str, object]:
+    _, view = call.indexed(request)
+    return {**origin(view), **msgspec.structs.asdict(calibration.calibrate(view, _model(call), call.check))}
+
+
+def _model(call: Call) -> Model | None:
+    loaded = call.model()
+    return loaded and Model(loaded.recipe, loaded.embedder.embed_query)
+
+
+def _placed(found: engine.Found, request: SearchRequest) -> SearchHit:
+    about, hit = found.view.about, found.hit
+    if request.in_ or request.everywhere:
+        hit["root"] = about.root
+    if (about.collection or request.since is not None) and (modified := about.modified(hit["path"])):
+        hit["modified"] = modified
+    return hit

@@ -1,0 +1,63 @@
+import re
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from whereat.analysis.terms import occurrences, terms, whole_name, words
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("get_user_name", "get user name"),
+        ("HTTPResponseRedirect", "http response redirect"),
+        ("parseURLs", "parse urls"),
+        ("sha256Sum", "sha 256 sum"),
+        ("__init__", "init"),
+    ],
+)
+def test_splits_identifiers(name, parts):
+    assert words(name) == parts.split()
+
+
+@pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("hashing passwords", "def hash_password():"),
+        ("querysets", "class QuerySet:"),
+        ("CAFÉ", unicodedata.normalize("NFD", "un café noir")),
+        ("cafe", "“café”"),
+        ("STRASSE", "die Straße"),
+        ("пароль", "Ваш ПАРОЛЬ, пожалуйста"),
+        ("api", "ＡＰＩの使い方"),
+        ("密码", "用户的密码被加密了。"),
+        ("猫", "我的猫很可爱"),
+        ("データ", "このﾃﾞｰﾀベースは速い"),
+        ("비밀번호", unicodedata.normalize("NFD", "비밀번호를 바꾸세요")),
+        ("भाषा", "यह भाषा सुंदर है"),
+    ],
+)
+def test_a_word_is_found_however_it_is_written(query, text):
+    assert terms(query)
+    assert set(terms(query)) <= set(terms(text))
+
+
+def test_a_name_has_one_spelling():
+    assert {whole_name(name) for name in ("get_user", "getUser", "GET_USER")} == {"getuser"}
+
+
+def test_occurrences_are_whole_words_or_parts_of_a_sentence_without_spaces():
+    text = "😀 hash rehash hashed_value 用户的密码是"
+    found = occurrences(text, frozenset(terms("hash") + terms("密码")[:1]))
+    assert [text[start:end] for start, end, _ in found] == ["hash", "hashed_value", "密码"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.text(st.characters()))
+def test_any_text_gives_terms_that_the_index_can_hold(text):
+    found = terms(text)
+    assert all(re.fullmatch(r"[a-z0-9\x80-\U0010ffff]+", term) for term in found)
+    assert found == terms(unicodedata.normalize("NFD", text))
+    assert all(0 <= start < end <= len(text) for start, end, _ in occurrences(text, frozenset(found)))
