@@ -17,6 +17,7 @@ _ANCHORED_TO_TEXT = re.compile(r"\\[Az]|\(\?[a-zA-Z]*-[a-zA-Z]*m")
 _BACKTRACKS = re.compile(
     r"(?:invalid perl operator: \(\?(?:[=!>]|P=|P$)|.*: \(\?<[=!]|invalid escape.*\\[1-9kg])"
 )
+_NOT_TEXT = re.compile("[\ud800-\udfff]")
 _SHORTEST_CLUE = 3
 
 
@@ -26,8 +27,13 @@ class LinePattern:
             raise WhereatError(
                 "bad_request", "The pattern holds a line break.", "grep matches within one line at a time."
             )
+        if _NOT_TEXT.search(text):
+            raise WhereatError(
+                "bad_request",
+                "The pattern is not UTF-8.",
+                "Type it as UTF-8, whatever the files' encodings are.",
+            )
         self._ignore_case = ignore_case
-        self._word = word
         self._source = text if regex else _escaped(text)
         self._plain = self._compile(self._source)
         if regex:
@@ -40,7 +46,7 @@ class LinePattern:
         self._in_ascii_word = self._between(r"\W") if word else None
 
     def matches(self, data: bytes) -> Iterator[tuple[int, int, int, int]]:
-        """For each line that matches, as offsets: its start and end, and those of its first match within it."""
+        """For each line that matches, the offsets of its start and end, and of its first match within it."""
         position = 0
         while position < len(data) and (found := self._suspect(data, position)) >= 0:
             start = data.rfind(b"\n", 0, found) + 1
@@ -85,7 +91,7 @@ class LinePattern:
         options.never_nl = many_lines
         options.case_sensitive = not self._ignore_case
         try:
-            return re2.compile(source.encode(errors="surrogatepass"), options)
+            return re2.compile(source.encode(), options)
         except re2.error as error:
             raise _refusal(error.args[0].decode(errors="replace")) from error
 
@@ -99,7 +105,7 @@ def _refusal(reason: str) -> WhereatError:
         return WhereatError(
             "bad_request",
             f"Backreferences and look-around are not supported ({reason}).",
-            "Patterns are RE2's, which run in linear time. Use `\\b` or `word`, or match more and filter the hits.",
+            "Patterns are RE2's. Use `\\b` or `word`, or match more and filter the hits.",
         )
     return WhereatError(
         "bad_request",

@@ -55,7 +55,8 @@ class NameQuery:
     def qualified(self) -> "NameQuery | None":
         """This query read as `Container.name`, if it can be."""
         *before, name = (part.strip() for part in _QUALIFIER_END.split(self.typed))
-        return NameQuery(name, tuple(fold(part) for part in before if part)) if before else None
+        qualifiers = tuple(fold(part) for part in before if part)
+        return NameQuery(name, qualifiers) if before and (name or qualifiers) else None
 
     @cached_property
     def letters(self) -> str:
@@ -82,7 +83,7 @@ class NameQuery:
         return any("".join(words[at:]).startswith(self.letters) for at in range(len(words)))
 
     def skipped_words(self, name: str) -> int | None:
-        """How many words of a name the query leaves out if it is made of their starts, the first among them."""
+        """How many words of a name the query leaves out, if it is made of their starts from the first on."""
         words, letters = words_of(name), self.letters
         # How many letters of the query can be used up, and by how many words at most.
         reached = {0: 0}

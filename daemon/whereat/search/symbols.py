@@ -1,15 +1,19 @@
 """Finds the symbols of a view by name, best first. A looser tier is tried only while hits are lacking."""
 
+import heapq
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from whereat.analysis.analyze import prominence
+from whereat.analysis.captures import SCOPE_OF_KIND
 from whereat.analysis.detection import PROSE_LANGUAGES
 from whereat.analysis.model import Symbol
+from whereat.analysis.prose import HEADING
 from whereat.analysis.roles import Role, role_of
+from whereat.protocol.errors import WhereatError
 from whereat.search.name_query import NameQuery, Tier
 from whereat.store.arrays import Ints, Mask
 from whereat.store.hits import located_at
@@ -19,6 +23,7 @@ from whereat.store.schema import SYMBOL_BITS
 from whereat.store.symbols import Named, SymbolFinder
 from whereat.store.view import Located, View
 
+KINDS = sorted([*SCOPE_OF_KIND, HEADING])
 _FEWEST_ROWS = 64
 _ROLES = len(Role)
 _SHORTEST_SUBSTRING = 2
@@ -44,15 +49,25 @@ def find_symbols(
     check: Callable[[], None] = lambda: None,
     loosest: Tier = Tier.TYPO,
 ) -> list[Match]:
-    """The best `limit` symbols for a query. An empty one, or one that ends as `Class.` does, lists symbols."""
+    """The best `limit` symbols for a query. An empty one, or one such as `Class.`, lists symbols."""
     search = _Search(view, limit, [kind] if kind else [], check)
     whole = NameQuery(query.strip().encode(errors="replace").decode().replace("\0", "?"))
     readings = [reading for reading in (whole, whole.qualified()) if reading]
+    if kind and kind not in KINDS:
+        raise WhereatError(
+            "bad_request", f"There is no kind `{kind[:100]}`.", f"The kinds: {', '.join(KINDS)}."
+        )
     for tier in Tier:
         for reading in readings:
             if tier <= loosest and search.lacks(tier, reading):
                 search.run(tier, reading)
     return search.found
+
+
+def merged(found: Iterable[tuple[View, list[Match]]]) -> Iterator[tuple[View, Match]]:
+    """The matches of several views, best first. Of equals, those of an earlier view come first."""
+    each = ([(view, match) for match in matches] for view, matches in found)
+    return heapq.merge(*each, key=lambda pair: (pair[1].tier, pair[1].rank, pair[1].located.symbol.name))
 
 
 class _Search:
@@ -71,8 +86,11 @@ class _Search:
         if len(self.found) >= self._limit:
             return False
         if not query.folded:
-            return tier is Tier.PREFIX and (bool(query.qualifiers) or not self.found)
+            return tier is Tier.PREFIX
         exact = bool(self.found) and self.found[0].tier is Tier.EXACT
+        # `Class.` and `Class.fil` that have found members need no second reading as one name.
+        if tier > Tier.PREFIX and self.found and query.qualified():
+            return False
         match tier:
             case Tier.HUMPS:
                 return query.is_capitals or (query.marks_humps and not exact)
@@ -143,7 +161,7 @@ class _Search:
     def _candidates(
         self, place: int, source: Source, distance: Distance, tier: Tier, query: NameQuery
     ) -> Ints | None:
-        """Rows of keys, files, symbol ids and layers, for the symbols of one layer that fit and are in the view."""
+        """Rows of keys, files, symbol ids and layers, for those of a layer's symbols that fit."""
         ids, names = source(self._finders[place])
         keys = {}
         for name in set(names):

@@ -12,7 +12,8 @@ from whereat.store.arrays import Ints
 
 _BIT_OF_PAIR = np.uint64(1) << (np.arange(1 << 16, dtype=np.uint32) * np.uint32(0x9E3779B1) >> 26)
 _NEWLINE = ord("\n")
-# A swap of two characters takes three pairs away, and no other slip takes more.
+_LONGEST = 255
+# A swap takes three pairs away. No slip takes more for each byte of its characters.
 _PAIRS_OF_A_SLIP = 3
 
 
@@ -25,7 +26,8 @@ def fold(text: str) -> str:
 
 def _bits(data: bytes) -> NDArray[np.uint64]:
     """The bit of the pair that starts at each offset but the last."""
-    return _BIT_OF_PAIR[np.ndarray(len(data) - 1, "<u2", data, strides=(1,))]
+    bits: NDArray[np.uint64] = _BIT_OF_PAIR.take(np.ndarray(len(data) - 1, "<u2", data, strides=(1,)))
+    return bits
 
 
 def _signature(folded: str) -> np.uint64:
@@ -41,15 +43,12 @@ class NameList:
         """`lines` has one name on each line."""
         self._data = f"\n{lines}\n".encode()
         self._breaks = _breaks(self._data)
-        folded = self._data.lower()
+        folded, sizes = self._data.lower(), np.diff(self._breaks) - 1
         if not lines.isascii():
-            folded = "\n".join(["", *map(fold, lines.split("\n")), ""]).encode()
-        breaks = _breaks(folded)
-        self._signatures = np.bitwise_or.reduceat(_bits(folded), breaks[:-1])
-        self._sizes = np.minimum(np.diff(breaks) - 1, 255).astype(np.uint8)
-
-    def __len__(self) -> int:
-        return len(self._signatures)
+            names = list(map(fold, lines.split("\n")))
+            folded, sizes = "\n".join(["", *names, ""]).encode(), np.array(list(map(len, names)))
+        self._signatures = np.bitwise_or.reduceat(_bits(folded), _breaks(folded)[:-1])
+        self._sizes = np.minimum(sizes, _LONGEST).astype(np.uint8)
 
     def holding(self, folded: str) -> list[str]:
         wanted = _signature(folded)
@@ -58,13 +57,10 @@ class NameList:
 
     def near(self, folded: str, slips: int) -> list[str]:
         """All names within some slips of the finger of a text, and others."""
-        size, width = min(len(folded.encode()), 255), len(max(folded).encode())
-        slack = slips * width
-        places = np.flatnonzero(
-            (self._sizes >= max(size - slack, 0)) & (self._sizes <= min(size + slack, 255))
-        )
+        shortest, longest = (min(len(folded) + change, _LONGEST) for change in (-slips, slips))
+        places = np.flatnonzero((self._sizes >= shortest) & (self._sizes <= longest))
         missing = np.bitwise_count(~self._signatures[places] & _signature(f"\n{folded}\n"))
-        return self._names(places[missing <= _PAIRS_OF_A_SLIP * slack])
+        return self._names(places[missing <= _PAIRS_OF_A_SLIP * slips * len(max(folded).encode())])
 
     def _names(self, places: Ints) -> list[str]:
         spans = zip((self._breaks[places] + 1).tolist(), self._breaks[places + 1].tolist(), strict=True)

@@ -77,7 +77,8 @@ class SymbolFinder:
         if self._kinds:
             condition = f"({condition}) AND kind IN (SELECT value FROM json_each(?))"
             values += (self._kinds,)
-        sql = f"SELECT group_concat(id), json_group_array(name) FROM symbols INDEXED BY symbols_by_name WHERE {condition}"
+        sql = f"""SELECT group_concat(id), json_group_array(name)
+                  FROM symbols INDEXED BY symbols_by_name WHERE {condition}"""
         ids, names = self._layer.reader.rows(sql, values)[0]
         return Named(ids_in(ids), json.loads(names))
 
@@ -91,7 +92,7 @@ def _like(*parts: str) -> str:
 
 
 class _Listing:
-    """The distinct names of a store in memory: lists of all that it had at one time, and of later additions."""
+    """The distinct names of a store in memory: all that it had at one time, and later additions."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -119,7 +120,8 @@ class _Listing:
         return self.lists(catalog, wait) if self._newest >= newest else None
 
     def _add(self, reader: ContentReader, newest: int) -> None:
-        sql = "SELECT group_concat(name, char(10)) FROM (SELECT DISTINCT name FROM symbols WHERE id >= ? AND id < ?)"
+        sql = """SELECT group_concat(name, char(10))
+                 FROM (SELECT DISTINCT name FROM symbols WHERE id >= ? AND id < ?)"""
         if lines := reader.rows(sql, (self._newest + 1 << SYMBOL_BITS, newest + 1 << SYMBOL_BITS))[0][0]:
             self._additions = [*self._additions, NameList(lines)]
         self._newest = newest
@@ -134,7 +136,8 @@ class _Listing:
 
     def _read_all(self, catalog: Catalog) -> None:
         sql = """SELECT group_concat(name, char(10)), max(name COLLATE NOCASE) FROM (
-                     SELECT name FROM symbols WHERE name > ? COLLATE NOCASE GROUP BY name COLLATE NOCASE LIMIT ?)"""
+                     SELECT name FROM symbols WHERE name > ? COLLATE NOCASE
+                     GROUP BY name COLLATE NOCASE LIMIT ?)"""
         newest, lists, last = catalog.newest, [], ""
         while (row := catalog.reader.rows(sql, (last, _NAMES_IN_A_LIST))[0])[0]:
             lists.append(NameList(row[0]))

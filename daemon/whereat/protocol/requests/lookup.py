@@ -1,8 +1,10 @@
 """The requests that look things up exactly: by name, by text, by syntax or by path."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from whereat.protocol.requests.base import MAX_LIMIT, FilteredRequest, ViewRequest, between, query_text
+from whereat.protocol.requests.indexes import IndexRequest
 
 MAX_CONTEXT_LINES = 100
 _LAST_LINE = 2**31
@@ -47,7 +49,15 @@ class GetRequest(ViewRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TransferRequest(ViewRequest):
-    """`export` and `import`. `file` is an absolute path on the daemon's machine."""
+class ExportRequest(IndexRequest):
+    """`file` is an absolute path on the daemon's machine. `branch` is HEAD unless it is given."""
+
+    file: str
+    wait: Literal["text", "all"] = "all"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportRequest(ViewRequest):
+    """`branch` is the revision to seed: the export's own commit if this clone has it, or else HEAD."""
 
     file: str

@@ -1,0 +1,118 @@
+"""Methods that carry an index to another clone: export and import."""
+
+import contextlib
+import os
+import time
+from dataclasses import replace
+
+from whereat.indexing import seeding
+from whereat.indexing.root import Root
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.lookup import ExportRequest, ImportRequest
+from whereat.server.answers import origin
+from whereat.server.call import Call
+from whereat.server.handlers.indexes import index
+from whereat.server.methods import method
+from whereat.store import transfer
+from whereat.store.transfer import Export, Manifest
+from whereat.store.vectors import Recipe
+
+_CHECK_SECONDS = 0.1
+
+
+@method("export")
+def export(call: Call, request: ExportRequest) -> dict[str, object]:
+    path, notes = _absolute(request.file), []
+    transfer.check_target(path)
+    head = call.repository(request).head()
+    # Not the working tree: a file that is passed around should hold nothing that was never committed.
+    if request.branch is None and head.commit:
+        request = replace(request, branch=head.ref or head.commit)
+    try:
+        index(call, request)
+    except WhereatError as error:
+        if error.code != "no_model":
+            raise
+        notes.append(f"No more vectors can be made. {error.message} {error.hint}")
+    view = call.indexed(request)[1]
+    if view.about.pending_files:
+        raise WhereatError(
+            "unavailable", "Some files are still being indexed.", "Try again, or raise `wait_ms`."
+        )
+    manifest = transfer.write(path, view, call.check)
+    return {**origin(view), "files": manifest.files, "vectors": manifest.vectors, "notes": notes}
+
+
+@method("import")
+def import_(call: Call, request: ImportRequest) -> dict[str, object]:
+    """It asks for no view, since that would start the very work that the file is to save."""
+    path, root = _absolute(request.file), call.repository(request)
+    manifest = call.workers.run(transfer.verify, path, check=call.check)
+    notes: list[str] = []
+    commit, blobs = _shared_blobs(root, path, manifest, request.branch, notes)
+    recipe = _recipe_for(call, manifest, notes)
+    if recipe:
+        seeding.seed_vectors(root, path, recipe, call.check)
+    files = 0
+    if manifest.analyser != root.store.version:
+        notes.append("Another version of whereat analysed these files, so they will be parsed again.")
+    elif root.git:
+        cards = recipe if recipe and recipe.cards == manifest.cards else None
+        files = seeding.seed_analyses(root, root.git, path, blobs, cards, call.check)
+        if files < manifest.files:
+            notes.append(f"{manifest.files - files:,} of the export's files did not fit this clone's.")
+    vectors = manifest.vectors if recipe else 0
+    return {"root": root.path, "commit": commit, "files": files, "vectors": vectors, "notes": notes}
+
+
+def _absolute(path: str) -> str:
+    if not os.path.isabs(path) or "\0" in path:
+        raise WhereatError("bad_request", "`file` is not an absolute path.", "Give one that starts with `/`.")
+    return path
+
+
+def _shared_blobs(
+    root: Root, path: str, manifest: Manifest, branch: str | None, notes: list[str]
+) -> tuple[str | None, dict[str, bytes]]:
+    """The commit to seed, and the blobs that it has at the export's paths."""
+    commit = root.head().commit
+    if not root.git or not (commit or branch):
+        notes.append("With no commit to check them against, the files will be parsed again.")
+        return None, {}
+    if branch is not None:
+        commit = root.git.resolve(branch).commit
+    elif manifest.commit:
+        with contextlib.suppress(WhereatError):
+            commit = root.git.resolve(manifest.commit).commit
+    with contextlib.closing(Export(path)) as exported:
+        paths = exported.paths()
+    blobs = {
+        name: blob
+        for name, blob in root.git.tree(str(commit)).items()
+        if name in paths and isinstance(blob, bytes)
+    }
+    if paths and not blobs:
+        message = f"{path} shares no file with {root.path}."
+        raise WhereatError(
+            "bad_request", message, "Import it in a clone of the repository that it came from."
+        )
+    return commit, blobs
+
+
+def _recipe_for(call: Call, manifest: Manifest, notes: list[str]) -> Recipe | None:
+    """This daemon's recipe, if the export's vectors are its model's."""
+    keeper = call.library.engines.model
+    if not manifest.vectors:
+        return None
+    while not keeper.found() and keeper.fetching:
+        call.check()
+        time.sleep(_CHECK_SECONDS)
+    model = call.model()
+    if model and (model.recipe.model, model.embedder.dimension) == (manifest.model, manifest.dimension):
+        return model.recipe
+    why_not = keeper.why_not()
+    reason = (
+        f"{why_not.message} {why_not.hint}" if why_not else "Another model, or other settings, made them."
+    )
+    notes.append(f"The vectors were left out. {reason}")
+    return None
