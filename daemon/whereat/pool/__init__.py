@@ -1,0 +1,1 @@
+"""The web answer pool: ask the web once, and keep a cited answer."""
