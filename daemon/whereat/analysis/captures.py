@@ -27,7 +27,18 @@ SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
 SCOPES = {"scope": ScopeKind.BLOCK, "scope.function": ScopeKind.FUNCTION, "scope.type": ScopeKind.TYPE}
 _DEFINITIONS = {f"{how}.{kind}" for how in ("definition", "declaration") for kind in SCOPE_OF_KIND}
 _SUBJECTS = {*_DEFINITIONS, *SCOPES, "import", "import.group", "comment", "prefix", "package"}
-_TOKENS = ("name", "member", "key", "local", "local.hoisted", "outer", "imported", "alias", "export")
+_TOKENS = (
+    "name",
+    "member",
+    "key",
+    "local",
+    "local.hoisted",
+    "outer",
+    "imported",
+    "alias",
+    "export",
+    "quoted",
+)
 
 
 class _Rule(NamedTuple):
@@ -53,6 +64,7 @@ _RULES = [
     _Rule(Link.MODULE, "package"),
     _Rule(Link.EXPORT, "export", "value"),
     _Rule(Link.DEFAULT_EXPORT, "export.default", "value"),
+    _Rule(Link.QUOTED, "quoted"),
     _Rule(Link.OUTER, "outer"),
     _Rule(Link.LOCAL, "local"),
     _Rule(Link.HOISTED, "local.hoisted"),

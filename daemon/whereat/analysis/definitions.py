@@ -43,8 +43,9 @@ class Outline:
     links: list[int] = field(default_factory=list)
 
 
-def outline(source: Source, captures: Captures) -> Outline:
-    return _Nesting(source, captures).run()
+def outline(source: Source, captures: Captures, aliases: set[int]) -> Outline:
+    """`aliases` are where imports bind names, which look like variables in some languages."""
+    return _Nesting(source, captures).run(aliases)
 
 
 def _regions(captures: Captures) -> list[_Region]:
@@ -77,14 +78,14 @@ class _Nesting:
         self._stack = [_Frame(len(source.data) + 1, "", 0, ScopeKind.FILE, -1, None, False)]
         self._fields: set[tuple[str, str]] = set()
 
-    def run(self) -> Outline:
+    def run(self, aliases: set[int]) -> Outline:
         stack = self._stack
         for region in _regions(self._captures):
             while stack[-1].end < -region.negative_end or stack[-1].end <= region.start:
                 stack.pop()
             if region.name_start < 0:
                 self._anonymous(region, stack[-1])
-            else:
+            elif region.name_start not in aliases:
                 self._definition(region, stack[-1])
         self._found.symbols.sort(key=lambda symbol: (symbol.line, symbol.column))
         del self._found.symbols[MAX_SYMBOLS:]

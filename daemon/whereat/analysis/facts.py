@@ -38,13 +38,15 @@ class Link(IntEnum):
     PRIVATE = 15
     EXPORT = 16
     DEFAULT_EXPORT = 17
-    OUTER = 18
-    LOCAL = 19
-    HOISTED = 20
-    VARIABLE = 21
-    FIELD = 22
-    DEFINITION = 23
-    DECLARATION = 24
+    QUOTED = 18
+    # From here on, links bind their name. The operand of the last four is the rest of the definition.
+    OUTER = 32
+    LOCAL = 33
+    HOISTED = 34
+    VARIABLE = 35
+    FIELD = 36
+    DEFINITION = 37
+    DECLARATION = 38
 
 
 class ScopeKind(IntEnum):

@@ -24,15 +24,19 @@ def imports(source: Source, captures: Captures, separator: str) -> list[PlacedIm
         if subject == "import.group"
         for match in matches
     )
-    found: dict[tuple[int, int], PlacedImport] = {}
+    found: dict[tuple[int, str], PlacedImport] = {}
     for subject, matches, settings in captures.groups:
         for match in matches if subject == "import" else ():
             at = next(match[c][0] for c in ("imported", "path", "alias", "module", "import") if c in match)
             around = [module for start, end, module in groups if start <= at.start_byte < end]
             placed = _import(source, match, settings, around, separator, at.start_byte)
             # A pattern with an alias and one without may both match: the first in the query wins.
-            found.setdefault(at.byte_range, placed)
-    return sorted(found.values())
+            found.setdefault((at.start_byte, placed.imported.name), placed)
+    binding = {each.imported.module for each in found.values() if each.imported.alias}
+    # `a = require("m")` also matches the pattern of a bare `require("m")`, which then adds nothing.
+    return sorted(
+        each for each in found.values() if any(each.imported[1:3]) or each.imported.module not in binding
+    )
 
 
 def _import(

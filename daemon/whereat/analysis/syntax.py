@@ -17,8 +17,8 @@ def structure(text: str, language: str) -> Structure:
     """`language` is a key of `LANGUAGES`. Code with syntax errors gives what parses."""
     source = Source(text)
     captures = capture(source.data, language)
-    found = outline(source, captures)
     placed = imports(source, captures, LANGUAGES[language].separator)
+    found = outline(source, captures, {each.alias_start for each in placed})
     package = ".".join(source.slice(*node.byte_range) for node in captures.nodes("package"))
 
     lines = source.line_starts.reshape(1, -1)

@@ -26,6 +26,9 @@ class Language:
     constructors: frozenset[str] = frozenset()
     implicit_self: bool = False
     headers_outside: bool = False
+    function_locals: bool = False
+    explicit_imports: bool = False
+    duck_typed: bool = False
     calls_skip_variables: bool = False
     wrapper_types: frozenset[str] = frozenset()
     unknown_types: frozenset[str] = frozenset()

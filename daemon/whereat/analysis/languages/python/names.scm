@@ -29,6 +29,7 @@
 
 (call function: (_) @callee) @call
 (type (_) @inner) @same
+(type (string (string_content) @quoted @inner) @same (#match? @quoted "^\\w+$"))
 (await (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 (boolean_operator (_) @inner) @same

@@ -1,0 +1,229 @@
+"""The types of expressions, as far as annotations, constructors, assignments and returns state them."""
+
+from collections.abc import Iterable
+
+from whereat.analysis.facts import Link, ScopeKind, Span
+from whereat.graph.names import lookup, modules
+from whereat.graph.names.code import Code
+from whereat.graph.names.model import (
+    UNKNOWN,
+    Body,
+    Function,
+    Meaning,
+    Module,
+    Outside,
+    Site,
+    This,
+    Value,
+    Values,
+    type_of,
+)
+from whereat.graph.names.project import Project, remembered
+
+MAX_VALUES = 48
+
+
+def _union(some: Iterable[Values]) -> Values:
+    found = tuple(dict.fromkeys(value for values in some for value in values))
+    return (*found[:MAX_VALUES], None) if len(found) > MAX_VALUES else found or UNKNOWN
+
+
+def _any_of(project: Project, file: int, spans: Iterable[Span]) -> Values:
+    return _union(evaluate(project, file, span) for span in spans)
+
+
+@remembered(UNKNOWN)
+def evaluate(project: Project, file: int, span: Span) -> Values:
+    """All that an expression can be. Never empty."""
+    code = project[file]
+    links = code.links(*span)
+    if Link.LITERAL in links:
+        return (Outside(literal=True),)
+    if Link.GENERIC in links:
+        return _generic(project, file, links[Link.GENERIC], links.get(Link.ARGUMENT, []))
+    if Link.ELEMENT in links:
+        return _elements(_any_of(project, file, links[Link.ELEMENT]))
+    if inner := [each for each in links.get(Link.SAME, ()) if each != span]:
+        return _any_of(project, file, inner)
+    start = code.last_name(span)
+    if Link.CALL in links:
+        callees = [each for each in links[Link.CALL] if each != span]
+        called = (
+            _any_of(project, file, callees) if callees or start is None else _of_name(project, file, start)
+        )
+        return _union(_result(project, value) for value in called)
+    if scopes := code.scopes_spanning(span):
+        return _of_scope(project, file, scopes[-1])
+    if start is None:
+        return UNKNOWN
+    whole = start == span[0] or any(at == span[0] for at, _ in code.links_of(start).get(Link.MEMBER, ()))
+    return _of_name(project, file, start) if whole else UNKNOWN
+
+
+def _of_name(project: Project, file: int, start: int) -> Values:
+    code = project[file]
+    name, found = code.name(start), lookup.meaning(project, file, start)
+    if name in code.language.unknown_types and not found.sites:
+        return UNKNOWN
+    types = tuple(value for value in found.receivers if type_of(value))
+    if name in code.language.constructors and types:
+        return types
+    if len(found.sites) > 1 and not found.receivers:
+        found = found._replace(sites=_reaching(code, file, start, found.sites))
+    values = values_of(project, found)
+    receiver = types[0] if len(types) == 1 else None
+    return tuple(_seen_from(value, receiver) for value in values) if receiver else values
+
+
+def _reaching(code: Code, file: int, use: int, sites: tuple[Site, ...]) -> tuple[Site, ...]:
+    """The assignments of a variable whose value it can have at a use."""
+    if any(site.file != file or site.start < 0 for site in sites):
+        return sites
+    function = _function_around(code, use)
+    links = {site: code.links_of(site.start) for site in sites}
+    if any(Link.TYPE in each or max(each, default=0) > Link.VARIABLE for each in links.values()):
+        return sites
+    if any(_function_around(code, site.start) != function for site in sites):
+        return sites
+    found: list[Site] = []
+    for site in reversed(sites):
+        if max((end for _, end in links[site].get(Link.VALUE, ())), default=site.start) <= use:
+            found.append(site)
+            # Facts have no branches, but an assignment no deeper than the use is on the way to it.
+            if code.indentation(site.start) <= code.indentation(use):
+                break
+    return tuple(found) or sites
+
+
+def _function_around(code: Code, offset: int) -> int:
+    return next(index for index, scope in code.scopes_around(offset) if scope.kind != ScopeKind.BLOCK)
+
+
+def _seen_from(value: Value, receiver: Value) -> Value:
+    """A member's value for one receiver, which is what `self` in that member is."""
+    if isinstance(receiver, This):
+        receiver = This(receiver.type, False)
+    if isinstance(value, Function):
+        return value._replace(receiver=receiver)
+    return receiver if isinstance(value, This) and receiver else value
+
+
+def values_of(project: Project, found: Meaning) -> Values:
+    sites = [site for site in found.sites if site.start >= 0]
+    # A stated type overrules what is assigned.
+    typed = [site for site in sites if Link.TYPE in project[site.file].links_of(site.start)]
+    values = [_of_site(project, site) for site in typed or sites]
+    if len(typed) < len(sites) and typed:
+        values += [_of_site(project, site) for site in sites if _opens_type(project, site)]
+    return _union([*values, found.values, () if found.complete or found.values else UNKNOWN])
+
+
+def _opens_type(project: Project, site: Site) -> bool:
+    code = project[site.file]
+    scope = code.scope_named(site.start)
+    return scope is not None and code.scope(scope).kind <= ScopeKind.TYPE
+
+
+@remembered(UNKNOWN)
+def _of_site(project: Project, site: Site) -> Values:
+    file, code = site.file, project[site.file]
+    links, scope = code.links_of(site.start), code.scope_named(site.start)
+    if scope is not None:
+        if Link.VALUE in links and Link.TYPE not in links:
+            values = _any_of(project, file, links[Link.VALUE])
+            # A named type keeps its own members, as well as those of what it stands for.
+            return (Body(file, scope), *values) if code.scope(scope).kind == ScopeKind.TYPE else values
+        return _of_scope(project, file, scope)
+    stated = _any_of(project, file, links.get(Link.TYPE, ()))
+    if stated != UNKNOWN:
+        return stated
+    if Link.ITEMS in links:
+        return _elements(_any_of(project, file, links[Link.ITEMS]))
+    if Link.LOCAL in links and Link.MEMBER in links:
+        found = lookup.meaning(project, file, site.start)
+        return values_of(project, found._replace(sites=tuple(set(found.sites) - {site})))
+    return _any_of(project, file, links.get(Link.VALUE, ()))
+
+
+def _of_scope(project: Project, file: int, scope: int) -> Values:
+    kind = project[file].scope(scope).kind
+    if kind == ScopeKind.PROPERTY:
+        return _returned(project, file, scope)
+    if kind == ScopeKind.BLOCK:
+        return UNKNOWN
+    return (Function(file, scope) if kind == ScopeKind.FUNCTION else Body(file, scope),)
+
+
+@remembered(UNKNOWN)
+def _returned(project: Project, file: int, index: int) -> Values:
+    code = project[file]
+    scope = code.scope(index)
+    links = code.links_of(scope.name) if scope.name >= 0 else code.links(scope.start, scope.end)
+    stated = _any_of(project, file, links.get(Link.TYPE, ()))
+    return stated if stated != UNKNOWN else _any_of(project, file, code.spans_in(index, Link.RETURN))
+
+
+def _result(project: Project, callee: Value) -> Values:
+    if isinstance(callee, Function):
+        values = _returned(project, callee.file, callee.scope)
+        code = project[callee.file]
+        if (
+            values == UNKNOWN
+            and "prototype" in code.language.constructors
+            and _is_capitalised(code.name(code.scope(callee.scope).name))
+        ):
+            return (Body(callee.file, callee.scope),)
+        return tuple(_seen_from(value, callee.receiver) for value in values)
+    if isinstance(callee, Module):
+        files = modules.files_of(project, *callee)
+        if files:
+            values = values_of(project, modules.exported(project, files[0], modules.DEFAULT))
+            return _union(_result(project, value) for value in values if not isinstance(value, Module))
+        callee = Outside(callee.imported.module)
+    if isinstance(callee, Outside):
+        if callee.elements:
+            # A method of a collection gives its items, or another collection of them.
+            return (Outside(elements=callee.elements),)
+        return (Outside(),) if _is_capitalised(callee.origin.rpartition(".")[2]) else UNKNOWN
+    return (callee,)
+
+
+def _is_capitalised(name: str) -> bool:
+    """By convention only a constructor's name is."""
+    return name[:1].isupper()
+
+
+def _generic(project: Project, file: int, inner: list[Span], arguments: list[Span]) -> Values:
+    code = project[file]
+    head = code.head(inner[0]) if inner else None
+    if head is not None and code.name(head) in code.language.wrapper_types:
+        return _any_of(project, file, arguments)
+    values = _any_of(project, file, inner) if inner else (Outside(),)
+    if head is not None and _is_instance(project, file, head, inner[0]):
+        return _elements(values)
+    last = evaluate(project, file, max(arguments)) if arguments else ()
+    elements = tuple(value for value in last if value)
+    return tuple(Outside(elements=elements) if _is_outside(value) else value for value in values)
+
+
+def _is_outside(value: Value) -> bool:
+    return isinstance(value, Outside | Module)
+
+
+def _is_instance(project: Project, file: int, head: int, span: Span) -> bool:
+    """Tells `items[0]` from `List[T]` where they are written alike."""
+    code = project[file]
+    if head + len(code.name(head)) != span[1]:
+        return True
+    found = lookup.meaning(project, file, head)
+    if any(isinstance(value, This) for value in found.values):
+        return True
+    return bool(found.sites) and not any(
+        site.start >= 0 and _opens_type(project, site) for site in found.sites
+    )
+
+
+def _elements(collections: Values) -> Values:
+    return _union(
+        value.elements or UNKNOWN if isinstance(value, Outside) else UNKNOWN for value in collections
+    )

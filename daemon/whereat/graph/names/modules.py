@@ -1,0 +1,232 @@
+"""Names that come from other files: through imports, or because the language shares them."""
+
+from whereat.analysis.facts import Link, Span
+from whereat.analysis.languages import LANGUAGES
+from whereat.analysis.model import Import
+from whereat.graph import imports
+from whereat.graph.names import inference, lookup, members
+from whereat.graph.names.model import NOTHING, WHOLE_FILE, Body, Meaning, Module, Outside, Site, either
+from whereat.graph.names.project import Project, remembered
+from whereat.store.view import Located
+
+DEFAULT = "default"
+
+
+@remembered(())
+def files_of(project: Project, file: int, module: Import) -> tuple[int, ...]:
+    return tuple(found for found in imports.resolve(project.view, file, module) if project.parsed(found))
+
+
+def imported(project: Project, file: int, statement: Import) -> Meaning:
+    """What an import names."""
+    if statement.name in ("", "*"):
+        return _whole(project, Module(file, statement))
+    return member(project, Module(file, statement), statement.name)
+
+
+def bound_by(project: Project, file: int, statement: Import) -> Meaning:
+    """What the name that an import binds means: `import a.b` binds `a`."""
+    first, separator, _ = statement.module.partition(project[file].language.separator)
+    if not statement.name and separator == "." and first == statement.alias:
+        statement = statement._replace(module=first)
+    return imported(project, file, statement)
+
+
+def path_part(project: Project, file: int, path: Span, start: int) -> Meaning:
+    """What one of the names in a module's path means."""
+    code = project[file]
+    name, separator = code.name(start), code.language.separator
+    statement = next((code.import_at[at] for at in sorted(code.import_at) if at >= path[0]), None)
+    if statement is None or name not in statement.module:
+        return Meaning((Site(file, start),))
+    module = statement.module[: statement.module.rindex(name)] + name
+    if statement.module.startswith(module, 0) and len(statement.module) == path[1] - path[0]:
+        module = statement.module[: start - path[0]] + name
+    parent = module.removesuffix(name).removesuffix(separator)
+    found = _whole(project, Module(file, statement._replace(module=module, name="")))
+    if found.sites or not parent:
+        return found
+    return member(project, Module(file, statement._replace(module=parent)), name)
+
+
+def _whole(project: Project, module: Module) -> Meaning:
+    files = files_of(project, *module)
+    sites = tuple(Site(file, WHOLE_FILE) for file in files[:1])
+    if files and project[module.file].language.visibility == "file":
+        # `module.exports = f` makes the module and `f` one thing.
+        default = exported(project, files[0], DEFAULT) if _is_assigned(project, files[0]) else NOTHING
+        return Meaning(default.sites or sites, (module,))
+    # A path such as `Shop.Cart` may name a type or a namespace, in whichever file.
+    container, _, name = _dotted(project, module).rpartition(".")
+    named = _shared(project, module.file, name, {container}, any_package=True) if name else NOTHING
+    if not named.sites and container:
+        named = _shared(project, module.file, f"{container}.{name}", {""}, any_package=True)
+    return Meaning(named.sites or sites, (module,), complete=bool(files or named.sites))
+
+
+def _is_assigned(project: Project, file: int) -> bool:
+    return any(end - start > len(DEFAULT) for (start, end), _ in project[file].rows(Link.DEFAULT_EXPORT))
+
+
+def _dotted(project: Project, module: Module) -> str:
+    return module.imported.module.replace(project[module.file].language.separator, ".")
+
+
+@remembered(NOTHING)
+def member(project: Project, module: Module, name: str) -> Meaning:
+    file, statement = module.file, module.imported._replace(name=name)
+    files = files_of(project, file, statement)
+    if len(files) > 2:
+        naming = {located.file for located in project.symbols(name)}
+        files = tuple(each for each in files if each in naming) or files[:1]
+    found = [each for other in files if (each := exported(project, other, name)).found]
+    if found:
+        return either(found)
+    inner = imports.submodule(project.view, file, statement)
+    if inner and files_of(project, file, inner):
+        return _whole(project, Module(file, inner))
+    if files and name == DEFAULT:
+        return _whole(project, module)
+    if (nested := _in_named_part(project, module, name)).sites:
+        return nested
+    if inner:
+        return (
+            Meaning(values=(Module(file, inner),), complete=False)
+            if not files or _may_be_folder(project, name)
+            else NOTHING
+        )
+    return NOTHING if files else Meaning(values=(Outside(f"{statement.module}.{name}"),), complete=False)
+
+
+def _may_be_folder(project: Project, name: str) -> bool:
+    return not project.symbols(name)
+
+
+def _in_named_part(project: Project, module: Module, name: str) -> Meaning:
+    """A member of a module that is no file of its own: a package, a namespace, or a type."""
+    language, statement = project[module.file].language, module.imported
+    if language.explicit_imports:
+        return NOTHING
+    if (shared := _shared(project, module.file, name, {_dotted(project, module)}, any_package=True)).sites:
+        return shared
+    parent, _, last = statement.module.rpartition(language.separator)
+    if not last or language.separator == "/":
+        return NOTHING
+    if parent:
+        holder = member(project, Module(module.file, statement._replace(module=parent)), last)
+    else:
+        holder = exported(project, module.file, last)
+    types = tuple(value for value in inference.values_of(project, holder) if isinstance(value, Body))
+    return members.of_values(project, types, name) if types else NOTHING
+
+
+@remembered(NOTHING)
+def exported(project: Project, file: int, name: str) -> Meaning:
+    """What another file gets that imports a name from this one."""
+    code = project[file]
+    if name in code.exports:
+        return either([lookup.of_expression(project, file, span) for span in code.exports[name]])
+    if (bindings := code.bindings(name).get(0)) and (found := lookup.bound(project, file, bindings)).found:
+        return found
+    if DEFAULT in code.exports and _is_assigned(project, file):
+        values = inference.values_of(project, exported(project, file, DEFAULT))
+        if (found := members.of_values(project, values, name)).sites:
+            return found
+    return _through_wildcards(project, file, name) if code.language.visibility == "file" else NOTHING
+
+
+def _through_wildcards(project: Project, file: int, name: str) -> Meaning:
+    for statement in reversed(project[file].wildcards):
+        found = member(project, Module(file, statement), name) if name != DEFAULT else NOTHING
+        if found.sites or (found.found and found.complete):
+            return found
+    return NOTHING
+
+
+def unbound(project: Project, file: int, start: int, name: str) -> Meaning:
+    """What a name means that no scope of its file binds."""
+    code = project[file]
+    if code.language.visibility != "file":
+        around = [*filter(None, [_package(project, file)]), *code.container(start)]
+        for depth in range(len(around), -1, -1):
+            if (found := _shared(project, file, name, {".".join(around[:depth])})).sites:
+                return found
+    if code.language.visibility == "global":
+        opened = {_dotted(project, Module(file, statement)) for statement in code.wildcards}
+        found = _shared(project, file, name, opened)
+    else:
+        found = _through_wildcards(project, file, name)
+    if found.found or (project.symbols(name) and not code.language.explicit_imports):
+        return found
+    resolved = all(files_of(project, file, statement) for statement in code.wildcards)
+    return Meaning(values=(Outside(name),), complete=resolved and code.language.explicit_imports)
+
+
+def with_definitions(project: Project, file: int, name: str, found: Meaning) -> Meaning:
+    """Adds what a prototype declares."""
+    if project[file].language.visibility == "file" or not found.sites:
+        return found
+    first = found.sites[0]
+    if first.start < 0 or Link.DECLARATION not in project[first.file].links_of(first.start):
+        return found
+    return either([found, *([peers] if (peers := peers_of(project, first)).sites else [])])
+
+
+def peers_of(project: Project, site: Site) -> Meaning:
+    """The definitions, in any file, that have the same full name as this one."""
+    code = project[site.file]
+    if code.language.visibility == "file" or Link.PRIVATE in code.links_of(site.start):
+        return NOTHING
+    around = filter(None, [_package(project, site.file), *code.container(site.start)])
+    return _shared(project, site.file, code.name(site.start), {".".join(around)})
+
+
+def _package(project: Project, file: int) -> str:
+    code = project[file]
+    if code.language.visibility == "folder":
+        return ""
+    return code.facts.package.replace(code.language.separator, ".")
+
+
+def _shared(
+    project: Project, file: int, name: str, containers: set[str], any_package: bool = False
+) -> Meaning:
+    """The definitions of a name in some packages or namespaces that a file can use with no import."""
+    language = project[file].language
+    if language.visibility == "file" or (any_package and language.visibility == "folder"):
+        return NOTHING
+    sites = []
+    for container in containers:
+        sites += _in_container(project, language.family, name, container)
+    if language.visibility == "folder":
+        folder = _folder(project, file)
+        sites = [site for site in sites if _folder(project, site.file) == folder]
+    defining = {
+        site.file for site in sites if Link.DECLARATION not in project[site.file].links_of(site.start)
+    }
+    if len(defining) > 1:
+        included = {other for each in project[file].wildcards for other in files_of(project, file, each)}
+        if near := defining & {file, *included}:
+            sites, defining = [site for site in sites if site.file in near or site.file not in defining], near
+    return Meaning(tuple(sites), likely=len(defining) > 1) if sites else NOTHING
+
+
+@remembered(())
+def _in_container(project: Project, family: str, name: str, container: str) -> tuple[Site, ...]:
+    found = []
+    for located in project.symbols(name):
+        if container.endswith(located.symbol.container) and (site := _public_site(project, located, family)):
+            full = ".".join(filter(None, [_package(project, site.file), located.symbol.container]))
+            if full == container:
+                found.append(site)
+    return tuple(found)
+
+
+def _public_site(project: Project, located: Located, family: str) -> Site | None:
+    language = LANGUAGES.get(project.view.language(located.file))
+    site = project.site(located) if language and language.family == family else None
+    return site if site and Link.PRIVATE not in project[site.file].links_of(site.start) else None
+
+
+def _folder(project: Project, file: int) -> str:
+    return project.view.path(file).rpartition("/")[0]

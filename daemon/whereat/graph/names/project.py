@@ -1,0 +1,74 @@
+"""The code of one view as one request sees it, and the memory that keeps resolution finite."""
+
+import functools
+from collections.abc import Callable, Hashable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from whereat.graph.names.code import Code, code_of
+from whereat.graph.names.model import Site
+from whereat.store.view import Located, View
+
+# Each level takes up to about ten Python frames.
+MAX_DEPTH = 60
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Project:
+    """Not for several threads."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view.whole
+        self.memory: dict[Hashable, object] = {}
+        self.depth = 0
+        self._codes: dict[int, Code | None] = {}
+        self._symbols: dict[str, list[Located]] = {}
+
+    def parsed(self, file: int) -> Code | None:
+        if file not in self._codes:
+            self._codes[file] = code_of(self.view, file)
+        return self._codes[file]
+
+    def __getitem__(self, file: int) -> Code:
+        code = self._codes.get(file) or self.parsed(file)
+        if code is None:
+            raise KeyError(f"{self.view.path(file)} has no code")
+        return code
+
+    def symbols(self, name: str) -> list[Located]:
+        """The definitions of a name in code."""
+        if name not in self._symbols:
+            named = self.view.symbols_named(name)
+            self._symbols[name] = [each for each in named if each.symbol.kind != "heading"]
+        return self._symbols[name]
+
+    def site(self, located: Located) -> Site | None:
+        code = self.parsed(located.file)
+        return code and Site(located.file, code.offset(located.symbol.line, located.symbol.column))
+
+
+def remembered(
+    fallback: T,
+) -> Callable[[Callable[Concatenate[Project, P], T]], Callable[Concatenate[Project, P], T]]:
+    """Computes a step once. A step that needs itself, or lies too deep, gives `fallback`."""
+
+    def decorate(step: Callable[Concatenate[Project, P], T]) -> Callable[Concatenate[Project, P], T]:
+        @functools.wraps(step)
+        def run(project: Project, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+            key, memory = (step, arguments), project.memory
+            if key in memory:
+                return memory[key]  # type: ignore[return-value]
+            if project.depth >= MAX_DEPTH:
+                return fallback
+            memory[key] = fallback
+            project.depth += 1
+            try:
+                memory[key] = found = step(project, *arguments, **keywords)
+            finally:
+                project.depth -= 1
+            return found
+
+        return run
+
+    return decorate

@@ -1,0 +1,88 @@
+"""`definition`, `references` and `hierarchy`."""
+
+from collections.abc import Iterable
+
+from whereat.graph.references import Calls, Certainty, Navigator, Reference, Target
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.navigation import (
+    DefinitionRequest,
+    HierarchyHit,
+    HierarchyRequest,
+    ReferenceHit,
+    ReferencesRequest,
+)
+from whereat.protocol.results import Answer, SymbolHit
+from whereat.server.answers import answer
+from whereat.server.call import Call
+from whereat.server.methods import method
+from whereat.store.hits import hit_at, symbol_hit
+from whereat.store.view import Located, View
+
+
+@method("definition")
+def definition(call: Call, request: DefinitionRequest) -> Answer:
+    view, navigator, target = _ask(call, request)
+    return answer(view, request, _symbol_hits(view, navigator.definitions(target), target.certainty))
+
+
+@method("references")
+def references(call: Call, request: ReferencesRequest) -> Answer:
+    view, navigator, target = _ask(call, request)
+    found = navigator.references(target, Certainty[request.min_certainty.upper()])
+    wanted = (each for each in found if request.include_definition or each.role != "definition")
+    return answer(view, request, (_reference_hit(view, navigator, each) for each in wanted))
+
+
+@method("hierarchy")
+def hierarchy(call: Call, request: HierarchyRequest) -> Answer:
+    view, navigator, target = _ask(call, request)
+    at_least = Certainty[request.min_certainty.upper()]
+    match request.direction:
+        case "callers" | "callees":
+            find = navigator.callers if request.direction == "callers" else navigator.callees
+            return answer(
+                view, request, (_calls_hit(view, navigator, each) for each in find(target, at_least))
+            )
+        case "supertypes":
+            found = navigator.supertypes(target)
+        case "subtypes":
+            found = navigator.subtypes(target, at_least)
+        case "implementations":
+            found = navigator.implementations(target)
+    return answer(view, request, (symbol_hit(view, each) for each in found))
+
+
+def _ask(call: Call, request: DefinitionRequest) -> tuple[View, Navigator, Target]:
+    hint = "Give `name`, such as `QuerySet.filter`, or else all of `path`, `line` and `column`."
+    if request.name and (request.path, request.line, request.column) != (None, None, None):
+        raise WhereatError("bad_request", "Both a name and a place were given.", hint)
+    if not (request.name or "").strip() and None in (request.path, request.line, request.column):
+        raise WhereatError("bad_request", "Neither a name nor a whole place was given.", hint)
+    view = call.view(request)
+    navigator = Navigator(view, call.check)
+    if request.path is None or request.line is None or request.column is None:
+        return view, navigator, navigator.named(request.name or "")
+    return view, navigator, navigator.at(view.require(request.path), request.line, request.column)
+
+
+def _symbol_hits(view: View, definitions: list[Located], certainty: Certainty) -> Iterable[SymbolHit]:
+    return ({**symbol_hit(view, each), "certainty": str(certainty)} for each in definitions)
+
+
+def _reference_hit(view: View, navigator: Navigator, reference: Reference) -> ReferenceHit:
+    file, line, column, name, certainty, role, _ = reference
+    return {
+        **hit_at(view, file, line, column, column + len(name)),
+        "name": name,
+        "container": navigator.container(reference),
+        "certainty": str(certainty),
+        "role": role,
+    }
+
+
+def _calls_hit(view: View, navigator: Navigator, calls: Calls) -> HierarchyHit:
+    return {
+        **symbol_hit(view, calls.other),
+        "certainty": str(max(site.certainty for site in calls.sites)),
+        "sites": [_reference_hit(view, navigator, site) for site in calls.sites],
+    }
