@@ -1,0 +1,52 @@
+"""Finds the names that a grammar gives no node of their own."""
+
+import re
+from typing import NamedTuple, cast
+
+from tree_sitter import Node
+
+from whereat.analysis.facts import Link
+
+_WORD = re.compile(
+    rb"""
+    "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+' | /\*.*?(?:\*/|\Z) | //[^\n]* | \d\w*
+    | (?P<dot>\.|->)? (?P<name>[A-Za-z_\x80-\xff][\w\x80-\xff]*) (?P<call>\()?
+    """,
+    re.S | re.X,
+)
+
+
+class _Part(NamedTuple):
+    """A part of a node, with all that the engine reads of a name's node."""
+
+    start_byte: int
+    end_byte: int
+    byte_range: tuple[int, int]
+    is_missing: bool
+
+
+def trim_names(matches: list[dict[str, list[Node]]], marks: str) -> None:
+    """Takes the marks off each name, as in Ruby's `attr_reader :size`."""
+    for match in matches:
+        for capture in match.keys() & {"name", "key"}:
+            match[capture] = [_trimmed(node, marks.encode()) for node in match[capture]]
+
+
+def _trimmed(node: Node, marks: bytes) -> Node:
+    text = node.text or b""
+    start = node.end_byte - len(text.lstrip(marks))
+    end = start + len(text.strip(marks))
+    return cast(Node, _Part(start, end, (start, end), start == end))
+
+
+def add_words(source: bytes, nodes: list[Node], tokens: list[int], links: list[int]) -> None:
+    """Adds the identifiers in the nodes' text, outside strings and comments, to the rows of `Captures`."""
+    for node in nodes:
+        for word in _WORD.finditer(source, *node.byte_range):
+            if word["name"]:
+                start, end = word.span("name")
+                tokens += (start, end)
+                if word["dot"]:
+                    links += (start, end, start, start, Link.MEMBER)
+                if word["call"]:
+                    links += (start, end + 1, start, end, Link.CALL)
