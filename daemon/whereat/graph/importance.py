@@ -18,10 +18,8 @@ def importance(view: View, check: Check = lambda: None) -> Ranks:
     """A score for each file slot. Those of code add up to 1, and other files have 0."""
     graph = file_graph(view, check)
     latest = view.paths.cached(_latest)
-    for earlier, ranks in latest:
-        if earlier is graph or _same_shape(earlier, graph):
-            break
-    else:
+    ranks = next((ranks for earlier, ranks in latest if _same_shape(earlier, graph)), None)
+    if ranks is None:
         ranks = page_rank(graph.edges[:, 0].astype(np.intp), graph.edges[:, 1].astype(np.intp), graph.code)
     latest[:] = [(graph, ranks)]
     return ranks
@@ -44,4 +42,6 @@ def _latest(paths: PathTable) -> list[tuple[FileGraph, Ranks]]:
 
 
 def _same_shape(one: FileGraph, other: FileGraph) -> bool:
-    return np.array_equal(one.edges[:, :2], other.edges[:, :2]) and np.array_equal(one.code, other.code)
+    return one is other or (
+        np.array_equal(one.edges[:, :2], other.edges[:, :2]) and np.array_equal(one.code, other.code)
+    )

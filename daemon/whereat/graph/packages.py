@@ -14,6 +14,7 @@ from whereat.graph.imports.declarations import mentions
 from whereat.graph.imports.javascript import split_package
 from whereat.graph.imports.tree import ancestors, folder_of, is_inside, join
 from whereat.graph.manifests import Manifest, Requirement, reader_of
+from whereat.graph.walk import Site
 from whereat.store.view import View
 
 _ECOSYSTEMS = {
@@ -57,7 +58,7 @@ class Package:
     line: int
     column: int
     end_column: int
-    users: list[int]
+    uses: list[Site]  # The first in each file.
 
 
 def packages(view: View, check: Check) -> list[Package]:
@@ -81,14 +82,18 @@ def packages(view: View, check: Check) -> list[Package]:
     for file, manifest in manifests.items():
         check()
         found += _declared(view, file, manifest, users[manifest.ecosystem])
-    return sorted(found, key=lambda package: (-len(package.users), package.manifest, package.line))
+    return sorted(found, key=lambda package: (-len(package.uses), package.manifest, package.line))
 
 
-def same_name(one: str, other: str) -> bool:
-    return _parts(one) == _parts(other)
+def is_called(package: Package, name: str) -> bool:
+    """By its whole name or the last part, whatever the case and punctuation."""
+    whole = package.requirement.name
+    return _parts(name) in (_parts(whole), _parts(re.split("[:/]", whole)[-1]))
 
 
-def _declared(view: View, file: int, manifest: Manifest, users: dict[str, set[int]]) -> Iterator[Package]:
+def _declared(
+    view: View, file: int, manifest: Manifest, users: dict[str, dict[int, Site]]
+) -> Iterator[Package]:
     path = view.path(file)
     folder = folder_of(path)
     if path.endswith((".txt", ".in")):  # A requirements file serves the project around it.
@@ -96,7 +101,7 @@ def _declared(view: View, file: int, manifest: Manifest, users: dict[str, set[in
     first = {requirement.name: requirement for requirement in reversed(manifest.requirements)}
     for name, requirement in first.items():
         if name in users:
-            inside = sorted(user for user in users[name] if is_inside(view.path(user), folder))
+            inside = sorted(use for use in users[name].values() if is_inside(view.path(use.file), folder))
             yield Package(
                 manifest.ecosystem, requirement, file, *_place(view.text(file), requirement), inside
             )
@@ -117,9 +122,9 @@ def _place(text: str, requirement: Requirement) -> tuple[int, int, int]:
     return 1, 1, 1
 
 
-def _users(view: View, ecosystem: str, names: set[str], check: Check) -> dict[str, set[int]]:
+def _users(view: View, ecosystem: str, names: set[str], check: Check) -> dict[str, dict[int, Site]]:
     """The files that import each package. A module belongs to those that fit most of its path."""
-    found: dict[str, set[int]] = {name: set() for name in names}
+    found: dict[str, dict[int, Site]] = {name: {} for name in names}
     providers: dict[Parts, list[str]] = {}
     for name in names:
         for module in _MODULES_OF[ecosystem](name):
@@ -138,11 +143,11 @@ def _users(view: View, ecosystem: str, names: set[str], check: Check) -> dict[st
             best = next((providers[key[:n]] for n in range(len(key), 0, -1) if key[:n] in providers), [])
             if best and not resolver.needs(view, file, imported):
                 for name in best:
-                    found[name].add(file)
+                    found[name].setdefault(file, Site(file, imported.line, imported.column))
         if ecosystem == "cargo":  # `serde_json::to_string(x)` needs no `use`.
             for word, mention in mentions(view, file).items():
                 if mention.is_bare and (word,) in providers and f"{word}::" in view.text(file):
-                    found[providers[word,][0]].add(file)
+                    found[providers[word,][0]].setdefault(file, Site(file, mention.line, mention.column))
     return found
 
 

@@ -29,7 +29,7 @@ class ImpactRequest(DependenciesRequest):
     """`in` follows every kind of use. Another direction is followed as by `dependencies`."""
 
     direction: Direction = "in"
-    depth: int = between(1, MAX_DEPTH, 2)
+    depth: int = between(1, MAX_DEPTH, 3)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,4 +56,4 @@ class DiffRequest(ViewRequest):
     base: str | None = None
     head: str | None = None
     direct: bool = False
-    depth: int = between(0, MAX_DEPTH, 2)
+    depth: int = between(0, MAX_DEPTH, 3)

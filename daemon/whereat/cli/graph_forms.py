@@ -1,0 +1,193 @@
+"""Prints each answer about the graph in its three forms: a tree, a list and a Mermaid picture."""
+
+from __future__ import annotations
+
+from whereat.cli import hits, output, pictures
+from whereat.cli.output import paint
+from whereat.cli.pictures import name_of, place_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from whereat.cli.pictures import Record
+
+_INWARD = ("in", "importers", "callers", "subtypes")
+_CHANGE_STYLES = {"removed": "bad", "signature": "warning", "moved": "kind", "body": "dim", "added": "good"}
+_TESTS_SHOWN = 15
+
+
+def _list_line(answer: Record, hit: Record, label: str = "") -> None:
+    text = hit["text"].partition("\n")[0]
+    output.line(f"{place_of(answer, hit)}:{hit['column']}: ", f"{label}: {text.strip()}" if label else text)
+
+
+def hit_list(answer: Record) -> None:
+    for hit in answer["results"]:
+        _list_line(answer, hit)
+
+
+def test_paths(answer: Record) -> None:
+    for test in answer["tests"]:
+        output.line(hits.path_of(answer, test))
+
+
+def _tests_section(answer: Record) -> None:
+    if tests := answer["tests"]:
+        output.line()
+        output.line(paint("Tests to run, nearest first", "bold"))
+        output.table(
+            ("", paint(hits.path_of(answer, test), "path"), paint(_why(test), "dim"))
+            for test in tests[:_TESTS_SHOWN]
+        )
+        if len(tests) > _TESTS_SHOWN:
+            output.line(paint(f"  and {len(tests) - _TESTS_SHOWN:,} more; --tests lists all", "dim"))
+
+
+def _why(test: Record) -> str:
+    return " ← ".join(each.rpartition(":")[2] for each in test["via"]) or "changed"
+
+
+def impact_tree(answer: Record) -> None:
+    pictures.tree(answer)
+    _tests_section(answer)
+
+
+def walk_picture(answer: Record) -> None:
+    """An arrow points at what is depended on."""
+    arrows = [(other, hit["id"]) for hit in answer["results"] for other in (hit["via"][-1], *hit["also_via"])]
+    if answer["direction"] in _INWARD:
+        arrows = [(end, start) for start, end in arrows]
+    pictures.flowchart(arrows, (target["id"] for target in answer["targets"]))
+
+
+def base_of(answer: Record) -> str:
+    base = answer["base"]
+    return f"{base['name']} ({base['commit'][:10]})" if base["commit"] else "the repository was made"
+
+
+def diff_tree(answer: Record) -> None:
+    if not answer["files"]:
+        return
+    summary = answer["summary"]
+    counts = "".join(f", {summary[how]:,} {how}" for how in _CHANGE_STYLES if summary[how])
+    output.line(paint(f"Since {base_of(answer)}: {output.count(summary['files'], 'file')}{counts}", "bold"))
+    by_path: dict[str, list[Record]] = {}
+    for hit in answer["results"]:
+        by_path.setdefault(hits.path_of(answer, hit), []).append(hit)
+    for path, changes in by_path.items():
+        output.line()
+        output.line(paint(path, "path"))
+        output.table(_change_rows(answer, sorted(changes, key=lambda hit: hit["line"])))
+    others = [file for file in answer["files"] if hits.path_of(answer, file) not in by_path]
+    if others and not answer["truncated"]:
+        output.line()
+        output.line(paint("Other files", "bold"))
+        output.table(("", file["change"], paint(hits.path_of(answer, file), "path")) for file in others)
+    if answer["dangling"]:
+        output.line()
+        output.line(paint("Dangling references", "bad"))
+        output.table(
+            ("", paint(place_of(answer, hit), "path"), hit["text"].strip()) for hit in answer["dangling"]
+        )
+    _tests_section(answer)
+
+
+def _change_rows(answer: Record, changes: list[Record]) -> Iterator[tuple[object, ...]]:
+    """The members of a type that came, went or moved as a whole are left out."""
+    whole = {
+        (name_of(hit), hit["change"]) for hit in changes if hit["change"] in ("added", "removed", "moved")
+    }
+    for hit in changes:
+        how, remark = hit["change"], ""
+        if (hit["container"], how) in whole:
+            continue
+        if how == "moved":
+            remark = f"from {name_of(hit['before'])} in {hits.path_of(answer, hit['before'])}"
+        elif "renamed_to" in hit:
+            remark = f"now {hit['renamed_to']}?"
+        label = paint(how, _CHANGE_STYLES[how])
+        yield "", paint(hit["line"], "number"), label, f"{hit['kind']} {name_of(hit)}", paint(remark, "dim")
+        if how == "signature":
+            yield "", "", paint("was", "dim"), paint(hit["before"]["signature"], "dim"), ""
+            yield "", "", paint("now", "dim"), paint(hit["signature"], "dim"), ""
+
+
+def diff_list(answer: Record) -> None:
+    for hit in answer["results"]:
+        _list_line(answer, hit, hit["change"])
+    for hit in answer["dangling"]:
+        _list_line(answer, hit, "dangling")
+    for test in answer["tests"]:
+        _list_line(answer, {**test, "text": _why(test)}, "test")
+
+
+def diff_picture(answer: Record) -> None:
+    changed = {hit["id"]: f"{hit['change']}: {hit['id']}" for hit in answer["results"]}
+    arrows = [(hit["path"], hit["id"]) for hit in answer["results"]]
+    arrows += [(f"dangling: {hit['path']}:{hit['line']}", hit["missing"]) for hit in answer["dangling"]]
+    for test in answer["tests"]:
+        arrows += zip([*test["via"][1:], test["id"]], test["via"], strict=False)
+    pictures.flowchart(((changed.get(a, a), changed.get(b, b)) for a, b in arrows), changed.values())
+
+
+def cycles_tree(answer: Record) -> None:
+    for hit in answer["results"]:
+        if hit is not answer["results"][0]:
+            output.line()
+        output.line(paint(f"{hit['size']:,} files import each other. The shortest cycle:", "bold"))
+        output.table(
+            ("", paint(place_of(answer, step), "path"), step["text"].strip()) for step in hit["cycle"]
+        )
+
+
+def cycles_list(answer: Record) -> None:
+    for number, hit in enumerate(answer["results"], 1):
+        for step in hit["cycle"]:
+            _list_line(answer, step, f"cycle {number}")
+
+
+def cycles_picture(answer: Record) -> None:
+    rounds = [[step["path"] for step in hit["cycle"]] for hit in answer["results"]]
+    pictures.flowchart(arrow for paths in rounds for arrow in zip(paths, paths[1:] + paths[:1], strict=True))
+
+
+def ranks(answer: Record) -> None:
+    output.table(
+        (
+            f"{hit['score']:.4f}",
+            paint(hits.path_of(answer, hit), "path"),
+            output.count(hit["importers"], "importer"),
+        )
+        for hit in answer["results"]
+    )
+
+
+def ranks_list(answer: Record) -> None:
+    for hit in answer["results"]:
+        _list_line(answer, {**hit, "text": f"{hit['score']:.4f}"})
+
+
+def packages_table(answer: Record) -> None:
+    output.table(
+        (
+            paint(hit["name"], "bold"),
+            hit["version"][:30],
+            hit["group"],
+            output.count(hit["file_count"], "file"),
+            paint(place_of(answer, hit), "path"),
+        )
+        for hit in answer["results"]
+    )
+
+
+def package_users(answer: Record) -> None:
+    for hit in answer["results"]:
+        output.line(paint(hit["name"], "bold"), f" {hit['version']}  ", paint(place_of(answer, hit), "dim"))
+        output.table(("", paint(place_of(answer, use), "path"), use["text"].strip()) for use in hit["uses"])
+
+
+def packages_picture(answer: Record) -> None:
+    found = answer["results"]
+    arrows = [(use["path"], hit["name"]) for hit in found for use in hit["uses"] or [hit]]
+    pictures.flowchart(arrows, (hit["name"] for hit in found))

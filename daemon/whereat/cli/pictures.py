@@ -1,0 +1,69 @@
+"""Draws the answers about dependencies as a tree, or as a Mermaid flowchart."""
+
+from __future__ import annotations
+
+from whereat.cli import hits, output
+from whereat.cli.output import paint
+from whereat.protocol.printable import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+    Record = Mapping[str, Any]
+
+
+def name_of(hit: Record) -> str:
+    return ".".join(filter(None, (hit.get("container"), hit["name"])))
+
+
+def place_of(answer: Record, hit: Record) -> str:
+    return f"{hits.path_of(answer, hit)}:{hit['line']}"
+
+
+def tree(answer: Record) -> None:
+    """Each hit under the one that it was reached from. One whose parent is on another page starts a tree."""
+    known = {hit["id"]: hit for hit in (*answer["targets"], *answer["results"])}
+    children: dict[str, list[Record]] = {}
+    for hit in answer["results"]:
+        children.setdefault(hit["via"][-1], []).append(hit)
+
+    def branches(parent: str, margin: str) -> None:
+        for hit in children.get(parent, ()):
+            is_last = hit is children[parent][-1]
+            output.line(paint(margin + ("└─ " if is_last else "├─ "), "dim"), *_describe(answer, hit))
+            branches(hit["id"], margin + ("   " if is_last else "│  "))
+
+    for top in children:
+        if top not in known or "via" not in known[top]:
+            output.line(*(_describe(answer, known[top]) if top in known else [top]))
+            branches(top, "")
+
+
+def _describe(answer: Record, hit: Record) -> list[object]:
+    doubt = paint(
+        "" if hit.get("certainty", "resolved") == "resolved" else f"  {hit['certainty']}", "warning"
+    )
+    place = hit["site"] if hit.get("site", {}).get("path") == hit["path"] else hit
+    if hit["kind"] == "file":
+        return [paint(hits.path_of(answer, hit) if place is hit else place_of(answer, place), "path"), doubt]
+    return [paint(name_of(hit), "bold"), "  ", paint(place_of(answer, place), "dim"), doubt]
+
+
+def flowchart(arrows: Iterable[tuple[str, str]], marked: Iterable[str] = ()) -> None:
+    """Arrows between labels. The `marked` labels stand out."""
+    arrows, marked = list(dict.fromkeys(arrows)), set(marked)
+    numbers = {label: n for n, label in enumerate(dict.fromkeys(end for arrow in arrows for end in arrow))}
+    output.line("flowchart LR")
+    for label, number in numbers.items():
+        output.line(f'    n{number}["{_escaped(label)}"]', ":::marked" if label in marked else "")
+    for start, end in arrows:
+        output.line(f"    n{numbers[start]} --> n{numbers[end]}")
+    if marked & numbers.keys():
+        output.line("    classDef marked stroke-width:3px")
+
+
+def _escaped(label: str) -> str:
+    """Mermaid reads HTML, Markdown and its own entities inside a label."""
+    return "".join(c if c.isalnum() or c in " ./:-" else f"#{ord(c)};" for c in printable(label))

@@ -1,0 +1,97 @@
+"""What changed between two views, what that left dangling, and which tests it reaches."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NotRequired, cast, get_args
+
+from whereat.analysis.languages import LANGUAGES
+from whereat.analysis.roles import role_of
+from whereat.graph.changes import Change, FileChange, How, changed_files, changed_symbols
+from whereat.graph.dangling import Dangling, DanglingSearch
+from whereat.graph.explorer import Explorer
+from whereat.graph.file_graph import Check
+from whereat.graph.imports.declarations import qualified
+from whereat.graph.nodes import NodeHit, id_of, node_hit, owner, site_hit
+from whereat.graph.references import Certainty
+from whereat.graph.suites import TestHit, tests_reached
+from whereat.graph.walk import Node, walk
+from whereat.protocol.results import Hit
+from whereat.store.view import View
+
+_HOWS: tuple[How, ...] = get_args(How)
+
+
+class ChangeHit(NodeHit):
+    """A place in the new view; for a removal, in the old one."""
+
+    change: How
+    before: NotRequired[NodeHit]
+    renamed_to: NotRequired[str]
+
+
+class DanglingHit(Hit):
+    missing: str
+
+
+@dataclass(frozen=True)
+class Diff:
+    old: View
+    new: View
+    files: list[FileChange]
+    changes: list[Change]
+    dangling: list[Dangling]
+    tests: list[TestHit]
+    unfollowed: int
+
+    def hits(self) -> Iterator[ChangeHit]:
+        for change in self.changes:
+            view = self.new if change.new else self.old
+            hit = cast(ChangeHit, {**node_hit(view, change.latest.node), "change": change.how})
+            if change.old and change.new:
+                hit["before"] = node_hit(self.old, change.old.node)
+            if change.renamed:
+                hit["renamed_to"] = qualified(change.renamed.symbol)
+            yield hit
+
+    def dangling_hits(self) -> Iterator[DanglingHit]:
+        for site, missing, certainty in self.dangling:
+            name = node_hit(self.old, missing)["name"]
+            hit = site_hit(self.new, site)
+            yield {**hit, "name": name, "certainty": str(certainty), "missing": id_of(self.old, missing)}
+
+    def summary(self) -> dict[str, int]:
+        counts = Counter(change.how for change in self.changes)
+        sizes = {"files": len(self.files), "dangling": len(self.dangling), "tests": len(self.tests)}
+        return {**{how: counts[how] for how in _HOWS}, **sizes}
+
+
+def diff(old: View, new: View, depth: int, check: Check) -> Diff:
+    """Source comes before docs and tests, and in each the changes that are likeliest to break something."""
+    files = changed_files(old, new)
+    changes = changed_symbols(old, new, files, check)
+    role = {file.path: role_of(file.path) for file in files}
+    changes.sort(key=lambda c: (role[c.latest.path], _HOWS.index(c.how), c.latest.path, c.latest.symbol.line))
+    search = DanglingSearch(old, new, check)
+    dangling = search.run(files, changes)
+
+    explorer = Explorer(new, Certainty.LIKELY, check)
+    seeds = [c.new.node for c in changes if c.new and new.language(c.new.node.file) in LANGUAGES]
+    seeds += [owner(new, site.file, site.line) for site, _, _ in dangling]
+    seeds += _removed_members(new, changes)
+    # What changed outside any symbol, such as an import, may matter to all that uses the file.
+    with_symbols = {change.latest.path for change in changes}
+    others = [f.new for f in files if f.new is not None and f.path not in with_symbols]
+    seeds += [Node(file) for file in others if new.language(file) in LANGUAGES]
+    seeds = list(dict.fromkeys(seeds))
+    tests = tests_reached(new, seeds, walk(seeds, explorer.uses, depth))
+    return Diff(old, new, files, changes, dangling, tests, search.unfollowed + explorer.unfollowed)
+
+
+def _removed_members(new: View, changes: list[Change]) -> Iterator[Node]:
+    """The types that lost a member. Calls of a removed override still resolve, but do something else."""
+    for path, container in sorted(
+        {(c.old.path, c.old.symbol.container) for c in changes if c.old and not c.new}
+    ):
+        if container and (file := new.file(path)) is not None:
+            yield from (Node(file, n) for n, s in enumerate(new.symbols(file)) if qualified(s) == container)

@@ -1,0 +1,197 @@
+"""The methods about dependencies: `dependencies`, `impact`, `cycles`, `importance`, `packages` and `diff`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from whereat.graph import cycles as cycle_search
+from whereat.graph import packages as package_search
+from whereat.graph.diff import diff as compare
+from whereat.graph.file_graph import file_graph
+from whereat.graph.importance import importance as ranks_of
+from whereat.graph.nodes import files_at, node_hit, site_hit
+from whereat.graph.reach import Reach, reach
+from whereat.graph.suites import tests_reached
+from whereat.graph.walk import Node, Site
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.graph import (
+    CyclesRequest,
+    DependenciesRequest,
+    DiffRequest,
+    FilesRequest,
+    ImpactRequest,
+    PackagesRequest,
+)
+from whereat.protocol.results import Hit
+from whereat.server.answers import answer, origin
+from whereat.server.call import Call
+from whereat.server.methods import method
+from whereat.sources.git import Git
+from whereat.store.hits import hit_at
+from whereat.store.layer import Layer
+from whereat.store.paths import PathTable
+from whereat.store.view import View
+
+Result = dict[str, object]
+
+# The least that a list beside `results` is cut to, so that a small page does not hide tests.
+_SIDE_LIST = 1000
+_FILES_OF_A_PACKAGE = 100
+
+
+class CycleHit(Hit):
+    size: int
+    files: list[str]
+    cycle: list[Hit]
+
+
+class RankedHit(Hit):
+    importers: int
+
+
+class PackageHit(Hit):
+    ecosystem: str
+    version: str
+    group: str
+    file_count: int
+    files: list[str]
+    uses: list[Hit]
+
+
+@method("dependencies")
+def dependencies(call: Call, request: DependenciesRequest) -> Result:
+    return _walked(reach(call.view(request), request, call.check), request)
+
+
+@method("impact")
+def impact(call: Call, request: ImpactRequest) -> Result:
+    found = reach(call.view(request), request, call.check)
+    tests = tests_reached(found.view, found.seeds, found.reached)
+    summary = {"reached": len(found.reached), "tests": len(tests)}
+    return _walked(found, request) | {"tests": tests[: _side(request.limit)], "summary": summary}
+
+
+def _walked(found: Reach, request: DependenciesRequest) -> Result:
+    starts = {each.via[0] for each in found.reached}
+    seeds = [seed for seed in found.seeds if seed in starts] or found.seeds[:1]
+    return {
+        **answer(found.view, request, found.hits()),
+        "targets": [node_hit(found.view, seed) for seed in seeds[: _side(request.limit)]],
+        "direction": found.direction,
+        "unfollowed": found.unfollowed,
+    }
+
+
+def _side(limit: int) -> int:
+    return max(limit, _SIDE_LIST)
+
+
+@method("cycles")
+def cycles(call: Call, request: CyclesRequest) -> Result:
+    view = call.view(request)
+
+    def hits() -> Iterator[CycleHit]:
+        through = set(_files(view, request))
+        for files, cycle in cycle_search.tangles(view, through, request.include_deferred, call.check):
+            steps = [site_hit(view, Site(edge.source, edge.line, edge.column)) for edge in cycle]
+            paths = [view.path(file) for file in files[: _side(request.limit)]]
+            yield {**steps[0], "size": len(files), "files": paths, "cycle": steps}
+
+    return {**answer(view, request, hits())}
+
+
+@method("importance")
+def importance(call: Call, request: FilesRequest) -> Result:
+    view = call.view(request)
+    ranks, counts = ranks_of(view, call.check), file_graph(view).importer_counts
+    files = np.array(_files(view, request), np.intp)
+
+    def hits() -> Iterator[RankedHit]:
+        for file in files[np.argsort(-ranks[files], kind="stable")].tolist():
+            if ranks[file]:
+                hit: Hit = node_hit(view, Node(file))
+                yield {**hit, "score": float(ranks[file]), "importers": int(counts[file])}
+
+    return {**answer(view, request, hits())}
+
+
+def _files(view: View, request: FilesRequest) -> list[int]:
+    is_root = view.relative(request.target or ".") in (".", view.about.root)
+    return files_at(view, request.target) or ([] if is_root else [view.require(request.target)])
+
+
+@method("packages")
+def packages(call: Call, request: PackagesRequest) -> Result:
+    view = call.view(request)
+
+    def hits() -> Iterator[PackageHit]:
+        for package in package_search.packages(view, call.check):
+            if request.name and not package_search.is_called(package, request.name):
+                continue
+            uses = package.uses[: _side(request.limit) if request.name else _FILES_OF_A_PACKAGE]
+            yield {
+                **hit_at(view, package.manifest, package.line, package.column, package.end_column),
+                "name": package.requirement.name,
+                "kind": "package",
+                "ecosystem": package.ecosystem,
+                "version": package.requirement.version,
+                "group": package.requirement.group,
+                "file_count": len(package.uses),
+                "files": [view.path(use.file) for use in uses],
+                "uses": [site_hit(view, use) for use in uses] if request.name else [],
+            }
+
+    return {**answer(view, request, hits())}
+
+
+@method("diff")
+def diff(call: Call, request: DiffRequest) -> Result:
+    head = request.branch if request.head is None else request.head
+    name, commit = _base(call.repository(request).git, request, head)
+    # Waiting for the base can take long, and the working tree must be as it is afterwards.
+    old = call.view(replace(request, branch=commit)) if commit else None
+    new = call.view(replace(request, branch=head))
+    old = old or _nothing(new)
+    found, most = compare(old, new, request.depth, call.check), _side(request.limit)
+    files = [
+        {"path": path, "change": "added" if before is None else "removed" if after is None else "modified"}
+        for path, before, after in found.files[:most]
+    ]
+    return {
+        **answer(new, request, found.hits()),
+        "pending": {**origin(new)["pending"], "files": old.about.pending_files + new.about.pending_files},
+        "base": {"name": name, "commit": commit},
+        "files": files,
+        "dangling": list(islice(found.dangling_hits(), most)),
+        "tests": found.tests[:most],
+        "summary": found.summary(),
+        "unfollowed": found.unfollowed,
+    }
+
+
+def _nothing(view: View) -> View:
+    layer = Layer(view.layers[0].store, np.zeros(0, np.int32))
+    return View(replace(view.about, pending_files=0), PathTable(()), [layer])
+
+
+def _base(git: Git | None, request: DiffRequest, head: str | None) -> tuple[str, str | None]:
+    """The base's name, and the commit to compare with: None before the first commit."""
+    if git is None:
+        raise WhereatError(
+            "bad_request", "This folder has no revisions to compare.", "Ask in a git repository."
+        )
+    if request.base is None and head is None and git.head().commit is None:
+        return "HEAD", None
+    name = (git.default_branch() or "HEAD") if request.base is None else request.base
+    commit = (
+        git.resolve(name).commit if request.direct else git.merge_base(name, "HEAD" if head is None else head)
+    )
+    if commit is None:
+        raise WhereatError(
+            "not_found",
+            f"`{name}` and `{head or 'HEAD'}` have no commit in common.",
+            "Compare them as they are with `direct` (--direct), or fetch more of a shallow clone.",
+        )
+    return name, commit
