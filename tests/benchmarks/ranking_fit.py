@@ -11,7 +11,7 @@ from whereat.protocol.requests.search import SearchRequest
 from whereat.search.ranking import features, fitting
 from whereat.search.ranking.candidates import Candidates, Matches
 from whereat.search.ranking.fitting import Choice
-from whereat.search.ranking.fusion import Linear
+from whereat.search.ranking.fusion import Linear, fitted
 from whereat.search.ranking.query import parse
 from whereat.search.ranking.semantic import Nearness
 from whereat.search.selection import corpus_of
@@ -79,10 +79,11 @@ def _chunks(case, found, paths):
 
 def fit(examples):
     fitting.write({name: fitting.fit([each.choice for each in some]) for name, some in examples.items()})
+    fitted.cache_clear()
 
 
 def held_out(examples):
-    """Each example's scores by weights fitted without its repository, or without its fifth of Django's queries."""
+    """Each example's scores by weights fitted without its repository, or its fifth of Django's queries."""
     numbers = Counter()
     fold_of_query = {}
     for case, _, _ in examples:

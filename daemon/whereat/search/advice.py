@@ -10,7 +10,7 @@ from whereat.protocol.requests.search import Advice, SearchRequest
 class Outcome:
     hits: int
     confidence: str
-    exact: bool  # Whether a route answered, and not the ranker.
+    exact: bool = False  # Whether a route answered, and not the ranker.
     abstained: bool = False
     trimmed: bool = False
     lacks_vectors: bool = False
@@ -29,15 +29,15 @@ def _suggestions(request: SearchRequest, outcome: Outcome) -> Iterator[tuple[str
         yield "Nothing matches well; these are only the nearest hits.", {"cut": "calibrated"}
     elif outcome.confidence == "low" and outcome.hits > 1 and request.cut == "none":
         yield "The match is weak, so the later hits may be noise.", {"cut": "knee"}
-    if outcome.confidence == "high":
-        if outcome.exact and request.mode == "auto":
-            yield "These are exact answers; related places can be ranked with them.", {"mode": "hybrid"}
-        return
     if outcome.lacks_vectors and request.mode == "semantic":
         yield (
             "No vectors are ready, so only words were matched. See `whereat model status`.",
             {"mode": "text"},
         )
+    if outcome.confidence == "high":
+        if outcome.exact and request.mode == "auto":
+            yield "These are exact answers; related places can be ranked with them.", {"mode": "hybrid"}
+        return
     if request.scope != "all":
         yield f"Only {request.scope} was searched.", {"scope": "all"}
     if request.tests in (False, "exclude", "only"):

@@ -5,18 +5,18 @@ import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
+from whereat.graph.file_graph import Check
 from whereat.graph.importance import importance
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.search import Advice, SearchHit, SearchRequest
 from whereat.search import calibration, cutoffs, exact
 from whereat.search.advice import Outcome, advise
-from whereat.search.ranking.arrays import Floats
 from whereat.search.ranking.candidates import Matches
-from whereat.search.ranking.folding import Folder
+from whereat.search.ranking.folding import Copies
 from whereat.search.ranking.pointing import point
 from whereat.search.ranking.query import parse
 from whereat.search.ranking.ranker import Method, Place, Ranking
@@ -26,7 +26,7 @@ from whereat.search.selection import corpus_of
 from whereat.store.view import View
 
 _PER_FILE_IN_A_COLLECTION = 3
-_IMPORTANCE = 0.5
+_INTENT_OF_MODE = {"structural": Intent.DEFINITION, "graph": Intent.REFERENCES}
 # In a merge, an exact hit that the query did not ask for is worth this much of its file's score.
 _UNASKED = {"structural": 0.6, "graph": 0.3}
 _UNRANKED_FILE = 0.05
@@ -48,7 +48,7 @@ class Result:
 
 
 def search(
-    views: Sequence[View], request: SearchRequest, model: Model | None, check: exact.Check = lambda: None
+    views: Sequence[View], request: SearchRequest, model: Model | None, check: Check = lambda: None
 ) -> Result:
     if not request.query.strip():
         raise WhereatError("bad_request", "The query is empty.", "Give a few words, a name or a question.")
@@ -63,7 +63,7 @@ def search(
 
 class _Search:
     def __init__(
-        self, views: Sequence[View], request: SearchRequest, model: Model | None, check: exact.Check
+        self, views: Sequence[View], request: SearchRequest, model: Model | None, check: Check
     ) -> None:
         self._request, self._check = request, check
         self._model = None if request.mode == "text" else model
@@ -74,32 +74,26 @@ class _Search:
         self._trimmed = False
 
     def run(self) -> Result:
-        request = self._request
+        request, route = self._request, self._route()
         hybrid = request.mode == "hybrid" or (request.mode == "auto" and request.quality == "thorough")
-        route = self._route()
-        if route and not hybrid:
-            found = list(itertools.islice(self._follow(route), self._wanted))
-            if found or request.mode != "auto":
-                return self._result(
-                    found, Outcome(hits=len(found), confidence="high" if found else "none", exact=True)
-                )
+        asked = self._follow(route) if route else []
+        if route and not hybrid and (asked or request.mode != "auto"):
+            return self._result(
+                asked, Outcome(hits=len(asked), confidence="high" if asked else "none", exact=True)
+            )
+
         rankings = self._rank()
-        refresh = request.cut == "calibrated"
-        floors = [calibration.floor_of(ranking.view, self._model, refresh) for ranking in rankings]
-        margins = [ranking.evidence - floor for ranking, floor in zip(rankings, floors, strict=True)]
-        kept = [
-            ranking for ranking, margin in zip(rankings, margins, strict=True) if margin >= 0 or not refresh
+        abstains = request.cut == "calibrated"
+        margins = [
+            each.evidence - calibration.floor_of(each.view, self._model, abstains) for each in rankings
         ]
-        stream = self._ranked(kept)
-        asked = list(itertools.islice(self._follow(route), self._wanted)) if route and hybrid else []
-        if hybrid:
-            stream = self._merged(asked, stream, kept)
-        found = list(itertools.islice(stream, self._wanted))
+        kept = [each for each, margin in zip(rankings, margins, strict=True) if margin >= 0 or not abstains]
+        ranked = self._ranked(kept)
+        found = list(itertools.islice(self._merged(asked, ranked, kept) if hybrid else ranked, self._wanted))
         outcome = Outcome(
             hits=len(found),
-            confidence="high" if asked else cutoffs.confidence(max(margins, default=-1)),
-            exact=False,
-            abstained=not found and any(len(ranking.candidates.files) for ranking in rankings),
+            confidence="high" if asked else cutoffs.confidence(max(margins)),
+            abstained=not found and any(len(each.candidates.files) for each in rankings),
             trimmed=self._trimmed,
             lacks_vectors="semantic" not in self._modes,
         )
@@ -114,17 +108,25 @@ class _Search:
             return route if route and self._may_run(route.mode) else None
         if route and route.mode == request.mode:
             return route
-        intent = {"structural": Intent.DEFINITION, "graph": Intent.REFERENCES}.get(request.mode)
-        target = route.target if route else next(iter(self._query.names), request.query.strip())
-        return Route(intent, target) if intent else None
+        if request.mode not in _INTENT_OF_MODE:
+            return None
+        target = route.target if route else request.query.strip()
+        if " " in target and self._query.names:
+            target = self._query.names[0]
+        return Route(
+            Intent.IMPACT if "/" in target and request.mode == "graph" else _INTENT_OF_MODE[request.mode],
+            target,
+        )
 
     def _may_run(self, mode: str) -> bool:
         about_code = mode == "text" or self._request.scope != "docs"
         return about_code and not (mode == "graph" and self._request.language)
 
-    def _follow(self, route: Route) -> Iterator[Found]:
+    def _follow(self, route: Route) -> list[Found]:
+        """The views take turns, so that the first does not fill the page."""
         self._modes[route.mode] = None
         loosely = self._request.mode == "structural"
+        streams = []
         for corpus in self._corpora:
             view = corpus.view
             narrowed = (
@@ -132,8 +134,10 @@ class _Search:
                 if np.array_equal(corpus.allowed, view.table["chunks"] > 0)
                 else view.only(corpus.allowed)
             )
-            for hit in exact.follow(narrowed, route, self._wanted, self._check, loosely):
-                yield Found(view, cast(SearchHit, {**hit, "score": 1.0, "mode": route.mode}))
+            hits = exact.follow(narrowed, route, self._wanted, self._check, loosely)
+            streams.append(map(Found, itertools.repeat(view), hits))
+        turns = itertools.chain.from_iterable(itertools.zip_longest(*streams))
+        return list(itertools.islice(filter(None, turns), self._wanted))
 
     def _rank(self) -> list[Ranking]:
         request, model = self._request, self._model
@@ -149,15 +153,11 @@ class _Search:
                 by_words=request.mode != "semantic" or not nearness,
                 rrf=request.fusion == "rrf",
                 per_file=request.per_file or (_PER_FILE_IN_A_COLLECTION if view.about.collection else 1),
-                boosts=self._boosts(view) if request.boost_by_importance else None,
+                importance=importance(view, self._check) if request.boost_by_importance else None,
             )
             self._modes |= dict.fromkeys(["semantic"] * bool(nearness) + ["text"] * method.by_words)
             rankings.append(Ranking(Matches(corpus, self._query), nearness, method))
         return rankings
-
-    def _boosts(self, view: View) -> Floats:
-        ranks = importance(view, self._check)
-        return _IMPORTANCE * np.log1p(ranks * np.count_nonzero(ranks))
 
     def _ranked(self, rankings: list[Ranking]) -> Iterator[Found]:
         streams = [zip(ranking.places(), itertools.repeat(ranking)) for ranking in rankings]
@@ -167,18 +167,17 @@ class _Search:
             kept = cutoffs.knee([place.score for place, _ in first])
             self._trimmed = kept < len(first)
             places = first[:kept] if self._trimmed else itertools.chain(first, places)
-        folder, shown = Folder(), set()
-        several = len(self._corpora) > 1
+        copies, shown = Copies(), set()
         for place, ranking in places:
             self._check()
             view = ranking.view
             hit = point(view, place.chunk, ranking.wanted)
-            path = os.path.join(view.about.root, hit["path"]) if several else hit["path"]
+            path = os.path.join(view.about.root, hit["path"]) if len(self._corpora) > 1 else hit["path"]
             size = view.table["size"].item(place.file)
-            if (path, hit["line"]) in shown or folder.folds(hit, path, view.identity(place.file), size):
+            if (path, hit["line"]) in shown or copies.fold(hit, path, view.identity(place.file), size):
                 continue
             shown.add((path, hit["line"]))
-            hit["score"] = float(f"{place.score:.6g}")
+            hit["score"] = place.score
             if self._request.explain:
                 hit["explain"] = ranking.explain(place)
             yield Found(view, hit)
@@ -186,31 +185,29 @@ class _Search:
     def _merged(
         self, asked: list[Found], ranked: Iterator[Found], rankings: list[Ranking]
     ) -> Iterator[Found]:
-        """All four modes by relevance: what the query asked for first, and other exact hits by their files."""
+        """What the query asked for leads and gives way slowly. Other exact hits go by their files' scores."""
         scores = {ranking.view: ranking.file_scores() for ranking in rankings}
-        exact_hits = [(_DECAY**place, found) for place, found in enumerate(asked)]
-        for intent in (Intent.DEFINITION, Intent.REFERENCES):
-            if not self._may_run(mode := Route(intent, "").mode):
-                continue
+        best = max((score for by_file in scores.values() for score in by_file.values()), default=1.0)
+        exact_hits = [_scored(found, best, place) for place, found in enumerate(asked)]
+        for mode in filter(self._may_run, _UNASKED):
             self._modes[mode] = None
             for name in self._query.names[:_MOST_NAMES]:
-                hits = itertools.islice(self._follow(Route(intent, name)), self._wanted)
-                for place, (view, hit) in enumerate(found for found in hits if found.view in scores):
-                    of_file = scores[view].get(view.paths.slots[hit["path"]], _UNRANKED_FILE)
-                    exact_hits.append((_UNASKED[mode] * of_file * _DECAY**place, Found(view, hit)))
-        # Rank fusion's scores are on a scale of their own.
-        scale = max((max(each.values(), default=0) for each in scores.values()), default=0) or 1
-        for worth, found in exact_hits[: len(asked)]:
-            found.hit["score"] = min(1.0, scale * 1.05) * worth
-        for worth, found in exact_hits[len(asked) :]:
-            found.hit["score"] = worth
-        by_score = sorted((found for _, found in exact_hits), key=_worst_last)
+                for place, found in enumerate(self._follow(Route(_INTENT_OF_MODE[mode], name))):
+                    if found.view in scores:
+                        file = found.view.paths.slots[found.hit["path"]]
+                        of_file = scores[found.view].get(file, _UNRANKED_FILE * best)
+                        exact_hits.append(_scored(found, _UNASKED[mode] * of_file, place))
         shown = set()
-        for found in heapq.merge(by_score, ranked, key=_worst_last):
-            if (place := (found.view, found.hit["path"], found.hit["line"])) not in shown:
-                shown.add(place)
+        for found in heapq.merge(sorted(exact_hits, key=_best_first), ranked, key=_best_first):
+            if (where := (found.view, found.hit["path"], found.hit["line"])) not in shown:
+                shown.add(where)
                 yield found
 
 
-def _worst_last(found: Found) -> float:
+def _scored(found: Found, score: float, place: int) -> Found:
+    found.hit["score"] = score * _DECAY**place
+    return found
+
+
+def _best_first(found: Found) -> float:
     return -found.hit["score"]

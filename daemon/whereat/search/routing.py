@@ -32,7 +32,7 @@ _KIND = (
     "(?:class|function|method|struct|interface|trait|enum|type|macro|constant|variable|symbol|module|file)"
 )
 _TARGET = rf"""(?:the )?(?:{_KIND} )?[`'"]?([\w$@][\w$./:#>-]*?)(?:\(\))?[`'"]?(?: {_KIND})?"""
-_REQUEST = "(?:(?:find|show|list|go to|what is|what's|what are|where is|where's|where are) )?(?:me )?(?:all )?(?:the )?"
+_REQUEST = "(?:(?:find|show|list|go to|(?:what|where)(?: is|'s| are)) )?(?:me )?(?:all )?(?:the )?"
 _WHERE = "(?:where is|where's|where are|find where|where)"
 _WHO = "(?:who|what|(?:which|what) (?:code|files?|modules?|functions?|methods?|classes))"
 _QUESTIONS = {
@@ -55,7 +55,7 @@ _QUESTIONS = {
     Intent.IMPACT: (
         "what (?:(?:would|will|could|might) )?(?:breaks?|happens?|(?:is|be) affected) (?:if|when) "
         "(?:i|we|you) (?:change|modify|edit|remove|delete|rename) X",
-        "what (?:(?:would|will) )?(?:breaks?|(?:is|be) affected) (?:if|when) X (?:changes|is (?:changed|removed))",
+        "what (?:(?:would|will) )?(?:breaks?|(?:is|be) affected) (?:if|when) X (?:changes|is changed)",
         "what is affected by (?:changing )?X",
         f"{_REQUEST}(?:impact|blast radius) of (?:(?:changing|modifying|removing|deleting|renaming) )?X",
         f"{_WHO} depends? on X",

@@ -11,7 +11,6 @@ import numpy as np
 from whereat.analysis.roles import Role
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.search import SearchRequest
-from whereat.search.ranking.arrays import Floats
 from whereat.search.ranking.candidates import Corpus
 from whereat.search.ranking.paths import PathFacts
 from whereat.search.ranking.query import Query
@@ -25,7 +24,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800, "mo": 2_592_0
 
 
 def corpus_of(view: View, request: SearchRequest, query: Query) -> Corpus:
-    tests = {True: "include", False: "exclude"}.get(request.tests, request.tests)  # type: ignore[call-overload]
+    tests = request.tests if isinstance(request.tests, str) else "include" if request.tests else "exclude"
     favoured = query.asks_for | ({Role.TEST} if tests in ("include", "only") else set())
     if request.fusion == "rrf":
         favoured = frozenset(Role)
@@ -38,7 +37,9 @@ def corpus_of(view: View, request: SearchRequest, query: Query) -> Corpus:
             "The files of a branch have no times for `since`.",
             "Leave out `since` or `branch`.",
         )
-    return replace(corpus, allowed=corpus.allowed & (view.whole.cached(_times) >= moment(request.since)))
+    # Not cached, since a file can be touched without the view's changing.
+    times = np.array([modified or 0 for modified in map(view.about.modified, view.paths.names)])
+    return replace(corpus, allowed=corpus.allowed & (times >= moment(request.since)))
 
 
 def moment(since: float | str) -> float:
@@ -68,7 +69,3 @@ def _allowed(view: View, scope: str, tests: str) -> Mask:
     if tests in ("exclude", "only"):
         allowed &= (facts.role == Role.TEST) == (tests == "only")
     return allowed
-
-
-def _times(view: View) -> Floats:
-    return np.array([view.about.modified(path) or 0 for path in view.paths.names], np.float64)

@@ -13,7 +13,7 @@ _USUAL_WORDS = 6
 
 
 def gates(found: Candidates) -> Floats:
-    """What a signal's weight may depend on: nothing, the query's length, its being a name, a file's being prose."""
+    """What a weight may vary with: nothing, the query's length, its being a name, a file's being prose."""
     query = found.matches.query
     rows = np.ones((4, len(found.files)))
     rows[1] = math.log(min(max(len(query.words), 1), 3 * _USUAL_WORDS) / _USUAL_WORDS)

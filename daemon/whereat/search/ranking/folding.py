@@ -13,14 +13,14 @@ _MOST_COMPARED = 50
 _MOST_LISTED = 20
 
 
-class Folder:
+class Copies:
     """A copy has the same text as a whole, or is of like size and nearly the same where it matches."""
 
     def __init__(self) -> None:
         self._by_content: defaultdict[object, list[tuple[str, SearchHit]]] = defaultdict(list)
         self._shown: list[tuple[str, int, SearchHit]] = []
 
-    def folds(self, hit: SearchHit, path: str, content: object, size: int) -> bool:
+    def fold(self, hit: SearchHit, path: str, content: object, size: int) -> bool:
         """Whether an earlier hit now stands for this one. `path` tells its file from every other."""
         same = (first for other, first in self._by_content[content] if other != path)
         alike = (

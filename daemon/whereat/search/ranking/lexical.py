@@ -75,7 +75,7 @@ def _damping(lengths: Floats | Ints, count: int, slope: float) -> Floats:
     return (_K1 * (1 - slope + slope * lengths / mean)).astype(np.float32)
 
 
-def _saturated(counts: Floats, damping: Floats) -> Floats:
+def _saturated(counts: Floats | Ints, damping: Floats) -> Floats:
     return counts * (_K1 + 1) / (counts + damping)
 
 

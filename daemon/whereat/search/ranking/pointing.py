@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from whereat.analysis.analyze import VALUE, prominence
 from whereat.analysis.chunks import start_with_comments
@@ -50,7 +50,7 @@ def point(view: View, chunk: int, wanted: Wanted) -> SearchHit:
     while end > line and not lines[end - 1].strip():
         end -= 1
     marks = [*_marks(lines, line, first - 1, wanted), *marks, *_marks(lines, last + 1, end, wanted)]
-    hit = SearchHit(**range_hit(view, file, line, end, column))
+    hit = cast(SearchHit, range_hit(view, file, line, end, column))
     hit["marks"] = [[*mark[:3]] for mark in marks if line <= mark.line <= end][:_MOST_MARKS]
     if symbol:
         hit["name"], hit["kind"], hit["container"] = symbol.name, symbol.kind, symbol.container

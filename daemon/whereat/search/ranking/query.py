@@ -55,7 +55,8 @@ def parse(typed: str) -> Query:
     content = " ".join(
         token for token in text.split() if not stopped.issuperset(words(token)) or "_" in token
     )
-    names, identifiers, qualifiers = [], [], []
+    names, identifiers = [], []
+    qualifiers: list[str] = []
     for place, token in enumerate(tokens):
         *before, name = _QUALIFIER.split(token)
         capitalised = place > 0 and name[0].isupper() and name.lower() not in stopped

@@ -21,6 +21,7 @@ _SOFTNESS = 4.0
 _LATER_CHUNK = 0.5
 _DEFINITION = 4.0
 _NEARLY = 0.8
+_IMPORTANCE, _IMPORTANCE_IN_RRF = 0.5, 0.001
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Method:
     by_words: bool = True
     rrf: bool = False
     per_file: int = 1
-    boosts: Floats | None = None  # For each file, what is added to its fitted score.
+    importance: Floats | None = None  # Each file's PageRank, if it is to count.
 
 
 class Place(NamedTuple):
@@ -51,8 +52,10 @@ class Ranking:
         self._scores: Floats = np.zeros(0)
         if len(found.files):
             self._parts = self._reciprocal_ranks() if method.rrf else self._learned()
-            if method.boosts is not None:
-                self._parts["importance"] = method.boosts[found.files] * (1 / _RRF_K / 8 if method.rrf else 1)
+            if method.importance is not None:
+                times_the_mean = method.importance[found.files] * np.count_nonzero(method.importance)
+                weight = _IMPORTANCE_IN_RRF if method.rrf else _IMPORTANCE
+                self._parts["importance"] = weight * np.log1p(times_the_mean)
             totals = np.sum(list(self._parts.values()), axis=0)
             model = fitted("evidence" if self.used_vectors else "evidence_by_words")
             self.evidence = float(model.parts(features.of_evidence(found)).sum())

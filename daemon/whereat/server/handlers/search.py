@@ -15,7 +15,7 @@ from whereat.server.methods import method
 def search(call: Call, request: SearchRequest) -> SearchAnswer:
     views = call.views(request)
     ranks_by_meaning = request.mode in ("auto", "hybrid", "semantic")
-    result = engine.search(views, request, _model(call) if ranks_by_meaning else None, call.check)
+    result = engine.search(views, request, query_model(call) if ranks_by_meaning else None, call.check)
     return {
         **answer(views, request, (_placed(found, request) for found in result.found)),
         "modes": result.modes,
@@ -27,10 +27,13 @@ def search(call: Call, request: SearchRequest) -> SearchAnswer:
 @method("calibrate")
 def calibrate(call: Call, request: ViewRequest) -> dict[str, object]:
     _, view = call.indexed(request)
-    return {**origin(view), **msgspec.structs.asdict(calibration.calibrate(view, _model(call), call.check))}
+    return {
+        **origin(view),
+        **msgspec.structs.asdict(calibration.calibrate(view, query_model(call), call.check)),
+    }
 
 
-def _model(call: Call) -> Model | None:
+def query_model(call: Call) -> Model | None:
     loaded = call.model()
     return loaded and Model(loaded.recipe, loaded.embedder.embed_query)
 
