@@ -6,16 +6,19 @@ from whereat.pool import vocabulary
 from whereat.pool.wording import BREAK, Word
 
 _LONGEST_RUN = 6
+_GRAMMAR = frozenset({*vocabulary.FILLER, *vocabulary.RELATIONS, *vocabulary.NEGATIONS})
 
 
 def shortened(question: Sequence[Word], other: Sequence[Word]) -> list[Word]:
     """`question`, with the short forms of `other` in place of the words that they stand for."""
     own, theirs = ({word.stem for word in each} for each in (question, other))
     short = {word.stem: word for word in other if word.stem not in own and not _is_grammar(word)}
+    initials = {stem[0] for stem in short}
     result, position = [], 0
     while position < len(question):
         word, length = question[position], 1
-        for end in range(min(len(question), position + _LONGEST_RUN), position, -1):
+        longest = _LONGEST_RUN if word.text[0] in initials else 0
+        for end in range(min(len(question), position + longest), position, -1):
             run = question[position:end]
             forms = [form for form in _short_forms(run, theirs) if form in short]
             if forms:
@@ -27,8 +30,7 @@ def shortened(question: Sequence[Word], other: Sequence[Word]) -> list[Word]:
 
 
 def _is_grammar(word: Word) -> bool:
-    phrase = (word.stem,)
-    return any(phrase in table for table in (vocabulary.FILLER, vocabulary.RELATIONS, vocabulary.NEGATIONS))
+    return (word.stem,) in _GRAMMAR
 
 
 def _short_forms(run: Sequence[Word], theirs: set[str]) -> list[str]:

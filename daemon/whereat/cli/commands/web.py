@@ -139,9 +139,11 @@ def _forget(args: Namespace) -> int:
 
 
 def _export(args: Namespace) -> int:
-    if os.path.exists(args.export) and not os.path.isfile(args.export):
-        raise WhereatError("bad_request", f"{args.export} is not an ordinary file.", "Name a file to write.")
     target, count = os.path.realpath(args.export), 0
+    if not (os.path.isfile(target) if os.path.exists(target) else os.path.isdir(os.path.dirname(target))):
+        raise WhereatError(
+            "bad_request", f"Cannot write {args.export}.", "Name a file in a folder that exists."
+        )
     # An earlier export at that path is replaced only by a whole one.
     with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as folder:
         with open(draft := os.path.join(folder, "export"), "w", encoding="utf-8") as file:
