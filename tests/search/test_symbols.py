@@ -171,5 +171,5 @@ def test_signatures_lose_no_name(listed, text):
     from rapidfuzz.distance import OSA
 
     names, text = NameList("\n".join(listed)), fold(text)
-    assert names.holding(text) == [name for name in listed if text in fold(name)]
+    assert list(names.holding(text)) == [name for name in listed if text in fold(name)]
     assert {name for name in listed if OSA.distance(text, fold(name)) <= 1} <= set(names.near(text, 1))

@@ -66,8 +66,8 @@ def _points_into(facts: Facts, text: str) -> bool:
         and facts.lines.shape[1] == text.count("\n") + 1
         and facts.import_places.shape[1] == len(facts.imports)
         and _within(offsets, -1, len(text) + 2)
-        and _within(facts.links[4], 0, len(Link))
-        and _within(facts.scopes[4], 0, len(ScopeKind))
+        and set(facts.links[4].tolist()) <= set(Link)
+        and set(facts.scopes[4].tolist()) <= set(ScopeKind)
         # A scope's parent comes before it, so that a walk outwards ends.
         and _within(np.arange(facts.scopes.shape[1]) - facts.scopes[5], 1, facts.scopes.shape[1] + 1)
         and _within(starts, 0, len(text))

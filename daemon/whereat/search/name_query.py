@@ -1,6 +1,7 @@
 """What a user types to find a symbol, and how well a name fits it."""
 
 import enum
+import itertools
 import re
 import unicodedata
 from functools import cached_property
@@ -10,7 +11,7 @@ from rapidfuzz.distance import OSA
 from whereat.store.name_list import fold
 
 _QUALIFIER_END = re.compile(r"::|->|[.#:/\\]")
-_ALPHANUMERICS = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+[a-z]*")
 _MOST_HUMPS = 16
 
 
@@ -28,18 +29,11 @@ class Tier(enum.IntEnum):
 
 def words_of(name: str) -> list[str]:
     """A name's words, folded: `HTTPResponse2xx` has `http`, `response` and `2xx`."""
-    words = []
-    for run in _ALPHANUMERICS.findall(unicodedata.normalize("NFC", name)):
-        start = 0
-        if not run.isalpha() or not run.islower():
-            for at in range(1, len(run)):
-                before, here, after = run[at - 1], run[at], run[at + 1 : at + 2]
-                capital = here.isupper() and (not before.isupper() or after.islower())
-                if capital or (here.isdigit() and not before.isdigit()):
-                    words.append(fold(run[start:at]))
-                    start = at
-        words.append(fold(run[start:]))
-    return words
+    if name.isascii():
+        return " ".join(_WORD.findall(name)).lower().split()
+    name = unicodedata.normalize("NFC", name)
+    shape = "".join("A" if c.isupper() else "0" if c.isdigit() else "a" if c.isalpha() else " " for c in name)
+    return [fold(name[word.start() : word.end()]) for word in _WORD.finditer(shape)]
 
 
 class NameQuery:
@@ -52,6 +46,7 @@ class NameQuery:
         # Shorter names are a slip away from too many others.
         self.slips = 0 if len(self.folded) < 4 else 1 if len(self.folded) < 8 else 2
 
+    @cached_property
     def qualified(self) -> "NameQuery | None":
         """This query read as `Container.name`, if it can be."""
         *before, name = (part.strip() for part in _QUALIFIER_END.split(self.typed))
@@ -78,11 +73,27 @@ class NameQuery:
     def same_case(self, name: str) -> bool:
         return self.typed in (name if name.isascii() else unicodedata.normalize("NFC", name))
 
-    def starts_a_word_of(self, name: str) -> bool:
-        words = words_of(name)
-        return any("".join(words[at:]).startswith(self.letters) for at in range(len(words)))
+    def distance(self, tier: Tier, name: str) -> int | None:
+        """How far a name is from the query within a tier, or None if it is not of that tier."""
+        if tier is Tier.TYPO:
+            slips = OSA.distance(self.folded, fold(name), score_cutoff=self.slips)
+            return slips if slips <= self.slips else None
+        if tier in (Tier.HUMPS, Tier.INITIALS):
+            return self._skipped_words(name)
+        return 0 if self.verbatim_in(name) is tier else None
 
-    def skipped_words(self, name: str) -> int | None:
+    def verbatim_in(self, name: str) -> Tier | None:
+        """The tier of a name that holds the query as it is, but for case."""
+        folded = fold(name)
+        if folded.startswith(self.folded):
+            return Tier.EXACT if folded == self.folded else Tier.PREFIX
+        if self.folded not in folded:
+            return None
+        words = words_of(name)
+        letters, starts = "".join(words), itertools.accumulate(map(len, words), initial=0)
+        return Tier.WORDS if any(letters.startswith(self.letters, at) for at in starts) else Tier.SUBSTRING
+
+    def _skipped_words(self, name: str) -> int | None:
         """How many words of a name the query leaves out, if it is made of their starts from the first on."""
         words, letters = words_of(name), self.letters
         # How many letters of the query can be used up, and by how many words at most.
@@ -96,10 +107,6 @@ class NameQuery:
                     following[used + size] = max(following.get(used + size, 0), count + 1)
             reached = following
         return len(words) - reached[len(letters)] if len(letters) in reached else None
-
-    def slips_to(self, name: str) -> int | None:
-        slips = OSA.distance(self.folded, fold(name), score_cutoff=self.slips)
-        return slips if slips <= self.slips else None
 
     def distance_to(self, container: str, path: str) -> int | None:
         """How many qualifiers name a symbol's module and not its containers; None if they name neither."""

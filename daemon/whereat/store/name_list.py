@@ -1,20 +1,23 @@
 """Many names, packed so that those holding some text, or nearly equal to it, are found without reading all.
 
-Each name has a signature: one of 64 bits is set for each pair of neighbouring bytes in its folded form.
+Each name has a signature: one of 64 bits is set for each triple of neighbouring bytes in its folded form.
 """
 
+import functools
 import unicodedata
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whereat.store.arrays import Ints
 
-_BIT_OF_PAIR = np.uint64(1) << (np.arange(1 << 16, dtype=np.uint32) * np.uint32(0x9E3779B1) >> 26)
+_SCATTER = np.uint32(0x9E3779B1 << 8 & 0xFFFFFFFF)
 _NEWLINE = ord("\n")
 _LONGEST = 255
-# A swap takes three pairs away. No slip takes more for each byte of its characters.
-_PAIRS_OF_A_SLIP = 3
+_READ_AT_ONCE = 256
+# A swap takes four triples away. No slip takes more for each byte of its characters.
+_TRIPLES_OF_A_SLIP = 4
 
 
 def fold(text: str) -> str:
@@ -25,11 +28,14 @@ def fold(text: str) -> str:
 
 
 def _bits(data: bytes) -> NDArray[np.uint64]:
-    """The bit of the pair that starts at each offset but the last."""
-    bits: NDArray[np.uint64] = _BIT_OF_PAIR.take(np.ndarray(len(data) - 1, "<u2", data, strides=(1,)))
+    """The bit of the triple that starts at each offset but the last two."""
+    # Four bytes are read at once; the factor's zero byte shifts the fourth out.
+    words = np.ndarray(max(len(data) - 2, 0), "<u4", data + b"\0", strides=(1,))
+    bits: NDArray[np.uint64] = np.left_shift(np.uint64(1), words * _SCATTER >> 26, dtype=np.uint64)
     return bits
 
 
+@functools.lru_cache(16)
 def _signature(folded: str) -> np.uint64:
     return np.uint64(np.bitwise_or.reduce(_bits(folded.encode())))
 
@@ -47,20 +53,23 @@ class NameList:
         if not lines.isascii():
             names = list(map(fold, lines.split("\n")))
             folded, sizes = "\n".join(["", *names, ""]).encode(), np.array(list(map(len, names)))
-        self._signatures = np.bitwise_or.reduceat(_bits(folded), _breaks(folded)[:-1])
+        self._signatures = np.bitwise_or.reduceat(_bits(folded + b"\n"), _breaks(folded)[:-1])
         self._sizes = np.minimum(sizes, _LONGEST).astype(np.uint8)
 
-    def holding(self, folded: str) -> list[str]:
+    def holding(self, folded: str) -> Iterator[str]:
         wanted = _signature(folded)
-        names = self._names(np.flatnonzero(self._signatures & wanted == wanted))
-        return [name for name in names if folded in fold(name)]
+        places = (self._signatures & wanted == wanted).nonzero()[0]
+        for start in range(0, len(places), _READ_AT_ONCE):
+            yield from (
+                name for name in self._names(places[start : start + _READ_AT_ONCE]) if folded in fold(name)
+            )
 
     def near(self, folded: str, slips: int) -> list[str]:
         """All names within some slips of the finger of a text, and others."""
         shortest, longest = (min(len(folded) + change, _LONGEST) for change in (-slips, slips))
         places = np.flatnonzero((self._sizes >= shortest) & (self._sizes <= longest))
         missing = np.bitwise_count(~self._signatures[places] & _signature(f"\n{folded}\n"))
-        return self._names(places[missing <= _PAIRS_OF_A_SLIP * slips * len(max(folded).encode())])
+        return self._names(places[missing <= _TRIPLES_OF_A_SLIP * slips * len(max(folded).encode())])
 
     def _names(self, places: Ints) -> list[str]:
         spans = zip((self._breaks[places] + 1).tolist(), self._breaks[places + 1].tolist(), strict=True)

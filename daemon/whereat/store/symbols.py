@@ -1,5 +1,6 @@
 """Finds a layer's symbols by their names, as ids and names alone until it is known which are wanted."""
 
+import itertools
 import json
 import re
 import threading
@@ -21,6 +22,9 @@ _MOST_ADDITIONS = 16
 # A shorter text sets too few bits of a signature to rule many names out.
 _SHORTEST_LISTED = 4
 _LAST = "\U0010ffff"
+_FEW = 100
+_ROW = f"id, text, {SYMBOL_COLUMNS}"
+_SPELLED = "name COLLATE NOCASE IN (SELECT value FROM json_each(?))"
 _NOT_ASCII = "length(name) != octet_length(name)"
 
 
@@ -34,9 +38,13 @@ class Named(NamedTuple):
 class SymbolFinder:
     """Each method takes folded text, and gives all symbols that fit it and perhaps others."""
 
-    def __init__(self, layer: Layer, kinds: Sequence[str] = ()) -> None:
+    def __init__(self, layer: Layer, kind: str | None, owner: str) -> None:
+        """With `owner`, a symbol is at the top level of its file or has that in its container."""
         self._layer = layer
-        self._kinds = json.dumps(list(kinds)) if kinds else None
+        self._holding: dict[str, Named] = {}
+        self._filters = {"kind = ?": kind} if kind else {}
+        if owner and owner.isascii():
+            self._filters[r"(container = '' OR container LIKE ? ESCAPE '\')"] = _like("", owner)
 
     def named(self, name: str) -> Named:
         return self._where("name = ? COLLATE NOCASE", name) if name.isascii() else self.holding(name)
@@ -53,12 +61,24 @@ class SymbolFinder:
         )
 
     def holding(self, part: str) -> Named:
-        short = part.isascii() and len(part) < _SHORTEST_LISTED
-        if not short and (lists := self._listing().lists(self._layer.catalog, wait=False)) is not None:
-            return self.spelled(name for names in lists for name in names.holding(part))
-        if part.isascii():
-            return self._where(r"name LIKE ? ESCAPE '\'", _like("", part))
-        return self._where(_NOT_ASCII)
+        if part not in self._holding:
+            if (lists := self._lists_for(part)) is not None:
+                self._holding[part] = self.spelled(name for names in lists for name in names.holding(part))
+            elif part.isascii():
+                self._holding[part] = self._where(r"name LIKE ? ESCAPE '\'", _like("", part))
+            else:
+                self._holding[part] = self._where(_NOT_ASCII)
+        return self._holding[part]
+
+    def few_holding(self, part: str) -> list[Any] | None:
+        """The rows of the symbols that `holding` gives, or None if they are many."""
+        if (lists := self._lists_for(part)) is None:
+            return None
+        names = list(itertools.islice((name for each in lists for name in each.holding(part)), _FEW))
+        if len(names) == _FEW:
+            return None
+        rows = self._select(_ROW, _SPELLED, json.dumps(names), limit=_FEW) if names else []
+        return rows if len(rows) < _FEW else None
 
     def near(self, text: str, slips: int) -> list[str]:
         """Names that may be within some slips of the finger of a text."""
@@ -66,21 +86,26 @@ class SymbolFinder:
         return [name for names in lists for name in names.near(text, slips)]
 
     def spelled(self, names: Iterable[str]) -> Named:
-        return self._where("name COLLATE NOCASE IN (SELECT value FROM json_each(?))", json.dumps(list(names)))
+        return self._where(_SPELLED, json.dumps(list(names)))
 
     def rows(self, ids: Sequence[int]) -> list[Any]:
         """Rows as `View.locate` takes them."""
-        sql = f"SELECT id, text, {SYMBOL_COLUMNS} FROM symbols WHERE id IN (SELECT value FROM json_each(?))"
-        return self._layer.reader.rows(sql, (json.dumps(ids),))
+        sql = f"SELECT {_ROW} FROM symbols WHERE id IN (SELECT value FROM json_each(?))"
+        return self._layer.reader.rows(sql, (json.dumps(ids),)) if ids else []
 
     def _where(self, condition: str, *values: str) -> Named:
-        if self._kinds:
-            condition = f"({condition}) AND kind IN (SELECT value FROM json_each(?))"
-            values += (self._kinds,)
-        sql = f"""SELECT group_concat(id), json_group_array(name)
-                  FROM symbols INDEXED BY symbols_by_name WHERE {condition}"""
-        ids, names = self._layer.reader.rows(sql, values)[0]
+        ids, names = self._select("group_concat(id), json_group_array(name)", condition, *values)[0]
         return Named(ids_in(ids), json.loads(names))
+
+    def _select(self, columns: str, condition: str, *values: str, limit: int = -1) -> list[Any]:
+        conditions = " AND ".join([condition, *self._filters])
+        sql = f"SELECT {columns} FROM symbols INDEXED BY symbols_by_name WHERE {conditions} LIMIT {limit}"
+        return self._layer.reader.rows(sql, (*values, *self._filters.values()))
+
+    def _lists_for(self, part: str) -> list[NameList] | None:
+        if part.isascii() and len(part) < _SHORTEST_LISTED:
+            return None
+        return self._listing().lists(self._layer.catalog, wait=False)
 
     def _listing(self) -> "_Listing":
         catalog = self._layer.catalog
