@@ -1,0 +1,19 @@
+(identifier) @name
+(dot_index_expression table: (_) @receiver field: (_) @member)
+(method_index_expression table: (_) @receiver method: (_) @member)
+(field . name: (identifier) @key)
+
+[(block) (for_statement)] @scope
+(function_definition) @scope.function
+
+(parameters name: (_) @local)
+(block (variable_declaration [
+  (variable_list name: (_) @local)
+  (assignment_statement (variable_list name: (_) @local))
+]))
+(variable_declaration (assignment_statement (variable_list . name: (_) @name) (expression_list . value: (_) @value)))
+(for_generic_clause (variable_list name: (_) @local))
+(for_numeric_clause name: (_) @local)
+
+(function_call name: (_) @callee) @call
+(parenthesized_expression (_) @inner) @same
