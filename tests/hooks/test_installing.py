@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.harness import wait_for
+from tests.harness import wait_until
 
 RECORD = 'echo "${0##*/} $1 $(wc -l | tr -d " ")" >> ran\n'
 PYTHON = """import os, sys
@@ -47,7 +47,7 @@ def test_their_hook_keeps_its_name_arguments_stdin_and_status(checkout, listener
     for _ in range(2):
         assert checkout.whereat("hooks", "install").returncode == 0
     switched = checkout.git("checkout", "-qb", "next", check=False)
-    wait_for(lambda: listener.requests)
+    wait_until(lambda: listener.requests)
     checkout.commit("--amend")
 
     assert (switched.returncode, switched.stderr) == (1, "")
@@ -77,7 +77,7 @@ def test_a_hook_that_was_switched_off_stays_off(checkout, listener):
     checkout.whereat("hooks", "install")
     checkout.commit()
 
-    wait_for(lambda: listener.requests)
+    wait_until(lambda: listener.requests)
     assert not (checkout.root / "ran").exists()
 
 
@@ -148,7 +148,7 @@ def test_shared_hooks_are_left_alone_and_the_line_is_printed(checkout, listener,
     assert not hook.with_name("post-merge").exists()
     hook.write_text(edited := f"#!/bin/sh\n{done.stdout.splitlines()[-1]}\n")
     checkout.commit()
-    wait_for(lambda: listener.requests)
+    wait_until(lambda: listener.requests)
     checkout.whereat("hooks", "uninstall")
     assert hook.read_text() == edited
 

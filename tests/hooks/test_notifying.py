@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.harness import wait_for
+from tests.harness import wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def test_each_kind_of_operation_asks_for_an_index(checkout, listener):
     ]
     for count, operation in enumerate(operations, 1):
         checkout.git(*operation)
-        wait_for(lambda count=count: len(listener.requests) == count)
+        wait_until(lambda count=count: len(listener.requests) == count)
 
     assert listener.requests == [("index", {"root": str(checkout.root), "wait": "none"})] * 4
 
@@ -31,7 +31,7 @@ def test_each_kind_of_operation_asks_for_an_index(checkout, listener):
 def test_a_linked_worktree_names_itself(checkout, listener, tmp_path):
     checkout.git("worktree", "add", str(tmp_path / "linked"))
 
-    wait_for(lambda: listener.requests)
+    wait_until(lambda: listener.requests)
     assert listener.requests[0][1]["root"] == str(tmp_path / "linked")
 
 
@@ -41,7 +41,7 @@ def test_works_with_an_empty_path_and_a_repository_that_shadows_our_modules(chec
     done = checkout.git("checkout", "-qb", "next", PATH="/nonexistent")
 
     assert (done.stdout, done.stderr) == ("", "")
-    wait_for(lambda: listener.requests)
+    wait_until(lambda: listener.requests)
 
 
 def test_a_hung_daemon_holds_up_one_notifier_and_never_git(checkout, listener):
@@ -50,9 +50,9 @@ def test_a_hung_daemon_holds_up_one_notifier_and_never_git(checkout, listener):
     said = [checkout.commit() for _ in range(10)]
 
     assert {done.stdout + done.stderr for done in said} == {""}
-    wait_for(lambda: listener.connections)
+    wait_until(lambda: listener.connections)
     listener.answering.set()
-    wait_for(lambda: listener.requests)
+    wait_until(lambda: listener.requests)
     assert listener.connections == 1
 
 
@@ -74,7 +74,7 @@ def test_a_killed_notifier_does_not_silence_later_hooks(checkout, listener):
 
     checkout.commit()
 
-    wait_for(lambda: listener.requests)
+    wait_until(lambda: listener.requests)
 
 
 def test_a_rebase_of_200_commits_is_one_process_and_one_sync(checkout, listener):
@@ -93,7 +93,7 @@ def test_a_rebase_of_200_commits_is_one_process_and_one_sync(checkout, listener)
     checkout.git("rebase", "base", "long")
 
     assert checkout.git("rev-list", "--count", "base..long").stdout == "200\n"
-    wait_for(lambda: listener.requests and not checkout.notifiers())
+    wait_until(lambda: listener.requests and not checkout.notifiers())
     assert (listener.connections, len(listener.requests)) == (1, 1)
 
 
@@ -103,8 +103,8 @@ def test_starts_a_daemon_that_indexes_unasked_but_not_after_a_stop(checkout):
 
     checkout.git("checkout", "-qb", "next")
 
-    wait_for(lambda: list(checkout.home.rglob("content.db")))
+    wait_until(lambda: list(checkout.home.rglob("content.db")))
     checkout.whereat("daemon", "stop")
     checkout.commit()
-    wait_for(lambda: not checkout.notifiers())
+    wait_until(lambda: not checkout.notifiers())
     assert checkout.whereat("daemon", "status").returncode == 1

@@ -1,4 +1,4 @@
-"""What a host of the tools provides: the socket's methods, and the repositories that one caller may ask about."""
+"""What a host of the tools provides: the socket's methods, and the repositories in one caller's reach."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol

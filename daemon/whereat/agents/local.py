@@ -38,38 +38,45 @@ class LocalAccess:
     def resolve(self, name: str | None) -> Repository:
         if name is None:
             return self._default()
-        offered = self.repositories()
-        if named := [each for each in offered if each.name == name]:
-            return named[0]
-        if "\0" not in name:
-            path = os.path.realpath(os.path.join(self._roots[0], os.path.expanduser(name)))
-            inside = [each for each in offered if _holds(each.root, path)]
-            if (top := _worktree_top(path)) and any(_holds(root, top) for root in self._roots):
-                return Repository(top, top)
-            if inside and os.path.exists(path):
-                return max(inside, key=lambda each: len(each.root))
-        if (
-            len(by_folder := {each.root: each for each in offered if os.path.basename(each.root) == name})
-            == 1
-        ):
-            return by_folder.popitem()[1]
+        if registered := self._registered.get(name):
+            return registered
+        if "\0" not in name and (found := self._holding(name)):
+            return found
+        by_folder = [each for each in self.repositories() if os.path.basename(each.root) == name]
+        if len(by_folder) == 1:
+            return by_folder[0]
         raise self._out_of_reach(f"`{name}` is not a repository that this session can reach.")
 
     def repositories(self) -> list[Repository]:
         return self._offered
+
+    def _holding(self, spelled: str) -> Repository | None:
+        """The innermost root in reach around a path. A root of the client's may hold several repositories."""
+        path = os.path.realpath(os.path.join(self._roots[0], os.path.expanduser(spelled)))
+        tops = [each.root for each in self.repositories() if _holds(each.root, path) and os.path.exists(path)]
+        if (top := _worktree_top(path)) and any(_holds(root, top) for root in self._roots):
+            tops.append(top)
+        return Repository(top := max(tops, key=len), top) if tops else None
 
     @functools.cached_property
     def _offered(self) -> list[Repository]:
         tops = [top for top in map(_worktree_top, self._roots) if top]
         found = {top: Repository(top, top, about="a root of this session") for top in tops}
         for top in tops:
-            for each in self.call("branches", {"root": top})["worktrees"]:
-                path, about = each["path"], f"linked worktree on {each['branch'] or 'no branch'}"
-                found.setdefault(path, Repository(path, path, about=about))
+            # A root that the daemon refuses, such as the home folder, must not hide the others.
+            with contextlib.suppress(WhereatError):
+                for each in self.call("branches", {"root": top})["worktrees"]:
+                    path, about = each["path"], f"linked worktree on {each['branch'] or 'no branch'}"
+                    found.setdefault(path, Repository(path, path, about=about))
+        return list((found | {each.root: each for each in self._registered.values()}).values())
+
+    @functools.cached_property
+    def _registered(self) -> dict[str, Repository]:
+        found = {}
         for each in self.call("registered", {})["results"]:
-            about = f"{'collection' if each['collection'] else 'repository'} at {each['root']}"
-            found[each["name"]] = Repository(each["name"], each["root"], about=about)
-        return list(found.values())
+            about = f"{'collection' if each['collection'] else 'repository'} named {each['name']}"
+            found[each["name"]] = Repository(each["root"], each["root"], about=about)
+        return found
 
     def _default(self) -> Repository:
         for root in self._roots:

@@ -11,9 +11,7 @@ import apsw
 _HEADING = re.compile(r"(#{1,3}) +(.+)")
 _PAGE_WEIGHT, _HEADING_WEIGHT, _TEXT_WEIGHT = 4, 4, 1
 # Words of the question's grammar, which would otherwise match headings such as "What it does".
-_FILLER = frozenset(
-    "a an and are can do does for how i in is it my of the to what whereat which why with".split()
-)  # noqa: SIM905
+_FILLER = re.compile(r"an?|and|are|can|do|does|for|how|i|in|is|it|my|of|the|to|what|whereat|which|why|with")
 
 
 class Section(NamedTuple):
@@ -32,7 +30,7 @@ def sections() -> list[Section]:
 
 def search(question: str) -> list[Section]:
     """The sections that share words with the question, best first."""
-    words = [word for word in re.findall(r"\w+", question.lower()) if word not in _FILLER]
+    words = [word for word in re.findall(r"\w+", question.lower()) if not _FILLER.fullmatch(word)]
     found = sections()
     with contextlib.closing(apsw.Connection(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE manual USING fts5(page, heading, text, tokenize=porter)")

@@ -28,7 +28,7 @@ class Question:
         return self.max_tokens // _FEWEST_TOKENS_PER_HIT
 
     def ask(self, method: str, **params: object) -> Any:
-        """Call a method about the repository. The first answer gives the reply its branch and what is pending."""
+        """Call a method about the repository. The reply's heading comes from the first answer."""
         answer = self.aside(method, **params)
         self.origin = self.origin or {
             "root": self.repository.name,

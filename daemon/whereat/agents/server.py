@@ -21,10 +21,12 @@ from whereat.protocol import VERSION
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.printable import printable
 
-_INSTRUCTIONS = """\
-whereat indexes this repository's code and docs on every branch. Each answer reflects all that was saved before \
-the call, so there is nothing to refresh. Prefer it to grep and to reading whole files: start a task with \
-get_task_context, find things with intelligent_search or find_symbol, and read just one symbol with get_file."""
+_INSTRUCTIONS = (
+    "whereat indexes this repository's code and docs on every branch. Each answer reflects all that was "
+    "saved before the call, so there is nothing to refresh. Prefer it to grep and to reading whole files: "
+    "start a task with get_task_context, find things with intelligent_search or find_symbol, and read just "
+    "one symbol with get_file."
+)
 
 _ABOUT_CODE: tuple[Callable[..., Found], ...] = (
     searching.intelligent_search,
@@ -129,6 +131,6 @@ async def _report_progress(context: Context, question: Question) -> None:
         while True:
             await anyio.sleep(_PROGRESS_SECONDS)
             status = await _in_thread(lambda: question.aside("status", wait_ms=0))
-            left = status["pending"]["files"]
-            if left and (done := status["files"] - left) > reported:
-                await context.report_progress(reported := done, status["files"], "Indexing files")
+            left, done = status["pending"]["files"], status["files"]
+            if left and done > reported:
+                await context.report_progress(reported := done, done + left, "Indexing files")

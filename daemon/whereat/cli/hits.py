@@ -6,6 +6,7 @@ import os
 
 from whereat.cli import output
 from whereat.cli.output import paint
+from whereat.protocol.snippets import best_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,13 +42,13 @@ def show(
     return status
 
 
-def note_gaps(args: Namespace, answer: Wire) -> None:
+def note_gaps(args: Namespace, answer: Wire, raising: str = "-n") -> None:
     """Say so if an answer is cut or incomplete."""
     if answer.get("truncated"):
         shown = len(answer.get("results", ()))
         following = (getattr(args, "offset", None) or 0) + shown
-        output.note(f"There is more. Raise -n, or go on with --offset {following}.")
-    if files := answer["pending"]["files"]:
+        output.note(f"There is more. Raise {raising}, or go on with --offset {following}.")
+    if files := answer.get("pending", {}).get("files"):
         output.note(f"The answer may be incomplete, with {output.count(files, 'file')} still being indexed.")
 
 
@@ -57,7 +58,16 @@ def path_of(answer: Wire, hit: Wire) -> str:
     return os.path.relpath(os.path.join(hit.get("root") or answer["root"], path))
 
 
-def print_numbered(number: int, digits: int, *parts: object) -> None:
+def print_text(hit: Wire) -> None:
+    """All of a hit's lines: numbered on a terminal, and as they are in a pipe."""
+    for number, text in enumerate(hit["text"].split("\n"), hit["line"]):
+        if output.is_terminal():
+            _print_numbered(number, len(str(hit["end_line"])), text)
+        else:
+            output.line(text)
+
+
+def _print_numbered(number: int, digits: int, *parts: object) -> None:
     output.line(paint(f"{number:>{digits}}", "number"), "  ", *parts)
 
 
@@ -92,22 +102,26 @@ def _grouped(answer: Wire, remark: Callable[[Wire], str]) -> None:
         if path != last_path:
             output.line(paint(last_path := path, "path"))
         if isinstance(row, str):
-            print_numbered(number, digits, paint(row, "dim"))
+            _print_numbered(number, digits, paint(row, "dim"))
             continue
-        first, *rest = row["text"].split("\n")
+        (_, first), *rest = best_lines(row, _SNIPPET_LINES)
         aside = paint(f"  {remark(row)}".rstrip() + _branches(row), "dim")
-        print_numbered(number, digits, *([first] if rest else _highlighted(row)), aside)
-        for following, text in enumerate(rest[: _SNIPPET_LINES - 1], number + 1):
-            print_numbered(following, digits, text)
+        _print_numbered(number, digits, *_highlighted(row, number, first), aside)
+        for following, text in rest:
+            _print_numbered(following, digits, *_highlighted(row, following, text))
         runs_on = bool(rest)
 
 
-def _highlighted(hit: Wire) -> list[object]:
-    text, cut = hit["text"], hit.get("text_column", 1)
-    start, end = hit["column"] - cut, hit["end_column"] - cut
-    if start == 0 and end == len(text):
-        return [text]
-    return [text[:start], paint(text[start:end], "match"), text[end:]]
+def _highlighted(hit: Wire, line: int, text: str) -> Iterator[object]:
+    """A ranked hit marks the query's words. Any other is itself the match."""
+    own = [(hit["line"], hit["column"], hit["end_column"])] if hit["line"] == hit["end_line"] else []
+    done, cut = 0, hit.get("text_column", 1) if line == hit["line"] else 1
+    for number, column, end_column in hit.get("marks", own):
+        if number == line and column - cut >= done:
+            yield text[done : column - cut]
+            yield paint(text[column - cut : end_column - cut], "match")
+            done = end_column - cut
+    yield text[done:]
 
 
 def _branches(hit: Wire) -> str:

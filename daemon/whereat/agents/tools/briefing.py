@@ -1,10 +1,12 @@
 """The tools that brief an agent: on a task, and on a repository."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from whereat.agents.question import Question
 from whereat.agents.replies import Found, Item, block_item, line_item, qualified
+from whereat.agents.tools.searching import doubts
 
 _SHOWN_BRANCHES = 15
 
@@ -12,7 +14,8 @@ _SHOWN_BRANCHES = 15
 def get_task_context(question: Question, query: str) -> Found:
     """Call this at the start of a task, with the task in words. Gives the definitions, callers, tests and
     docs that it needs, within max_tokens and with no line twice, in place of rounds of grep and reading."""
-    return question.page("context", _excerpt_item, task=query, max_tokens=question.max_tokens)[0]
+    found, answer = question.page("context", _excerpt_item, task=query, max_tokens=question.max_tokens)
+    return replace(found, notes=doubts(answer), summary={"confidence": answer["confidence"]})
 
 
 def repository_context(question: Question) -> Found:

@@ -7,7 +7,7 @@ from whereat.agents.replies import Found, Item
 
 def ask_whereat(access: Access, query: str = "") -> Found:
     """Answers a question about whereat itself from its manual: commands, settings, tools, limits, and the
-    supported languages with what each can do. It does not search the repository. No query lists the topics."""
+    supported languages with what each can do. It does not search the repository. No query lists topics."""
     if query.strip() and (sections := manual.search(query)):
         return Found([item for section in sections for item in _paragraphs(section)])
     topics: dict[str, list[str]] = {}

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from whereat.agents.question import Question
 from whereat.agents.replies import Found, Item, block_item, clipped, line_item, qualified
+from whereat.protocol.snippets import best_lines
 
 _SNIPPET_LINES = 5
-_STEM_LETTERS = 5
 
 Globs = Annotated[list[str] | None, Field(description='Globs from the root, such as ["src/**"]')]
 Scope = Literal["all", "code", "docs"]
@@ -98,30 +98,24 @@ def _match_item(hit: Mapping[str, Any]) -> Item:
     if hit["line"] == hit["end_line"]:
         return line_item(hit)
     lines = textwrap.dedent(hit["text"]).split("\n")
-    return block_item(hit, [*map(clipped, lines[:_SNIPPET_LINES]), *["…"][: len(lines) > _SNIPPET_LINES]])
+    return block_item(hit, list(map(clipped, lines[:_SNIPPET_LINES])) + ["…"] * (len(lines) > _SNIPPET_LINES))
 
 
 def _search(question: Question, query: str, **params: object) -> Found:
-    stems = {word[:_STEM_LETTERS] for word in re.findall(r"[^\W_]{3,}", query.lower())}
-    found, answer = question.page("search", lambda hit: _ranked_item(hit, stems), query=query, **params)
-    notes = []
-    if answer["confidence"] != "high" and answer["results"]:
-        notes.append(f"Confidence: {answer['confidence']}. These may not be what you want; try other words.")
-    notes += [advice["reason"] for advice in answer["advice"] if not advice["params"]]
-    return replace(found, notes=notes, summary={"modes": answer["modes"], "confidence": answer["confidence"]})
+    found, answer = question.page("search", _ranked_item, query=query, **params)
+    return replace(
+        found, notes=doubts(answer), summary={name: answer[name] for name in ("modes", "confidence")}
+    )
 
 
-def _ranked_item(hit: Mapping[str, Any], stems: set[str]) -> Item:
-    """A hit's first line, and those of the others that hold most of the query's words."""
+def doubts(answer: Mapping[str, Any]) -> list[str]:
+    if answer["confidence"] == "high":
+        return []
+    return [f"Confidence: {answer['confidence']}. Nothing matches well; try other words, or fewer filters."]
+
+
+def _ranked_item(hit: Mapping[str, Any]) -> Item:
     if "\n" not in hit["text"]:
         return symbol_item(hit) if "span" in hit else line_item(hit)
-    lines = [
-        (number, text)
-        for number, text in enumerate(hit["text"].split("\n"), hit["line"])
-        if re.search(r"\w", text)
-    ]
-    best = sorted(lines[1:], key=lambda line: -sum(stem in line[1].lower() for stem in stems))
-    shown = sorted(lines[:1] + best[: _SNIPPET_LINES - 1])
-    return block_item(
-        hit, [f"{number}: {clipped(text.strip())}" for number, text in shown], remark=qualified(hit)
-    )
+    body = [f"{number}: {clipped(text.strip())}" for number, text in best_lines(hit, _SNIPPET_LINES)]
+    return block_item(hit, body, remark=qualified(hit))

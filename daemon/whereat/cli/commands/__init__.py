@@ -1,20 +1,20 @@
 """The commands, a few to a module. Only the module of the command that was typed is imported.
 
-A command NAME is a row of `cli.table.GROUPS`, and a function `define_NAME(parser)` in the row's module. That adds
-the arguments, and names the function that runs the command and returns its exit status: 0 found or done,
+A command NAME is a row of `cli.table.GROUPS`, and a function `define_NAME(parser)` in the row's module. That
+adds the arguments, and names the function that runs the command and returns its exit status: 0 found or done,
 1 nothing found. A `WhereatError` that escapes is printed with its hint, and the status is 2.
 
     def define_deps(parser: Parser) -> None:
         parser.runs(_deps, examples=["deps shop/tax.py --depth 2"])
         parser.add_argument("target", help="a path or a symbol")
         parser.add_argument("--depth", type=int, help="how many imports to follow")
-        options.add_view(parser)          # --branch, -n, --offset, --wait-ms; add_filters: --path, --lang, --in
+        options.add_view(parser)          # --branch, -n, --offset, --wait-ms; or add_filters
 
     def _deps(args: Namespace) -> int:
         answer = asking.about_code(args, "dependencies", target=args.target, depth=args.depth)
         return hits.show(args, answer)    # --json, piped or grouped; notes on what is cut or pending
 
-`-C DIR` (already the current folder) and `args.json` come with every parser. `parser.action("add", "summary")`
+`-C DIR` (already the current folder) and `args.json` come with every parser. `parser.action(NAME, SUMMARY)`
 gives the parser of a sub-command, as in `whereat repo add`. `asking.about_code` sends the current folder and
 the shared options, leaves out parameters that are None, and waits for the text tier; `asking.call` sends just
 what it is given; `options.absolute` makes a typed path fit to send. For what is not a list of hits:

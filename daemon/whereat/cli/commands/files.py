@@ -64,9 +64,5 @@ def _place(typed: str) -> dict[str, object]:
 
 
 def _print_lines(answer: Mapping[str, Any]) -> None:
-    hit = answer["results"][0]
-    for number, text in enumerate(hit["text"].split("\n") if hit["total_lines"] else [], hit["line"]):
-        if output.is_terminal():
-            hits.print_numbered(number, len(str(hit["end_line"])), text)
-        else:
-            output.line(text)
+    if (hit := answer["results"][0])["total_lines"]:
+        hits.print_text(hit)

@@ -33,12 +33,16 @@ def define_refs(parser: Parser) -> None:
     parser.runs(_references, examples=["refs make_password", "refs shop/tax.py:3:5 --branch main"])
     _add_target(parser)
     parser.add_argument("--include-definition", action="store_true", help="list the definition too")
+    _add_certainty(parser)
+    options.add_view(parser)
+
+
+def _add_certainty(parser: Parser) -> None:
     parser.add_argument(
         "--min-certainty",
         choices=("resolved", "likely", "name_only"),
         help="the weakest evidence to accept (default: likely)",
     )
-    options.add_view(parser)
 
 
 def define_hierarchy(parser: Parser) -> None:
@@ -47,6 +51,7 @@ def define_hierarchy(parser: Parser) -> None:
         "direction", choices=("callers", "callees", "supertypes", "subtypes", "implementations")
     )
     _add_target(parser)
+    _add_certainty(parser)
     options.add_view(parser)
 
 
@@ -64,10 +69,8 @@ def _target(args: Namespace) -> dict[str, object]:
 
 
 def _symbols(args: Namespace) -> int:
-    answer = asking.about_code(
-        args, "symbols", query=args.query, kind=args.kind, all_branches=args.all_branches
-    )
-    return hits.show(args, answer, _remark)
+    own = options.given(args, "query", "kind", "all_branches")
+    return hits.show(args, asking.about_code(args, "symbols", **own), _remark)
 
 
 def _definition(args: Namespace) -> int:
@@ -75,14 +78,13 @@ def _definition(args: Namespace) -> int:
 
 
 def _references(args: Namespace) -> int:
-    own = {"include_definition": args.include_definition, "min_certainty": args.min_certainty}
+    own = options.given(args, "include_definition", "min_certainty")
     return hits.show(args, asking.about_code(args, "references", **_target(args), **own), _remark)
 
 
 def _hierarchy(args: Namespace) -> int:
-    return hits.show(
-        args, asking.about_code(args, "hierarchy", direction=args.direction, **_target(args)), _remark
-    )
+    own = options.given(args, "direction", "min_certainty")
+    return hits.show(args, asking.about_code(args, "hierarchy", **_target(args), **own), _remark)
 
 
 def _remark(hit: Mapping[str, Any]) -> str:
