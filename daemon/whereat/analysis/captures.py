@@ -10,6 +10,7 @@ from typing import NamedTuple
 import tree_sitter
 from tree_sitter import Node
 
+from whereat.analysis import unparsed
 from whereat.analysis.facts import Link, ScopeKind
 from whereat.analysis.languages import LANGUAGES
 
@@ -26,7 +27,7 @@ SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
 }
 SCOPES = {"scope": ScopeKind.BLOCK, "scope.function": ScopeKind.FUNCTION, "scope.type": ScopeKind.TYPE}
 _DEFINITIONS = {f"{how}.{kind}" for how in ("definition", "declaration") for kind in SCOPE_OF_KIND}
-_SUBJECTS = {*_DEFINITIONS, *SCOPES, "import", "import.group", "comment", "prefix", "package"}
+_SUBJECTS = {*_DEFINITIONS, *SCOPES, "import", "import.group", "comment", "prefix", "package", "words"}
 _TOKENS = (
     "name",
     "member",
@@ -115,6 +116,8 @@ def capture(source: bytes, language: str) -> Captures:
     tokens = found.tokens
     for pattern, matches in sorted(by_pattern.items()):
         plan = plans[pattern]
+        if marks := plan.settings.get("trim"):
+            unparsed.trim_names(matches, marks)
         for name in plan.tokens:
             for match in matches:
                 for node in match.get(name, ()):
@@ -123,6 +126,7 @@ def capture(source: bytes, language: str) -> Captures:
             _add_links(found.links, rule, matches)
         for name in plan.subjects:
             found.groups.append(Group(name, [match for match in matches if name in match], plan.settings))
+    unparsed.add_words(source, found.nodes("words"), tokens, found.links)
     return found
 
 

@@ -48,6 +48,20 @@ def outline(source: Source, captures: Captures, aliases: set[int]) -> Outline:
     return _Nesting(source, captures).run(aliases)
 
 
+def join_clauses(symbols: list[Symbol]) -> list[Symbol]:
+    """Makes one symbol of the clauses of a function that follow each other."""
+    joined: list[Symbol] = []
+    latest: dict[str, int] = {}
+    for symbol in symbols:
+        at = latest.get(symbol.container)
+        if at is not None and joined[at][:2] == symbol[:2]:
+            joined[at] = joined[at]._replace(last_line=symbol.last_line)
+        else:
+            latest[symbol.container] = len(joined)
+            joined.append(symbol)
+    return joined
+
+
 def _regions(captures: Captures) -> list[_Region]:
     regions: dict[int | tuple[int, int], _Region] = {}
     for subject, matches, _ in captures.groups:

@@ -4,8 +4,9 @@ from array import array
 
 import numpy as np
 
+from whereat.analysis import masks
 from whereat.analysis.captures import capture
-from whereat.analysis.definitions import outline
+from whereat.analysis.definitions import join_clauses, outline
 from whereat.analysis.facts import Column, Facts
 from whereat.analysis.imports import imports
 from whereat.analysis.languages import LANGUAGES
@@ -15,10 +16,14 @@ from whereat.analysis.source import Source
 
 def structure(text: str, language: str) -> Structure:
     """`language` is a key of `LANGUAGES`. Code with syntax errors gives what parses."""
+    language = masks.dialect(text, language)
     source = Source(text)
-    captures = capture(source.data, language)
+    source.data = masks.code(source.data, language)
+    captures = capture(masks.parsable(source.data, language), language)
     placed = imports(source, captures, LANGUAGES[language].separator)
     found = outline(source, captures, {each.alias_start for each in placed})
+    if LANGUAGES[language].clauses:
+        found.symbols = join_clauses(found.symbols)
     package = ".".join(source.slice(*node.byte_range) for node in captures.nodes("package"))
 
     lines = source.line_starts.reshape(1, -1)

@@ -19,6 +19,10 @@ class Language:
     extensions: tuple[str, ...] = ()
     filenames: tuple[str, ...] = ()
     shebangs: tuple[str, ...] = ()
+    container: Literal["", "html", "notebook"] = ""
+    dialects: tuple[tuple[str, str], ...] = ()
+    ignored: tuple[str, ...] = ()
+    clauses: bool = False
     separator: str = "."
     visibility: Literal["file", "folder", "package", "global"] = "file"
     self_names: frozenset[str] = frozenset()
