@@ -15,7 +15,7 @@ SCRIPT_PATTERNS = {
     "class $C { $$$ }": {"C": "A"},
     "import $A from $B": {"A": "a", "B": "'b'"},
 }
-C = "#include <a.h>\nstruct s { int n; };\nint main(int a) { int x = foo(1); bar(1, 2); if (x) { return p->q; } }"
+C = "struct s { int n; };\nint main(int a) { int x = foo(1); bar(1, 2); if (x) { return p->q; } }"
 C_PATTERNS = {
     "foo($A)": {"A": "1"},
     "bar($$$ARGS)": {"ARGS": "1, 2"},
@@ -26,11 +26,10 @@ C_PATTERNS = {
     "int $F($$$) { $$$ }": {"F": "main"},
     "struct $S { $$$ }": {"S": "s"},
 }
-CPP_PATTERNS = {"foo($A)": {"A": "1"}, "std::move($A)": {"A": "v"}, "struct $S { $$$ }": {"S": "s"}}
 CASES = {
     "bash": ("f() { echo hi; }\nrm -rf $dir\n", {"echo $A": {"A": "hi"}, "rm -rf $A": {"A": "$dir"}}),
     "c": (C, C_PATTERNS),
-    "cpp": (C + "\nvoid g() { std::move(v); }", CPP_PATTERNS),
+    "cpp": (C + "\nvoid g() { std::move(v); }", C_PATTERNS | {"std::move($A)": {"A": "v"}}),
     "csharp": (
         "class A { public void F(int a) { Foo(1); var b = new B(); } }",
         {

@@ -14,6 +14,7 @@ from whereat.analysis.model import Import, Structure, Symbol
 # Docs lose their comment markers, signatures their line breaks, and module paths their braces.
 _LAYOUT = (string.punctuation + string.whitespace).encode()
 _JOINERS = frozenset(" .:/*")
+_IMPLIED = "default"
 _NEARBY = 2000
 
 
@@ -38,6 +39,7 @@ def vetted(text: str, symbols: list[Symbol], imports: list[Import], packed_facts
             part
             for each in imports
             for part in (*each.module.replace("::", ".").split("."), each.name, each.alias)
+            if part != _IMPLIED
         ),
         *facts.package.split("."),
     ]

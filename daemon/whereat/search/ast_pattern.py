@@ -19,6 +19,7 @@ _LONGEST_CAPTURE = 1000
 
 _METAVARIABLE = re.compile(r"\$\$\$(?:[A-Z_][A-Z0-9_]*)?|\$\$?[A-Z_][A-Z0-9_]*")
 _ANY_NUMBER = re.compile(r",\s*\$\$\$[A-Z0-9_]*|\$\$\$[A-Z0-9_]*\s*,?")
+_ANY_BODY = re.compile(r"\{\s*\$\$\$\w*\s*\}$")
 _WORD = re.compile(r"\w+")
 
 # Code to put around a pattern that is no program by itself. It matches as whatever it is in each.
@@ -66,11 +67,10 @@ def parse(text: str, language: str) -> AstPattern:
     readings = _readings(text, language)
     rules: list[Rule] = [{"pattern": text}]
     if not _METAVARIABLE.fullmatch(text):
-        rules += [
-            {"pattern": {"context": code, "selector": node.kind(), "strictness": "smart"}}
-            for node, code in readings
-            if code
-        ]
+        rules += [_within(code, node.kind()) for node, code in readings if code]
+    if language == "cpp" and (body := _ANY_BODY.search(text)):
+        # The grammar takes `{ $$$ }` for a list of values, and an open brace for a body.
+        rules.append(_within(text[: body.start()] + "{", "function_definition"))
     rules = [rule for rule in rules if _compiles(rule, language)]
     if not text or not readings or not rules:
         raise WhereatError(
@@ -95,6 +95,10 @@ def find(pattern: AstPattern, texts: list[bytes], most: int) -> list[list[Found]
         found.append([_found(node, source, pattern) for node in nodes])
         most -= len(nodes)
     return found
+
+
+def _within(code: str, kind: str) -> "Rule":
+    return {"pattern": {"context": code, "selector": kind, "strictness": "smart"}}
 
 
 def _found(node: "SgNode", source: str, pattern: AstPattern) -> Found:

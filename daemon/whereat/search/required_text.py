@@ -12,7 +12,7 @@ from whereat.store.view import View
 # All of a list is needed: each string, and one choice of each tuple.
 Needs = list["str | tuple[Needs, ...]"]
 
-_MOST_TRIGRAMS = 12
+_MOST_TRIGRAMS = 48
 _MOST_CHOICES = 32
 _DEEPEST = 20
 
@@ -79,7 +79,7 @@ def _sequence(atoms: list[str | Needs]) -> Needs:
 def files_that_may_hold(view: View, needs: Needs, ignore_case: bool = False) -> Mask:
     literals = [need for need in needs if isinstance(need, str)]
     trigrams = [*dict.fromkeys(t for literal in literals for t in _trigrams(literal, ignore_case))]
-    # Each trigram costs a look-up, and its neighbours say nearly the same.
+    # Each trigram costs a look-up, and those of a long text say little more than some of them.
     step = -(-len(trigrams) // _MOST_TRIGRAMS)
     files = view.files_with(trigrams[::-step]) if trigrams else view.present
     for need in needs:

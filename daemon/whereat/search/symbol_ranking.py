@@ -1,7 +1,7 @@
 """Puts the symbols that fit a query in one way in order, reading no more of them than is needed.
 
-A key is one number. From its highest bits down: whether the symbol is a heading, how far its name is from the
-query, its file's role, whether its case differs, and its name's length.
+A key is one number. From its highest bits down: whether the symbol is a heading, how far its name is from
+the query, its file's role, whether its case differs, and its name's length.
 """
 
 import functools

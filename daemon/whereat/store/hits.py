@@ -24,11 +24,10 @@ def hit_at(view: View, file: int, line: int, column: int, end_column: int) -> Hi
 def range_hit(view: View, file: int, line: int, end_line: int, column: int = 1, end_column: int = 0) -> Hit:
     """A range whose `text` is all of its lines. With no `end_column` it reaches the last line's end."""
     lines = view.lines(file)[line - 1 : end_line] or [""]
-    hit = line_hit(view.path(file), line, column, end_column or len(lines[-1]) + 1, lines[0])
-    if len(lines) > 1:
-        first = line_hit(hit["path"], line, column, column, lines[0])
-        hit.update(first | {"end_line": line + len(lines) - 1, "end_column": hit["end_column"]})
-        hit["text"] = "\n".join([first["text"], *shortened(lines[1:])])
+    end_column = end_column or len(lines[-1]) + 1
+    hit = line_hit(view.path(file), line, column, column if lines[1:] else end_column, lines[0])
+    hit["end_line"], hit["end_column"] = line + len(lines) - 1, end_column
+    hit["text"] = "\n".join([hit["text"], *shortened(lines[1:])])
     return hit
 
 

@@ -60,7 +60,9 @@ def import_(call: Call, request: ImportRequest) -> dict[str, object]:
         cards = recipe if recipe and recipe.cards == manifest.cards else None
         files = seeding.seed_analyses(root, root.git, path, blobs, cards, call.check)
         if files < manifest.files:
-            notes.append(f"{manifest.files - files:,} of the export's files did not fit this clone's.")
+            notes.append(
+                f"Of the export's {manifest.files:,} files, {files:,} were taken. The rest are parsed here."
+            )
     vectors = manifest.vectors if recipe else 0
     return {"root": root.path, "commit": commit, "files": files, "vectors": vectors, "notes": notes}
 
