@@ -1,6 +1,7 @@
 """Runs the language server on stdio, until the editor says so or goes away."""
 
 import logging
+import sys
 
 from whereat_lsp.features import hierarchy, lifecycle, navigation, passthrough, symbols
 from whereat_lsp.session import Session
@@ -13,4 +14,6 @@ def run() -> None:
     for module in (lifecycle, symbols, navigation, hierarchy, passthrough):
         for method, handler in module.HANDLERS.items():
             session.feature(method)(handler)
-    session.start_io()
+    # pygls closes the stream that it is given, and our caller still has use for sys.stdout.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        session.start_io(stdout=output)

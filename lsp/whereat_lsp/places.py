@@ -14,6 +14,9 @@ from whereat_lsp.folders import Folders
 
 Hit = Mapping[str, Any]
 
+REVISION_SCHEME = "whereat"
+
+_COMMIT_DIGITS = 12
 _TITLE_LENGTH = 80
 _KINDS = {kind.name.lower(): kind for kind in types.SymbolKind} | {
     "heading": types.SymbolKind.String,
@@ -49,7 +52,10 @@ class Places:
         )
 
     def uri(self, hit: Hit) -> str:
-        return self._folders.uri(Path(hit["root"], os.fsdecode(hit.get("path_bytes", hit["path"]))))
+        uri = self._folders.uri(Path(hit["root"], os.fsdecode(hit.get("path_bytes", hit["path"]))))
+        if commit := hit.get("revision"):
+            return f"{REVISION_SCHEME}://{commit[:_COMMIT_DIGITS]}{uri.removeprefix('file://')}"
+        return uri
 
     def range(self, hit: Hit) -> types.Range:
         lines = split_lines(hit["text"])

@@ -36,6 +36,15 @@ def _sentence(error: WhereatError) -> str:
     return f"{error.message} {error.hint}".strip()
 
 
+def _mark_hits(value: object, origin: Params) -> None:
+    if isinstance(value, dict):
+        if "path" in value and "line" in value:
+            value.update({**origin, **value})
+        value = list(value.values())
+    for item in value if isinstance(value, list) else ():
+        _mark_hits(item, origin)
+
+
 def _converter() -> Any:
     """Leaves a custom request's parameters a map. pygls makes a namedtuple, which loses the key `in`."""
     converter = default_converter()  # type: ignore[no-untyped-call]
@@ -81,15 +90,15 @@ class Session(LanguageServer):
         self.documents.sync_all()
 
     async def ask(self, method: str, params: Params) -> dict[str, Any]:
-        """The daemon's answer, with a `root` in every hit."""
+        """The daemon's answer, with its `root` in every hit, and `revision` if it is not the working tree."""
         try:
             answer: dict[str, Any] = await self.daemon.call(method, params)
         except WhereatError as error:
             raise RequestFailed(error) from error
-        for hit in answer.get("results", ()):
-            if "path" in hit:
-                for place in (hit, *hit.get("sites", ())):
-                    place.setdefault("root", answer["root"])
+        origin = {"root": answer.get("root")}
+        if params.get("branch") or params.get("head"):
+            origin["revision"] = answer.get("commit")
+        _mark_hits(answer, origin)
         return answer
 
     async def ask_all(self, method: str, params: Params) -> dict[str, Any]:
@@ -118,13 +127,13 @@ class Session(LanguageServer):
         return answer
 
     async def find(self, method: str, params: Params | None, whole: bool = False) -> list[Hit]:
-        """The hits for a standard request, to which a place with no name or no index is no error."""
+        """The hits for a standard request, to which a place with no name, or that is gone, is no error."""
         if params is None:
             return []
         try:
             answer = await (self.ask_whole if whole else self.ask)(method, params)
         except RequestFailed as error:
-            if error.data and error.data["code"] == "not_found":
+            if error.data and error.data["code"] in ("not_found", "bad_request"):
                 return []
             raise
         return list(answer["results"])
@@ -145,8 +154,7 @@ class Session(LanguageServer):
 
     async def _subscribe(self, root: Path) -> None:
         try:
-            await self.daemon.call("subscribe", {"root": str(root)})
-            self._report(root, await self.daemon.call("status", {"root": str(root), "wait_ms": 0}))
+            self._report(root, await self.daemon.call("subscribe", {"root": str(root)}))
         except WhereatError as error:
             self._report(root, {"error": _sentence(error)})
 

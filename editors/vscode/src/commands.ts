@@ -1,7 +1,6 @@
 /** The commands of the palette that search. */
 import * as vscode from "vscode";
 import { locationOf, pickFrom, pickLive } from "./picker";
-import { revisionUri } from "./revisions";
 import type { Server } from "./server";
 import { asLabel } from "./text";
 
@@ -33,16 +32,14 @@ export async function searchBranch(server: Server): Promise<void> {
   }));
   const branch = (await vscode.window.showQuickPick(items, { title: "Search which branch?" }))?.name;
   if (!branch) return;
-  pickLive(
-    `Search ${branch}`,
-    (query, token) => server.request("search", { root, branch, query, limit: SEARCH_LIMIT }, token),
-    (hit, answer) => revisionUri(hit, branch, answer.commit ?? branch),
+  pickLive(`Search ${branch}`, (query, token) =>
+    server.request("search", { root, branch, query, limit: SEARCH_LIMIT }, token),
   );
 }
 
 export async function showImpact(server: Server): Promise<void> {
   const root = await chooseRoot();
-  if (root) await pickFrom("Impact of this branch", (token) => server.request("impact", { root }, token));
+  if (root) await pickFrom("Impact of this branch", (token) => server.request("branchImpact", { root }, token));
 }
 
 export async function findReferences(server: Server): Promise<void> {
@@ -60,6 +57,5 @@ export async function findReferences(server: Server): Promise<void> {
     () => server.request("references", params),
   );
   if (results.length === 0) return void vscode.window.showInformationMessage("Whereat: No references found.");
-  const locations = results.map((hit) => locationOf(hit));
-  await vscode.commands.executeCommand("editor.action.showReferences", uri, at, locations);
+  await vscode.commands.executeCommand("editor.action.showReferences", uri, at, results.map(locationOf));
 }

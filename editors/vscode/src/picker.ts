@@ -10,31 +10,22 @@ interface Item extends vscode.QuickPickItem {
   location?: vscode.Location;
 }
 
-type UriOf = (hit: Hit, answer: Answer) => vscode.Uri;
-const inWorktree: UriOf = (hit) => vscode.Uri.parse(hit.uri);
-
-export function locationOf(hit: Hit, uri = vscode.Uri.parse(hit.uri)): vscode.Location {
-  const { start, end } = hit.range;
-  return new vscode.Location(uri, new vscode.Range(start.line, start.character, end.line, end.character));
+export function locationOf({ uri, range: { start, end } }: Hit): vscode.Location {
+  const range = new vscode.Range(start.line, start.character, end.line, end.character);
+  return new vscode.Location(vscode.Uri.parse(uri), range);
 }
 
 /** Ask again as the user types, and show the hits in the order given. */
 export function pickLive(
   title: string,
   ask: (query: string, token: vscode.CancellationToken) => Promise<Answer>,
-  uriOf = inWorktree,
 ): void {
   const picker = openPicker(title, "Describe it in your own words");
-  // Not in the published types, but without it labels that hold the typed letters are moved to the top.
-  Object.assign(picker, { sortByLabel: false });
   let asking = new vscode.CancellationTokenSource();
 
   async function refresh(query: string, token: vscode.CancellationToken): Promise<void> {
     await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
-    const items = await ask(query, token).then(
-      (answer) => itemsOf(answer, uriOf),
-      (error: unknown) => [notice("error", asMessage(error))],
-    );
+    const items = await ask(query, token).then(itemsOf, itemsOfError);
     if (token.isCancellationRequested) return;
     picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
     picker.busy = false;
@@ -51,28 +42,35 @@ export function pickLive(
 }
 
 /** Show one answer, which typing narrows. */
-export async function pickFrom(title: string, ask: (token: vscode.CancellationToken) => Promise<Answer>) {
+export async function pickFrom(
+  title: string,
+  ask: (token: vscode.CancellationToken) => Promise<Answer>,
+): Promise<void> {
   const picker = openPicker(title, "Filter by name or path");
   const asking = new vscode.CancellationTokenSource();
   picker.onDidHide(() => asking.cancel());
-  picker.matchOnDescription = picker.busy = true;
-  const items = await ask(asking.token).then(
-    (answer) => itemsOf(answer, inWorktree),
-    (error: unknown) => [notice("error", asMessage(error))],
+  picker.matchOnDescription = picker.matchOnDetail = picker.busy = true;
+  const answered = ask(asking.token).then(
+    (answer) => [...itemsOf(answer), ...(answer.truncated ? [notice("warning", "The list was cut")] : [])],
+    itemsOfError,
   );
-  picker.items = items;
+  picker.items = await answered;
   picker.busy = false;
 }
 
-function itemsOf(answer: Answer, uriOf: UriOf): Item[] {
-  const items: Item[] = answer.results.map((hit) => ({
+function itemsOf({ results, pending }: Answer): Item[] {
+  const items: Item[] = results.map((hit) => ({
     label: asLabel(hit.title),
     description: asLabel(`${hit.path}:${hit.line}`),
     detail: asLabel(hit.note ?? hit.text).slice(0, DETAIL_LENGTH),
-    location: locationOf(hit, uriOf(hit, answer)),
+    location: locationOf(hit),
   }));
-  if (answer.pending.files > 0) return [...items, notice("sync", `${answer.pending.files} files are not indexed yet`)];
+  if (pending.files > 0) return [...items, notice("sync", `${pending.files} files are not indexed yet`)];
   return items.length > 0 ? items : [notice("info", "Nothing found")];
+}
+
+function itemsOfError(error: unknown): Item[] {
+  return [notice("error", asMessage(error))];
 }
 
 function notice(icon: string, text: string): Item {
@@ -82,7 +80,8 @@ function notice(icon: string, text: string): Item {
 function openPicker(title: string, placeholder: string): vscode.QuickPick<Item> {
   const before = vscode.window.activeTextEditor;
   const placeBefore = { viewColumn: before?.viewColumn, selection: before?.selection };
-  const picker = Object.assign(vscode.window.createQuickPick<Item>(), { title, placeholder });
+  // `sortByLabel` is not in the published types. Left on, it lifts the labels that hold the typed letters.
+  const picker = Object.assign(vscode.window.createQuickPick<Item>(), { title, placeholder, sortByLabel: false });
   let chosen: vscode.Location | undefined;
   // One at a time, or a slow preview would land on top of the choice.
   let showing: Thenable<unknown> = Promise.resolve();

@@ -2,7 +2,6 @@
 import type { Range } from "vscode-languageclient/node";
 
 export interface Hit {
-  root: string;
   path: string;
   line: number;
   text: string;
@@ -14,7 +13,6 @@ export interface Hit {
 
 export interface Answer<Result = Hit> {
   results: Result[];
-  commit: string | null;
   truncated: boolean;
   pending: { files: number; vectors: number };
 }
@@ -41,7 +39,7 @@ export interface Answers {
   search: Answer;
   references: Answer;
   get: Answer;
-  impact: Answer;
+  branchImpact: Answer;
   branches: Answer<Branch>;
 }
 

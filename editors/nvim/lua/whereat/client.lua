@@ -20,12 +20,22 @@ function M.missing()
   end
 end
 
+--- Neovim 0.12 gives a JSON null as `vim.NIL`, which is true, and earlier versions as nil.
+local function without_nulls(value)
+  if type(value) == "table" then
+    return vim.tbl_map(without_nulls, value)
+  elseif value ~= vim.NIL then
+    return value
+  end
+end
+
 local function is_file(buffer)
   local name = vim.api.nvim_buf_get_name(buffer)
   return vim.bo[buffer].buftype == "" and vim.startswith(name, "/") and not name:find("/.git/", 1, true)
 end
 
-local function root_above(path)
+--- @return string?
+function M.root_above(path)
   local marker = vim.fs.find(config.options.root_markers, { path = path, upward = true })[1]
   return marker and vim.fs.dirname(marker)
 end
@@ -33,7 +43,7 @@ end
 --- The repository of the current buffer, or else of the current folder.
 --- @return string?
 function M.root()
-  return vim.b.whereat_root or root_above(vim.fn.getcwd())
+  return vim.b.whereat_root or M.root_above(vim.fn.getcwd())
 end
 
 local function client_config(root)
@@ -48,8 +58,8 @@ local function client_config(root)
     on_init = yielding.hide,
     handlers = {
       ["whereat/didChangeStatus"] = function(_, status)
-        statuses[root] = status
-        vim.api.nvim_exec_autocmds("User", { pattern = "WhereatStatus", modeline = false, data = status })
+        statuses[root] = without_nulls(status)
+        vim.api.nvim_exec_autocmds("User", { pattern = "WhereatStatus", modeline = false, data = statuses[root] })
       end,
     },
   }
@@ -60,7 +70,7 @@ function M.attach(buffer)
   if not (vim.api.nvim_buf_is_loaded(buffer) and is_file(buffer)) then
     return
   end
-  local root = root_above(vim.fs.dirname(vim.api.nvim_buf_get_name(buffer)))
+  local root = M.root_above(vim.fs.dirname(vim.api.nvim_buf_get_name(buffer)))
   -- Once for each buffer, so that a client which the user stopped stays stopped.
   if not root or vim.b[buffer].whereat_root == root then
     return
@@ -118,7 +128,7 @@ function M.request(method, params, on_answer, on_error)
     if failure then
       on_error(failure.message)
     else
-      on_answer(answer)
+      on_answer(without_nulls(answer))
     end
   end
   if vim.fn.has("nvim-0.11") == 1 then
@@ -128,12 +138,12 @@ function M.request(method, params, on_answer, on_error)
   end
 end
 
---- As `request`, for completion and health checks, which cannot be called back.
+--- As `request`, for callers that cannot be called back.
 --- @return table? answer
 --- @return string? problem
-function M.request_now(method, timeout_ms)
+function M.request_now(method, params, timeout_ms)
   local answer, problem
-  M.request(method, { wait_ms = 0 }, function(result)
+  M.request(method, params, function(result)
     answer = result
   end, function(message)
     problem = message

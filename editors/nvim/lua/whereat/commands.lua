@@ -39,7 +39,7 @@ end
 local function search_branch(branch, typed)
   with_query(typed, "Search " .. branch, function(query)
     client.request("search", { query = query, branch = branch, limit = SEARCH_LIMIT }, function(answer)
-      hits.pick(answer, ("%s: %s"):format(branch, query), true)
+      hits.pick(answer, ("%s: %s"):format(branch, query))
     end)
   end)
 end
@@ -54,7 +54,7 @@ function subcommands.refs(name)
   local params = name ~= "" and { name = name } or vim.lsp.util.make_position_params(0, client.ENCODING)
   local title = "References to " .. (params.name or vim.fn.expand("<cword>"))
   client.request("references", params, function(answer)
-    hits.list(answer, answer.truncated and title .. " (cut)" or title)
+    hits.list(answer, title)
   end)
 end
 
@@ -72,10 +72,8 @@ function subcommands.branch(typed)
 end
 
 function subcommands.impact(base)
-  client.request("impact", base ~= "" and { base = base } or vim.empty_dict(), function(answer)
-    hits.list(answer, "Impact of this branch", function(hit)
-      return ("%s: %s"):format(hit.note, hit.title)
-    end)
+  client.request("branchImpact", base ~= "" and { base = base } or vim.empty_dict(), function(answer)
+    hits.list(answer, "Impact of this branch")
   end)
 end
 
@@ -103,7 +101,7 @@ function M.complete(lead, line)
   if #words == 1 then
     candidates = vim.fn.sort(vim.tbl_keys(subcommands))
   elseif #words == 2 and (words[1] == "branch" or words[1] == "impact") then
-    local answer = client.request_now("branches", COMPLETION_MS)
+    local answer = client.request_now("branches", vim.empty_dict(), COMPLETION_MS)
     candidates = answer and branch_names(answer) or {}
   end
   return vim.tbl_filter(function(candidate)

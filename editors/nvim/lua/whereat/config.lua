@@ -10,9 +10,9 @@
 local M = {}
 
 local function defaults()
-  -- An editor that a desktop started often lacks the folder where uv and pipx put programs.
-  local beside = vim.fs.normalize("~/.local/bin/whereat")
-  local program = vim.fn.executable("whereat") == 0 and vim.fn.executable(beside) == 1 and beside or "whereat"
+  -- `whereat setup nvim` writes this module, with the full path of the program that ran it.
+  local written, path = pcall(require, "whereat.program")
+  local program = written and vim.fn.executable(path) == 1 and path or "whereat"
   return { cmd = { program, "lsp" }, root_markers = { ".git", ".whereat.toml" }, yield = true, disable = {} }
 end
 

@@ -22,7 +22,7 @@ function M.summary(status)
 end
 
 local function check_index()
-  local status, problem = client.request_now("status", ANSWER_MS)
+  local status, problem = client.request_now("status", { wait_ms = 0 }, ANSWER_MS)
   if not status then
     return vim.health.warn(problem, "`whereat doctor` checks the daemon.")
   end

@@ -1,4 +1,4 @@
---- Shows hits: in a picker, in the quickfix list, and read-only where they are on another revision.
+--- Shows hits: in a picker or in the quickfix list.
 local client = require("whereat.client")
 
 local M = {}
@@ -6,31 +6,6 @@ local M = {}
 --- One line, with nothing in it that a terminal or a picker would act on.
 local function plain(text)
   return vim.trim((text:gsub("%c+", " ")))
-end
-
-local function jump(uri, hit)
-  vim.lsp.util.show_document({ uri = uri, range = hit.range }, client.ENCODING, { focus = true })
-end
-
-local function open_revision(hit, commit)
-  local name = ("whereat://%s//%s/%s"):format(hit.root, commit:sub(1, 12), hit.path)
-  if vim.fn.bufloaded(name) == 1 then
-    return jump(name, hit)
-  end
-  client.request("get", { root = hit.root, branch = commit, path = hit.path }, function(answer)
-    local buffer = vim.fn.bufadd(name)
-    vim.bo[buffer].buftype, vim.bo[buffer].swapfile, vim.bo[buffer].modeline = "nofile", false, false
-    vim.fn.bufload(buffer)
-    vim.bo[buffer].modifiable, vim.bo[buffer].readonly = true, false
-    vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(answer.results[1].text, "\n"))
-    vim.bo[buffer].modifiable, vim.bo[buffer].readonly = false, true
-    vim.bo[buffer].filetype = vim.filetype.match({ filename = hit.path, buf = buffer }) or ""
-    vim.b[buffer].whereat_root = client.root()
-    jump(name, hit)
-    if answer.truncated then
-      vim.notify("whereat: This is only the start of the file.", vim.log.levels.WARN)
-    end
-  end)
 end
 
 --- Say what the list lacks, and return whether it has anything.
@@ -45,8 +20,7 @@ local function worth_showing(answer, title)
 end
 
 --- Let the user choose a hit, in the order of the answer.
---- @param on_revision boolean? Whether the answer is about a commit and not the working tree.
-function M.pick(answer, title, on_revision)
+function M.pick(answer, title)
   if not worth_showing(answer, title) then
     return
   end
@@ -57,10 +31,8 @@ function M.pick(answer, title, on_revision)
       return ("%s  %s:%d"):format(plain(hit.title), plain(hit.path), hit.line)
     end,
   }, function(hit)
-    if hit and on_revision then
-      open_revision(hit, answer.commit)
-    elseif hit then
-      jump(hit.uri, hit)
+    if hit then
+      vim.lsp.util.show_document({ uri = hit.uri, range = hit.range }, client.ENCODING, { focus = true })
     end
   end)
 end
@@ -71,8 +43,7 @@ local function byte_column(hit, line)
 end
 
 --- Put the hits in the quickfix list, in the order of the answer.
---- @param describe? fun(hit: table): string By default, a hit's first line.
-function M.list(answer, title, describe)
+function M.list(answer, title)
   if not worth_showing(answer, title) then
     return
   end
@@ -82,10 +53,10 @@ function M.list(answer, title, describe)
       filename = vim.uri_to_fname(hit.uri),
       lnum = hit.line,
       col = byte_column(hit, line),
-      text = plain(describe and describe(hit) or line),
+      text = plain(hit.note and ("%s: %s"):format(hit.note, hit.title) or line),
     }
   end, answer.results)
-  vim.fn.setqflist({}, " ", { title = title, items = items })
+  vim.fn.setqflist({}, " ", { title = answer.truncated and title .. " (cut)" or title, items = items })
   vim.cmd("botright copen")
 end
 

@@ -21,6 +21,14 @@ function M.setup(options)
     -- Scheduled, since a client that detaches is still listed during the event.
     callback = vim.schedule_wrap(yielding.update),
   })
+  vim.api.nvim_create_autocmd("BufReadCmd", {
+    group = group,
+    pattern = "whereat://*",
+    nested = true,
+    callback = function(event)
+      require("whereat.revisions").read(event.buf)
+    end,
+  })
   vim.api.nvim_create_user_command("Whereat", function(call)
     require("whereat.commands").run(call)
   end, {

@@ -1,0 +1,171 @@
+"""The plug-in, as `whereat setup nvim` installs it, in real Neovim with its built-in client."""
+
+import contextlib
+import os
+import signal
+import subprocess
+
+import psutil
+import pytest
+
+from tests.e2e.neovim import Neovim
+from tests.e2e.programs import program, user_environment
+from tests.harness import has_exited, wait_until
+from tests.shop import ABOUT_PRIVACY, ABOUT_REFUNDS, REFUNDS_LINE, make_shop
+
+NEWEST = ("nvim-0.12", "nvim")
+every_version = pytest.mark.parametrize("names", [("nvim-0.10",), ("nvim-0.11",), NEWEST], ids=lambda n: n[0])
+USES = [("cart.py", 1, 22), ("cart.py", 6, 40), ("test_tax.py", 1, 22), ("test_tax.py", 5, 12)]
+
+
+@pytest.fixture
+def names():
+    return NEWEST
+
+
+@pytest.fixture
+def start(names, tmp_path):
+    with contextlib.ExitStack() as editors:
+
+        def start_in(repo, init=""):
+            nvim, env = program(*names), user_environment(repo.daemon, tmp_path / "home")
+            assert repo.run("setup", "nvim", env=env).returncode == 0
+            (config := tmp_path / "home/.config/nvim").mkdir(parents=True)
+            (config / "init.lua").write_text(init)
+            return editors.enter_context(Neovim(nvim, repo.path, env))
+
+        yield start_in
+
+
+@pytest.fixture
+def shop(tmp_path, model_daemon):
+    return make_shop(tmp_path / "shop", model_daemon)
+
+
+def symbols(nvim, query):
+    return nvim.quickfix(f"lua vim.lsp.buf.workspace_symbol({query!r})")
+
+
+def places(items):
+    return sorted(item[:3] for item in items)
+
+
+@every_version
+def test_neovims_own_commands_find_symbols_references_and_docs(start, shop):
+    nvim = start(shop)
+    nvim.edit("shop/tax.py", 1, 5)
+    assert symbols(nvim, "formatP")[0][:3] == ("price.ts", 1, 17)
+    assert places(nvim.quickfix("lua vim.lsp.buf.references({ includeDeclaration = false })")) == USES
+    assert symbols(nvim, "?where are passwords hashed")[0][0] == "accounts.py"
+    assert symbols(nvim, "??" + ABOUT_REFUNDS)[0][:2] == ("guide.md", REFUNDS_LINE)
+    assert symbols(nvim, "??" + ABOUT_PRIVACY)[0][0] == "gdpr.md"
+
+
+@every_version
+def test_our_commands(start, shop):
+    nvim = start(shop)
+    nvim.command(f"Whereat docs {ABOUT_REFUNDS}")
+    assert "Refunds" in nvim.choose()[0]
+    assert nvim.cursor() == ("guide.md", REFUNDS_LINE)
+
+    assert nvim.quickfix("Whereat! code hash a password")[0][0] == "accounts.py"
+    nvim.command("Whereat symbols GiftB")
+    nvim.choose()
+    assert nvim.cursor() == ("cart.py", 9)
+    assert places(nvim.quickfix("Whereat refs tax_rate")) == USES
+
+    nvim.command("Whereat status")
+    assert "on main: 7 files" in nvim.until("notices[1]")
+    assert nvim.api.funcs.getcompletion("Whereat s", "cmdline") == ["status", "symbols"]
+    assert nvim.api.funcs.getcompletion("Whereat branch or", "cmdline") == ["origin/coupons"]
+
+    nvim.lua("vim.ui.input = function(_, go_on) go_on('redeem a coupon') end")
+    nvim.command("Whereat branch")
+    nvim.choose("origin/coupons")
+    nvim.choose()
+    buffer = nvim.api.current.buffer
+    assert buffer.name.startswith("whereat://") and buffer.name.endswith("/shop/coupons.py")
+    assert buffer[3] == "def redeem_coupon(code):"
+    assert [buffer.options[name] for name in ("modifiable", "readonly", "filetype")] == [
+        False,
+        True,
+        "python",
+    ]
+
+    nvim.command("checkhealth whereat")
+    report = wait_until(lambda: "by meaning uses" in (text := "\n".join(nvim.api.current.buffer)) and text)
+    assert "ERROR" not in report and "WARNING" not in report
+    nvim.command("help :Whereat")
+    assert nvim.cursor()[0] == "whereat.txt"
+
+
+@every_version
+def test_beside_pyright_nothing_is_doubled_and_ours_is_a_command_away(start, shop):
+    pyright = [program("pyright-langserver"), "--stdio"]
+    nvim = start(shop)
+    nvim.edit("shop/cart.py", 6, 40)
+    nvim.lua("_G.other = vim.lsp.start({ name = 'pyright', cmd = ..., root_dir = vim.fn.getcwd() })", pyright)
+    wait_until(lambda: nvim.answering("textDocument/hover") == ["pyright"])
+    for request in ("documentSymbol", "definition", "references", "prepareCallHierarchy"):
+        assert nvim.answering(f"textDocument/{request}") == ["pyright"]
+    assert places(nvim.quickfix("Whereat refs")) == USES
+    nvim.edit("web/price.ts")
+    assert nvim.answering("textDocument/hover") == ["whereat"]
+
+    nvim.edit("shop/cart.py", 6, 40, clients=2)
+    nvim.lua("vim.lsp.buf_detach_client(0, other)")
+    wait_until(lambda: nvim.answering("textDocument/references") == ["whereat"])
+    assert places(nvim.quickfix("lua vim.lsp.buf.references({ includeDeclaration = false })")) == USES
+
+
+def test_an_unsaved_edit_a_switch_of_branch_and_a_restart_of_the_daemon(start, tmp_path, new_daemon):
+    shop = make_shop(tmp_path / "shop", new_daemon())
+    nvim = start(shop)
+    nvim.edit("shop/tax.py")
+    nvim.api.current.buffer.append('ÉTÉ = "😀"; tax_rate(ÉTÉ)')
+    assert ("tax.py", 4, 17) in places(nvim.quickfix("Whereat refs tax_rate"))
+    assert len(shop.hits("references", name="tax_rate")) == len(USES)
+
+    shop.git("switch", "-q", "coupons")
+    assert symbols(nvim, "redeem")[0][:2] == ("coupons.py", 4)
+    nvim.until("require('whereat').status() == 'coupons'")
+    assert ("coupons.py", 4, 5, "added: redeem_coupon") in nvim.quickfix("Whereat impact main")
+
+    shop.daemon.kill()
+    assert ("tax.py", 4, 17) in places(nvim.quickfix("lua vim.fn.cursor(1, 5); vim.lsp.buf.references()"))
+
+
+def test_odd_file_names_open(start, repo):
+    name = "100%25 #订单 | it's.py"
+    repo.commit({name: "def odd(): ...\n"}).call("index", wait="text")
+    nvim = start(repo)
+    for command in ("Whereat symbols odd", "Whereat branch main odd"):
+        nvim.command(command)
+        nvim.choose()
+        assert nvim.api.current.buffer[:] == ["def odd(): ..."]
+    assert nvim.quickfix("Whereat! symbols odd")[0][0] == name
+
+
+def test_the_users_own_setup_wins_and_a_missing_program_is_explained(start, repo):
+    nvim = start(repo.commit({"a.py": ""}), init="require('whereat').setup({ cmd = { 'nonesuch', 'lsp' } })")
+    nvim.command("edit a.py")
+    assert "`nonesuch` was not found. Install whereat" in nvim.until("notices[1]")
+
+
+def test_the_adapter_exits_when_neovim_is_killed(start, repo):
+    nvim = start(repo.commit({"a.py": ""}))
+    nvim.edit("a.py")
+    pid = nvim.api.funcs.getpid()
+    [adapter] = psutil.Process(pid).children()
+    os.kill(pid, signal.SIGKILL)
+    assert wait_until(lambda: has_exited(adapter.pid))
+
+
+def test_setup_is_undone_and_its_printed_steps_work(repo, tmp_path):
+    env = user_environment(repo.daemon, tmp_path / "home")
+    package = tmp_path / "home/.local/share/nvim/site/pack/whereat/start/whereat"
+    assert [repo.run("setup", "nvim", env=env).returncode for _ in range(2)] == [0, 0]
+    assert "Removed" in repo.run("setup", "nvim", "--remove", env=env).stdout
+    assert not package.exists()
+    subprocess.run(["sh", "-ec", repo.run("setup", "nvim", "--print", env=env).stdout], check=True)
+    assert (package / "lua/whereat/init.lua").is_file()

@@ -1,0 +1,117 @@
+"""Drives real VS Code, as code-server in Chromium, by its keyboard."""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+from urllib.parse import quote
+
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+from tests.e2e.programs import program
+from tests.harness import wait_until
+
+PATIENT_MS = 25_000
+_SERVER_FLAGS = ["--disable-telemetry", "--disable-update-check", "--disable-proxy", "--auth", "none"]
+_BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+_SETTINGS = {
+    "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
+    "files.autoSave": "off",
+    "git.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
+    "typescript.disableAutomaticTypeAcquisition": True,
+    "workbench.colorTheme": "Dark Modern",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+
+
+def configure(home, **settings):
+    """Set the user's settings, over those that keep VS Code quiet."""
+    file = home / ".local/share/code-server/User/settings.json"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(_SETTINGS | settings))
+
+
+@contextlib.contextmanager
+def code_server(home, env, *flags):
+    """The address of a server on loopback, which is ended with all that it started."""
+    log = home / "code-server.log"
+    command = [program("code-server"), "--bind-addr", "127.0.0.1:0", *_SERVER_FLAGS, *flags]
+    with log.open("w") as output:
+        server = psutil.Popen(
+            command, env=env | {"EXTENSIONS_GALLERY": "{}"}, stdout=output, stderr=subprocess.STDOUT
+        )
+    try:
+        yield wait_until(lambda: re.search(r"http://127\.0\.0\.1:\d+", log.read_text()))[0]
+    finally:
+        for process in [*server.children(recursive=True), server]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        server.wait()
+
+
+@contextlib.contextmanager
+def chromium():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=PATIENT_MS)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path, args=_BROWSER_FLAGS) as browser,
+    ):
+        yield browser
+
+
+class Window:
+    def __init__(self, browser, address, folder):
+        self.page = browser.new_page(viewport={"width": 1200, "height": 720})
+        self.page.set_default_timeout(PATIENT_MS)
+        self.page.goto(f"{address}/?folder={quote(os.fsencode(folder))}")
+        self.press = self.page.keyboard.press
+        find = self.page.locator
+        self.input = find(".quick-input-widget .quick-input-box input")
+        self.rows = find(".quick-input-widget .monaco-list-row")
+        self.best = find('.quick-input-widget .monaco-list-row[data-index="0"]')
+        self.status = find('[id="whereat.whereat.whereat.status"]')
+        self.cursor = find('[id="status.editor.selection"]')
+        self.tab = find(".tab.active")
+        self.text = find(".editor-instance .view-lines").first
+        self.peek = find(".peekview-widget")
+        self.toasts = find(".notifications-toasts")
+
+    def ask(self, text):
+        """Type in Quick Open, where `>` starts a command and `#` a symbol."""
+        self.press("F1")
+        self.input.fill(text)
+
+    def take(self, label):
+        self.rows.filter(has_text=label).first.click()
+
+    def command(self, title):
+        self.ask(">" + title)
+        self.take(title)
+
+    def answer(self, title, query):
+        """Type in the quick pick with this title."""
+        expect(self.page.locator(".quick-input-title")).to_have_text(title)
+        self.input.fill(query)
+
+    def open(self, name, line=1, column=1):
+        self.ask(f"{name}:{line}:{column}")
+        self.take(name)
+        self.expect_at(name, line)
+
+    def expect_at(self, name, line):
+        expect(self.input).to_be_hidden()
+        expect(self.tab).to_contain_text(name)
+        expect(self.cursor).to_contain_text(f"Ln {line},")

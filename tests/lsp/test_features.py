@@ -1,0 +1,139 @@
+"""What the language server answers."""
+
+import pytest
+
+from tests.lsp.editor import Editor, place
+from tests.shop import ABOUT_PRIVACY, ABOUT_REFUNDS, REFUNDS_LINE, make_shop
+
+TAX_RATE = ("shop/tax.py", 0, 6)
+ITS_CALL = ("shop/cart.py", 5, 41)
+
+
+@pytest.fixture(scope="module")
+def editor(tmp_path_factory, model_daemon):
+    with Editor(model_daemon, make_shop(tmp_path_factory.mktemp("shop"), model_daemon).path) as editor:
+        editor.open("shop/cart.py")
+        yield editor
+
+
+def test_a_symbols_range_is_its_name(editor):
+    symbol = editor.symbols("GiftB")[0]
+    assert (symbol["name"], symbol["kind"]) == ("GiftBasket", 5)
+    assert symbol["location"] == editor.document("shop/cart.py") | {
+        "range": {"start": {"line": 8, "character": 6}, "end": {"line": 8, "character": 16}}
+    }
+
+
+def test_one_question_mark_searches_by_meaning_under_names_that_sort_by_rank(editor):
+    query = "?where are passwords hashed"
+    symbols = editor.symbols(query)
+    names = [symbol["name"] for symbol in symbols]
+    assert place(symbols[0]["location"])[0] == "accounts.py"
+    assert len(names) > 1 and names == sorted(names)
+    assert all(name.startswith(query) for name in names)
+
+
+def test_two_question_marks_search_the_docs(editor):
+    places = [place(symbol["location"]) for symbol in editor.symbols("??" + ABOUT_REFUNDS)]
+    assert places[0][:2] == ("guide.md", REFUNDS_LINE - 1)
+    assert {name for name, _, _ in places} <= {"guide.md", "gdpr.md"}
+    assert place(editor.symbols("??" + ABOUT_PRIVACY)[0]["location"])[0] == "gdpr.md"
+
+
+@pytest.mark.parametrize("query", ["?", "?? ", "?/(", '?"'])
+def test_a_query_that_is_half_typed_is_no_error(editor, query):
+    assert isinstance(editor.symbols(query), list)
+
+
+def test_the_outline_is_a_tree(editor):
+    outline = editor.request("textDocument/documentSymbol", textDocument=editor.document("shop/cart.py"))
+    assert [(top["name"], [child["name"] for child in top["children"]]) for top in outline] == [
+        ("Basket", ["total"]),
+        ("GiftBasket", ["total"]),
+    ]
+    assert outline[1]["range"] == {"start": {"line": 8, "character": 0}, "end": {"line": 10, "character": 16}}
+
+
+def test_the_outline_is_flat_for_a_client_that_knows_no_other(repo, edit):
+    editor = edit(repo.commit({"a.py": "class A:\n    def b(self): ...\n"}), capabilities={})
+    outline = editor.request("textDocument/documentSymbol", textDocument=editor.document("a.py"))
+    assert [(symbol["name"], symbol.get("containerName")) for symbol in outline] == [("A", None), ("b", "A")]
+
+
+def test_definition(editor):
+    assert [place(found) for found in editor.at("definition", *ITS_CALL)] == [("tax.py", 0, 4)]
+
+
+def test_references(editor):
+    uses = [("cart.py", 0, 21), ("cart.py", 5, 39), ("test_tax.py", 0, 21), ("test_tax.py", 4, 11)]
+    assert editor.references(*TAX_RATE) == uses
+    assert editor.references(*ITS_CALL, declaration=True) == sorted([*uses, ("tax.py", 0, 4)])
+
+
+def test_hover(editor):
+    shown = editor.at("hover", *ITS_CALL)["contents"]["value"]
+    assert shown.startswith("```python\ndef tax_rate(country)")
+    assert "goes to the state" in shown and "shop/tax.py:1" in shown
+
+
+def test_a_docstring_cannot_leave_its_block_in_a_hover(repo, edit):
+    editor = edit(repo.commit({"a.py": 'def f():\n    """``` ![x](a.png)"""\n'}))
+    assert "````text\n``` ![x](a.png)\n" in editor.at("hover", "a.py", 0, 4)["contents"]["value"]
+
+
+@pytest.mark.parametrize("where", [("shop/cart.py", 1, 0), ("shop/cart.py", 99, 99), ("gone.py", 0, 0)])
+def test_a_place_with_no_name_has_no_answer(editor, where):
+    assert [editor.at(request, *where) for request in ("hover", "definition")] == [None, None]
+    assert editor.references(*where) == []
+
+
+def test_implementations(editor):
+    assert [place(found) for found in editor.at("implementation", "shop/cart.py", 4, 9)] == [
+        ("cart.py", 9, 8)
+    ]
+
+
+def test_call_hierarchy(editor):
+    [rate] = editor.at("prepareCallHierarchy", *ITS_CALL)
+    callers = {
+        call["from"]["name"]: call for call in editor.request("callHierarchy/incomingCalls", item=rate)
+    }
+    assert callers.keys() == {"total", "test_rate"}
+    assert [site["start"] for site in callers["total"]["fromRanges"]] == [{"line": 5, "character": 39}]
+    callees = editor.request("callHierarchy/outgoingCalls", item=callers["total"]["from"])
+    assert [place(call["to"]) for call in callees] == [("tax.py", 0, 4)]
+
+
+def test_type_hierarchy(editor):
+    [basket] = editor.at("prepareTypeHierarchy", "shop/cart.py", 3, 7)
+    [gift] = editor.request("typeHierarchy/subtypes", item=basket)
+    assert gift["name"] == "GiftBasket"
+    assert editor.request("typeHierarchy/supertypes", item=gift) == [basket]
+
+
+def test_a_hit_on_another_branch_has_a_uri_that_get_reads(editor):
+    assert "origin/coupons" in [branch["name"] for branch in editor.request("whereat/branches")["results"]]
+    answer = editor.request("whereat/search", query="redeem_coupon", branch="origin/coupons")
+    uri = answer["results"][0]["uri"]
+    assert uri == f"whereat://{answer['commit'][:12]}{editor.top}/shop/coupons.py"
+    assert (
+        "def redeem_coupon" in editor.request("whereat/get", textDocument={"uri": uri})["results"][0]["text"]
+    )
+
+
+def test_an_error_has_the_daemons_code_and_hint(editor):
+    error = editor.reply(editor.send("whereat/search", query="tea", branch="nonesuch"))["error"]
+    assert error["data"]["code"] == "unknown_branch"
+    assert error["message"].endswith(error["data"]["hint"])
+
+
+def test_a_branchs_impact_is_one_list(tmp_path, daemon, edit):
+    shop = make_shop(tmp_path, daemon)
+    shop.git("switch", "-qc", "flat-tax")
+    shop.commit({"shop/tax.py": "FLAT = 0.1\n"})
+    hits = edit(shop).request("whereat/branchImpact", base="main")["results"]
+    assert {(hit["note"], hit["path"], hit["uri"].partition(":")[0]) for hit in hits} >= {
+        ("uses what was removed", "shop/cart.py", "file"),
+        ("removed", "shop/tax.py", "whereat"),
+        ("test to run", "tests/test_tax.py", "file"),
+    }
