@@ -1,9 +1,12 @@
 """symbols, grep, ast, outline and get, through the socket."""
 
 import os
+import socket
 
+import msgpack
 import pytest
 
+from whereat.protocol import framing
 from whereat.protocol.errors import WhereatError
 
 TAX = '''class Tax:
@@ -225,3 +228,16 @@ def test_only_indexed_files_are_read(shop, tmp_path, method):
     shop.write({".env": "KEY=1", ".gitignore": "ignored.py", "ignored.py": "a = 1"})
     for path in ("../outside.py", str(outside), "link.py", ".git/config", ".env", "ignored.py", "shop", ""):
         assert refusal(shop, method, path=path) == "not_found"
+
+
+def test_a_wide_search_is_cancelled_and_holds_up_no_other(repo):
+    repo.write({f"{n}.py": f"a{n} = [{'1, ' * 30}]\n" * 400 for n in range(8)}).call("status")
+    wide = {"root": str(repo.path), "limit": 100_000, "pattern": "$A", "language": "python"}
+    with socket.socket(socket.AF_UNIX) as peer:
+        peer.connect(repo.daemon.socket_path)
+        peer.sendall(framing.pack([0, 1, "ast", [wide]]))
+        peer.sendall(framing.pack([0, 2, "symbols", [{"root": str(repo.path), "query": "a1"}]]))
+        replies = msgpack.Unpacker(peer.makefile("rb", buffering=0))
+        assert next(replies)[1:3] == [2, None]
+        peer.sendall(framing.pack([2, "cancel", [{"id": 1}]]))
+        assert next(replies)[2]["code"] == "cancelled"

@@ -177,7 +177,7 @@ def test_a_file_that_is_no_whole_export_is_refused(clone, file, damage, message)
 
 
 def test_another_repositorys_export_is_refused(clone, new_repo, file):
-    with pytest.raises(WhereatError, match="shares no file"):
+    with pytest.raises(WhereatError, match="another repository"):
         new_repo({"other.py": "a = 1"}).call("import", file=file)
 
 

@@ -129,20 +129,24 @@ class _Listing:
     def lists(self, catalog: Catalog, wait: bool) -> list[NameList] | None:
         """Lists with every name of the catalog; None if they are still being made and `wait` is false."""
         with self._lock:
-            newest = catalog.newest
-            if self._all is not None and newest <= self._newest:
-                return self._all + self._additions
-            unlisted = int(catalog.analyses["symbols"][self._newest + 1 : newest + 1].sum())
-            if self._all is not None and unlisted <= _NAMES_IN_A_LIST:
-                self._add(catalog.reader, newest)
-                if len(self._additions) > _MOST_ADDITIONS:
-                    self._start(catalog)
-                return self._all + self._additions
+            unlisted = catalog.analyses["symbols"][self._newest + 1 : catalog.newest + 1]
+            if self._all is not None and (not len(unlisted) or unlisted.sum() <= _NAMES_IN_A_LIST):
+                return self._caught_up(catalog)
             reading = self._start(catalog)
         if not wait and catalog.analyses["symbols"].sum() > LISTED_AT_ONCE:
             return None
         reading.join()
-        return self.lists(catalog, wait) if self._newest >= newest else None
+        with self._lock:
+            return self._caught_up(catalog)
+
+    def _caught_up(self, catalog: Catalog) -> list[NameList] | None:
+        if self._all is None:
+            return None
+        if (newest := catalog.newest) > self._newest:
+            self._add(catalog.reader, newest)
+            if len(self._additions) > _MOST_ADDITIONS:
+                self._start(catalog)
+        return self._all + self._additions
 
     def _add(self, reader: ContentReader, newest: int) -> None:
         sql = """SELECT group_concat(name, char(10))

@@ -18,6 +18,7 @@ from whereat.store.transfer import Export, Manifest
 from whereat.store.vectors import Recipe
 
 _CHECK_SECONDS = 0.1
+_LEAST_SHARED = 0.1
 
 
 @method("export")
@@ -61,7 +62,7 @@ def import_(call: Call, request: ImportRequest) -> dict[str, object]:
         files = seeding.seed_analyses(root, root.git, path, blobs, cards, call.check)
         if files < manifest.files:
             notes.append(
-                f"Of the export's {manifest.files:,} files, {files:,} were taken. The rest are parsed here."
+                f"Files that differ here, or failed a check, were left out: {manifest.files - files:,}."
             )
     vectors = manifest.vectors if recipe else 0
     return {"root": root.path, "commit": commit, "files": files, "vectors": vectors, "notes": notes}
@@ -93,8 +94,11 @@ def _shared_blobs(
         for name, blob in root.git.tree(str(commit)).items()
         if name in paths and isinstance(blob, bytes)
     }
-    if paths and not blobs:
-        message = f"{path} shares no file with {root.path}."
+    # Any two repositories share a README and a .gitignore.
+    if len(blobs) < _LEAST_SHARED * len(paths):
+        message = (
+            f"{path} is of another repository: {root.path} has {len(blobs):,} of its {len(paths):,} paths."
+        )
         raise WhereatError(
             "bad_request", message, "Import it in a clone of the repository that it came from."
         )
