@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import textwrap
+import threading
 import time
 from pathlib import Path
 from unittest import mock
@@ -15,6 +17,7 @@ import psutil
 from whereat.protocol import client, launch, places
 
 PATIENT_MS = 120_000
+_ENVIRONMENT_LOCK = threading.RLock()
 GIT_ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
@@ -47,6 +50,13 @@ def has_exited(pid):
         return True
 
 
+def _command_line(process):
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []
+
+
 class Daemon:
     """The daemon of one home, which its first client starts. The model is off unless asked for."""
 
@@ -57,9 +67,11 @@ class Daemon:
         self.env = inherited | GIT_ENVIRONMENT | own | variables
         self._client = None
 
+    @contextlib.contextmanager
     def environment(self):
         """A context in which this process is a client of this daemon."""
-        return mock.patch.dict(os.environ, self.env, clear=True)
+        with _ENVIRONMENT_LOCK, mock.patch.dict(os.environ, self.env, clear=True):
+            yield
 
     @property
     def socket_path(self):
@@ -87,6 +99,24 @@ class Daemon:
     def configure(self, toml):
         self.home.mkdir(parents=True, exist_ok=True)
         (self.home / "config.toml").write_text(textwrap.dedent(toml))
+
+    def start_confined(self, script="true", user=0):
+        """Run the daemon in namespaces of its own, after a script that sets limits or mounts there."""
+        self.home.mkdir(parents=True, exist_ok=True)
+        unshare = ["unshare", "--user", f"--map-user={user}", "--mount"]
+        if not shutil.which("unshare") or subprocess.run([*unshare, "true"], capture_output=True).returncode:
+            import pytest
+
+            pytest.skip("needs Linux's user namespaces")
+        command = [*unshare, "sh", "-ec", f'{script}; exec "$0" -P -m whereat daemon run', sys.executable]
+        process = subprocess.Popen(command, env=self.env, stderr=subprocess.DEVNULL)
+        wait_until(lambda: process.poll() is not None or os.path.exists(self.socket_path))
+        assert process.poll() is None
+        return self
+
+    def workers(self):
+        children = psutil.Process(self.pid).children()
+        return [child for child in children if "whereat.indexing.worker" in _command_line(child)]
 
     def kill(self):
         pid = self.pid
@@ -158,3 +188,34 @@ class Repo:
 
     def run(self, *arguments, **options):
         return self.daemon.run(*arguments, **{"cwd": self.path} | options)
+
+    @property
+    def indexes(self):
+        """The folder of this repository's indexes."""
+        return Path(self.call("status", wait_ms=0)["folder"])
+
+    def indexed_lines(self, **params):
+        """All that the daemon holds, as `{(path, line number, text)}` without the empty lines."""
+        answer = self.call("grep", pattern=".", limit=100_000, **params)
+        assert (answer["pending"]["files"], answer["truncated"]) == (0, False)
+        hits = answer["results"]
+        return {(os.fsdecode(hit.get("path_bytes", hit["path"])), hit["line"], hit["text"]) for hit in hits}
+
+    def true_lines(self):
+        """The same, read from the files that git lists."""
+        listed = self.git("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
+        files = [name for name in listed if (self.path / name).is_file()]
+        return {
+            (name, number, text)
+            for name in files
+            if (self.path / name).resolve() == self.path / name
+            for number, text in enumerate((self.path / name).read_text().split("\n"), 1)
+            if text
+        }
+
+    def assert_current(self):
+        assert self.indexed_lines() == self.true_lines()
+
+    def reason(self, path, **params):
+        """Why a file is not indexed, or has text only."""
+        return self.call("status", path=path, **params)["file"]["reason"]

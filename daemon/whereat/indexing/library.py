@@ -11,6 +11,7 @@ from whereat.indexing.model_keeper import ModelKeeper
 from whereat.indexing.registry import Registry
 from whereat.indexing.repository import Engines, Repository, file_name
 from whereat.indexing.root import Root
+from whereat.indexing.vector_tier import SharedVectors
 from whereat.indexing.workers import Workers
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
@@ -22,12 +23,12 @@ _LOWEST_PRIORITY = 19
 
 
 class Library:
-    def __init__(self, cache_folder: str, data_folder: str) -> None:
+    def __init__(self, cache_folder: str, data_folder: str, shared_vectors: SharedVectors | None) -> None:
         places.make_private(cache_folder)
         self.folder = os.path.join(cache_folder, "repositories")
         self.registry = Registry(os.path.join(data_folder, "registry.json"))
         parsers, embedders = Workers(), Workers(_LOWEST_PRIORITY)
-        self.engines = Engines(parsers, embedders, ModelKeeper(embedders, self._start_upkeep))
+        self.engines = Engines(parsers, embedders, ModelKeeper(embedders, self._start_upkeep), shared_vectors)
         self.lock = threading.RLock()
         self.roots: dict[str, Root] = {}
         self.repositories: dict[str, Repository] = {}

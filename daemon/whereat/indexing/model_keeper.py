@@ -32,9 +32,9 @@ class Model(NamedTuple):
 
 
 class ModelKeeper:
-    def __init__(self, workers: Workers, on_fetched: Callable[[], None]) -> None:
+    def __init__(self, workers: Workers, on_found: Callable[[], None]) -> None:
         self.fetching = False
-        self._workers, self._on_fetched = workers, on_fetched
+        self._workers, self._on_found = workers, on_found
         self._lock = threading.RLock()
         self._loading = threading.Lock()
         self._settings: model.ModelSettings | None = None
@@ -58,6 +58,7 @@ class ModelKeeper:
             files = model.locate(settings)
             if files and not (self._broken and self._broken == tuple(map(model.digest, files))):
                 self._found, self._failure = Found(settings, files, _recipe(settings)), None
+                self._on_found()
             elif not files and time.monotonic() >= self._next_fetch:
                 self.fetching = True
                 threading.Thread(
@@ -124,7 +125,7 @@ class ModelKeeper:
             if settings == self._settings:
                 self._failure, self._broken = failure, ()
                 self._next_fetch = time.monotonic() + _RETRY_SECONDS
-        self._on_fetched()
+        self._on_found()
 
 
 def _recipe(settings: model.ModelSettings) -> Recipe:

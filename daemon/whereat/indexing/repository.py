@@ -15,7 +15,7 @@ from whereat.indexing.changes import Changes
 from whereat.indexing.index import Index
 from whereat.indexing.model_keeper import ModelKeeper
 from whereat.indexing.text_tier import TextTier
-from whereat.indexing.vector_tier import VectorTier
+from whereat.indexing.vector_tier import SharedVectors, VectorTier
 from whereat.indexing.workers import Workers
 from whereat.indexing.worktree import WorktreeIndex
 from whereat.sources.git import Git, Revision
@@ -39,6 +39,7 @@ class Engines(NamedTuple):
     parsers: Workers
     embedders: Workers
     model: ModelKeeper
+    shared_vectors: SharedVectors | None
 
 
 def file_name(label: str, unique: str) -> str:
@@ -74,7 +75,13 @@ class Repository:
             self.store = ContentStore(path, analyze.VERSION)
         self.text = TextTier(self.store, engines.parsers, self.changed, self.indexes, self.start_upkeep)
         self.vectors = VectorTier(
-            self.store, engines.embedders, engines.model, self.text, self.changed, self.views
+            self.store,
+            engines.embedders,
+            engines.model,
+            engines.shared_vectors,
+            self.text,
+            self.changed,
+            self.views,
         )
 
     @property

@@ -9,14 +9,17 @@ from whereat.embedding.embedder import Embedder
 from whereat.embedding.model import REMEDY, ModelFiles, ModelSettings
 from whereat.protocol.errors import WhereatError
 from whereat.store.reader import ContentReader
-from whereat.store.records import NO_CARD, Embedded, card_key
+from whereat.store.records import NO_CARD, card_key
 from whereat.store.vectors import quantize
 
 
-def embed(
-    store_path: str, settings: ModelSettings, files: ModelFiles, model: str, work: Sequence[tuple[int, bool]]
-) -> Embedded:
-    """`work` has analyses, each with whether all of its chunks are wanted or only the first."""
+def make_cards(
+    store_path: str, model: str, work: Sequence[tuple[int, bool]]
+) -> tuple[dict[int, list[int]], dict[int, str]]:
+    """The keys of some analyses' cards, and the cards that have no vector yet.
+
+    `work` has analyses, each with whether all of its chunks are wanted or only the first.
+    """
     keys: dict[int, list[int]] = {}
     wanted: dict[int, str] = {}
     with contextlib.closing(ContentReader(store_path)) as store:
@@ -26,11 +29,12 @@ def embed(
                 texts = cards(text, language, store.symbols(analysis), chunks)
                 keys[analysis] = [card_key(model, card) for card in texts]
                 wanted.update(zip(keys[analysis], texts if whole else texts[:1], strict=False))
-        missing = store.missing_vectors(wanted.keys() - {NO_CARD})
-    if not missing:
-        return Embedded(keys, {})
-    vectors = _embedder(settings, files, model).embed([wanted[key] for key in missing])
-    return Embedded(keys, dict(zip(missing, quantize(vectors), strict=True)))
+        return keys, {key: wanted[key] for key in store.missing_vectors(wanted.keys() - {NO_CARD})}
+
+
+def embed(settings: ModelSettings, files: ModelFiles, model: str, texts: dict[int, str]) -> dict[int, bytes]:
+    vectors = _embedder(settings, files, model).embed(list(texts.values()))
+    return dict(zip(texts, quantize(vectors), strict=True))
 
 
 @functools.lru_cache(1)

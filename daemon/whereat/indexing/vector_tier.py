@@ -5,6 +5,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from whereat.indexing.workers import WorkerDied, Workers, worker_count
 from whereat.protocol.errors import WhereatError
 from whereat.store import coverage
 from whereat.store.content import ContentStore
+from whereat.store.records import Embedded
 from whereat.store.view import View
 
 _BATCH_CARDS = 128
@@ -27,19 +29,28 @@ log = logging.getLogger(__name__)
 _Work = tuple[int, bool, int]
 
 
+class SharedVectors(Protocol):
+    """Vectors by key that several machines keep in common, so that each text is embedded once among them."""
+
+    def get(self, keys: list[int]) -> dict[int, bytes]: ...
+
+    def put(self, vectors: dict[int, bytes]) -> None: ...
+
+
 class VectorTier:
     def __init__(
         self,
         store: ContentStore,
         workers: Workers,
         model: ModelKeeper,
+        shared: SharedVectors | None,
         text: TextTier,
         changed: Changes,
         views: Callable[[], Iterable[View]],
     ) -> None:
         self.embedded = 0
         self.failure: Exception | None = None
-        self._store, self._workers, self._model = store, workers, model
+        self._store, self._workers, self._model, self._shared = store, workers, model, shared
         self._text, self._changed, self._views = text, changed, views
         self._lock = threading.Lock()
         self._plan: deque[_Work] = deque()
@@ -90,11 +101,17 @@ class VectorTier:
             self._changed.announce()
 
     def _embed(self, found: Found, work: list[tuple[int, bool]]) -> None:
-        arguments = self._store.path, found.settings, found.files, found.recipe.model, work
-        embedded = self._workers.run(vector_jobs.embed, *arguments, lane="bulk")
-        with self._lock:
-            self.embedded += len(embedded.vectors)
-        self._store.add_vectors(found.recipe, embedded)
+        run, model = self._workers.run, found.recipe.model
+        keys, cards = run(vector_jobs.make_cards, self._store.path, model, work, lane="bulk")
+        vectors = self._shared.get(list(cards)) if self._shared and cards else {}
+        if cards := {key: card for key, card in cards.items() if key not in vectors}:
+            made = run(vector_jobs.embed, found.settings, found.files, model, cards, lane="bulk")
+            if self._shared:
+                self._shared.put(made)
+            vectors |= made
+            with self._lock:
+                self.embedded += len(made)
+        self._store.add_vectors(found.recipe, Embedded(keys, vectors))
         self._deaths = 0
 
     def _fail(self, found: Found, error: Exception) -> None:

@@ -76,8 +76,7 @@ class WorktreeIndex(Index):
         if not self._unread:
             # A dict keeps the room of its deleted keys, and walks it at each iteration.
             self._unread, self._remembered = {}, {}
-        if len(saved) < len(entries) or wanted:
-            self._analyse(self, wanted, is_save)
+        self._analyse(self, wanted, is_save)
 
     def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
         loaded: list[bytes | str | None] = []

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import apsw
 
 from whereat.indexing.library import Library
+from whereat.indexing.vector_tier import SharedVectors
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 from whereat.server import methods, validation
@@ -23,10 +24,17 @@ log = logging.getLogger(__name__)
 
 
 class Service:
-    def __init__(self, cache_folder: str | None = None, data_folder: str | None = None) -> None:
+    def __init__(
+        self,
+        cache_folder: str | None = None,
+        data_folder: str | None = None,
+        shared_vectors: SharedVectors | None = None,
+    ) -> None:
         """The folders are the daemon's own unless others are given. One process at a time may use them."""
         methods.table()
-        self.library = Library(cache_folder or places.cache_folder(), data_folder or places.data_folder())
+        self.library = Library(
+            cache_folder or places.cache_folder(), data_folder or places.data_folder(), shared_vectors
+        )
         self._pool: Pool | None = None
         self._lock = threading.Lock()
 

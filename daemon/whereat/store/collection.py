@@ -92,7 +92,7 @@ _DELETE_ANALYSIS = f"""
 
 
 def shrink(store: ContentStore, thoroughly: bool) -> None:
-    """Hand free pages back to the file system; `thoroughly` first rewrites FTS5's indexes without the dead."""
+    """Hand free pages back to the file system; `thoroughly` first purges deleted rows from FTS5."""
     for table in ("terms", "names", "trigrams") if thoroughly else ():
         pages, merged = -_MERGE_PAGES, True
         while merged:

@@ -1,0 +1,83 @@
+"""The model is fetched behind the queries, and without it all else works and says why."""
+
+import http.server
+import threading
+from pathlib import Path
+
+import pytest
+
+from tests.harness import wait_until
+from whereat.embedding import model
+
+FILES = {"auth.py": "def hash_password(secret):\n    return pbkdf2(secret)\n", "b.py": "def draw(): ...\n"}
+
+
+@pytest.fixture
+def hub(model_daemon, new_repo):
+    """A stand-in for the hub on loopback, which serves the real model once `opened` is set."""
+    new_repo(FILES, daemon=model_daemon).call("index", wait="all")
+    files = {path.name: path for path in model.locate(model.ModelSettings())}
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            server.opened.wait()
+            path = files[Path(self.path).name]
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", model.ModelSettings().hub_revision)
+            self.send_header("ETag", f'"{model.digest(path)}"')
+            self.send_header("Content-Length", str(path.stat().st_size))
+            self.end_headers()
+            return path
+
+        def do_GET(self):
+            path = self.do_HEAD()
+            server.downloads.append(path.name)
+            self.wfile.write(path.read_bytes())
+
+        def log_message(self, *arguments):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.opened, server.downloads = threading.Event(), []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.opened.set()
+        server.shutdown()
+
+
+def test_the_download_delays_no_query_and_a_damaged_one_is_made_again(hub, new_daemon, new_repo, tmp_path):
+    places = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HUB_CACHE": str(tmp_path / "hub")}
+    repo = new_repo(FILES, daemon=new_daemon(model=True, **places))
+    assert repo.paths("search", query="hash password")[0] == "auth.py"
+    assert "being downloaded" in repo.call("status")["model"]["reason"]
+    hub.opened.set()
+    assert repo.call("index", wait="all")["embedded"] == 2
+    repo.daemon.stop()
+    (network,) = (tmp_path / "hub").glob("*/snapshots/*/onnx/*.onnx")
+    network.resolve().write_bytes(b"half a download")
+    assert repo.paths("search", query="hash password")[0] == "auth.py"
+    assert repo.write({"c.py": "def fresh(): ...\n"}).call("index", wait="all")["embedded"] == 1
+    assert sorted(hub.downloads) == ["model_quantized.onnx"] * 2 + ["tokenizer.json"]
+
+
+def test_offline_all_else_works_and_waiting_for_vectors_exits_2(new_daemon, new_repo, tmp_path):
+    repo = new_repo(
+        FILES, daemon=new_daemon(model=True, HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(tmp_path / "hub"))
+    )
+    waited = repo.run("index", "--wait", "all")
+    assert (waited.returncode, "whereat model install" in waited.stderr) == (2, True)
+    searched = repo.run("search", "where are passwords hashed")
+    assert (searched.returncode, searched.stdout.split(":")[0]) == (0, "auth.py")
+    assert "whereat model fetch" in repo.run("status").stdout
+    assert repo.run("doctor").returncode == 2
+
+
+def test_vectors_fill_in_by_themselves_within_the_budget(new_daemon, new_repo):
+    long = "".join(f"# Part {n}\n\n" + f"Words of part {n}. " * 70 + "\n\n" for n in range(5))
+    repo = new_repo({"a.md": long, "b.md": "# Short\n"}, daemon=new_daemon(model=True))
+    repo.daemon.configure("vector_budget = 0")
+    wait_until(lambda: repo.call("status")["pending"]["vectors"] == 0)
+    assert repo.call("status")["embedded"] == 2
+    repo.daemon.configure("")
+    wait_until(lambda: repo.call("status")["pending"]["vectors"] == 0)
+    assert repo.call("status")["embedded"] == 6

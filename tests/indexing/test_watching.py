@@ -1,0 +1,103 @@
+"""The watcher starts work early, costs nothing for ignored files, and survives its limits."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+import apsw
+import pytest
+
+from tests.harness import Repo, wait_until
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="inotify is Linux's")
+
+
+def stored_symbols(indexes):
+    store = apsw.Connection(str(indexes / "content.db"), flags=apsw.SQLITE_OPEN_READONLY)
+    return {name for (name,) in store.execute("SELECT name FROM symbols")}
+
+
+def watches(daemon):
+    infos = Path(f"/proc/{daemon.pid}/fdinfo").iterdir()
+    return sum(info.read_text().count("inotify wd:") for info in infos if info.exists())
+
+
+def test_a_save_is_analysed_before_any_request(tree):
+    if tree.daemon.env["WHEREAT_WATCHER"] == "none":
+        assert tree.call("status")["watcher"] == "none"
+        return
+    indexes = tree.indexes
+    tree.write({"pkg/b.py": "def unasked(): ...\n"})
+    wait_until(lambda: "unasked" in stored_symbols(indexes))
+
+
+@linux_only
+def test_ignored_files_get_no_watch_and_no_work(new_daemon, new_repo):
+    repo = new_repo({".gitignore": "build/\n", "src/a.py": "a\n"}, daemon=new_daemon())
+    before = repo.call("status")["analyzed"], watches(repo.daemon)
+    for folder in range(100):
+        (repo.path / f"build/{folder}").mkdir(parents=True)
+        for file in range(500):
+            os.close(os.open(repo.path / f"build/{folder}/{file}.o", os.O_CREAT))
+    repo.assert_current()
+    assert (repo.call("status")["analyzed"], watches(repo.daemon)) == before
+
+
+@linux_only
+def test_an_overflowing_queue_brings_one_rescan(new_daemon, new_repo):
+    repo = new_repo({".gitignore": "*.o\n", "a.py": "before\n"}, daemon=new_daemon())
+    repo.assert_current()
+    pid = repo.daemon.pid
+    os.kill(pid, signal.SIGSTOP)
+    for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())):
+        (repo.path / f"{number % 2}.o").write_text("x")
+    repo.write({"a.py": "after the overflow\n", "new/b.py": "unseen\n"})
+    os.kill(pid, signal.SIGCONT)
+    repo.assert_current()
+    repo.write({"new/b.py": "watched\n"}).assert_current()
+    assert repo.call("status")["watcher"] == "inotify"
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "named"),
+    [("max_inotify_watches", 3, "max_user_watches"), ("max_inotify_instances", 0, "max_user_instances")],
+)
+def test_running_out_of_watches_means_polling_and_doctor_names_the_limit(
+    new_daemon, new_repo, limit, value, named
+):
+    daemon = new_daemon().start_confined(f"echo {value} > /proc/sys/user/{limit}")
+    repo = new_repo({f"{number}/a.py": f"file {number}\n" for number in range(8)}, daemon=daemon)
+    repo.assert_current()
+    repo.write({"7/a.py": "changed\n", "7/new/b.py": "new\n"}).assert_current()
+    assert repo.call("status")["watcher"] == "polling"
+    doctor = repo.run("doctor")
+    assert (doctor.returncode, f"sysctl fs.inotify.{named}" in doctor.stdout) == (2, True)
+
+
+def test_a_file_system_that_is_not_known_to_be_local_is_compared(new_daemon, new_repo):
+    repo = new_repo({"a.py": "a\n"}, daemon=new_daemon())
+    (repo.path / "mounted").mkdir()
+    repo.daemon.start_confined(f"mount -t ramfs none {repo.path}/mounted")
+    assert repo.call("status")["watcher"] == "polling"
+    Path(f"/proc/{repo.daemon.pid}/root{repo.path}/mounted/b.py").write_text("b\n")
+    assert repo.indexed_lines() == {("a.py", 1, "a"), ("mounted/b.py", 1, "b")}
+
+
+def test_changes_while_the_daemon_is_down_are_caught_up_not_rebuilt(new_daemon, new_repo):
+    repo = new_repo({f"{number}.py": f"x = {number}\n" for number in range(20)}, daemon=new_daemon())
+    assert repo.call("index", wait="text")["analyzed"] == 20
+    repo.daemon.stop()
+    repo.write({"0.py": "x = 'changed'\n", "1.py": None, "new.py": "new = 1\n"}).assert_current()
+    assert repo.call("status")["analyzed"] == 2
+
+
+def test_a_collection_follows_its_folder(each_daemon, tmp_path):
+    notes = Repo(tmp_path / "notes", each_daemon)
+    notes.write({"a.md": "one\n", ".obsidian/x.json": "{}\n", ".gitignore": "*.log\n!\n", "b.log": "log\n"})
+    each_daemon.call("register", root=str(notes.path), name=tmp_path.name, collection=True)
+    assert {path for path, _, _ in notes.indexed_lines()} == {"a.md", ".gitignore"}
+    notes.write({"a.md": None, "day/c.md": "two\n", ".gitignore": None})
+    assert notes.indexed_lines() == {("day/c.md", 1, "two"), ("b.log", 1, "log")}
+    hits = each_daemon.call("grep", pattern="two", in_=[tmp_path.name])["results"]
+    assert [hit["path"] for hit in hits] == ["day/c.md"]
