@@ -87,7 +87,7 @@ def test_offers_the_named_tools_as_read_only(agent):
             {"base": "main", "head": "coupons"},
             "shop/coupons.py:4: def redeem_coupon(code):  [added",
         ),
-        ("repository_context", {}, "Branches: coupons, main"),
+        ("repository_context", {}, "origin/coupons"),
         ("repository_context", {}, '## entry points\npyproject.toml:4: scripts.shop = "shop.a:main"'),
         ("repository_context", {}, "## important symbols\nshop/tax.py:1: def tax_rate(country)"),
     ],
@@ -115,7 +115,7 @@ def test_a_task_gets_each_section_within_budget_and_no_line_twice(agent, max_tok
         excerpts += page.structured_content["results"]
         offset = page.structured_content["next_offset"]
 
-    first = {each["section"]: each["name"] for each in reversed(excerpts)}
+    first = {each["section"]: each.get("name") for each in reversed(excerpts)}
     assert first.items() >= {"definitions": "tax_rate", "tests": "test_rate"}.items()
     lines = [(each["path"], line) for each in excerpts for line in range(each["line"], each["end_line"] + 1)]
     assert ("shop/cart.py", 6) in lines
@@ -160,7 +160,7 @@ def test_errors_say_how_to_mend_the_call(agent, tool, arguments, said):
     [
         ("how do I install the git hooks?", "whereat hooks install"),
         ("which languages are supported?", "Haskell"),
-        ('"* OR (', "topics"),
+        ('"* zzxq(', "topics"),
         ("", "agents.md: "),
     ],
 )

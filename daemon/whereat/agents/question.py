@@ -7,6 +7,7 @@ from typing import Any
 from whereat.agents.access import Access, Repository
 from whereat.agents.replies import Found, Item
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.base import MAX_LIMIT
 
 # Well inside every client's time-out. Past it, the answer is about the files indexed so far, and says so.
 _WAIT_SECONDS = 5
@@ -26,6 +27,11 @@ class Question:
     def enough(self) -> int:
         """A `limit` that is sure to fill the page."""
         return self.max_tokens // _FEWEST_TOKENS_PER_HIT
+
+    @property
+    def enough_from_the_start(self) -> int:
+        """The same with no `offset`, for a reply that is made of several lists."""
+        return min(self.offset + self.enough, MAX_LIMIT)
 
     def ask(self, method: str, **params: object) -> Any:
         """Call a method about the repository. The reply's heading comes from the first answer."""

@@ -48,7 +48,9 @@ def block_item(hit: Mapping[str, Any], body: Sequence[str], section: str = "", r
 
 
 def qualified(hit: Mapping[str, Any]) -> str:
-    return ".".join(filter(None, (hit.get("container"), hit.get("name"))))
+    """The headings above a heading would cost more tokens than they are worth."""
+    container = None if hit.get("kind") == "heading" else hit.get("container")
+    return ".".join(filter(None, (container, hit.get("name"))))
 
 
 def fields_of(hit: Mapping[str, Any]) -> dict[str, object]:

@@ -47,7 +47,7 @@ _Repository = Annotated[
     str | None, Field(description="A path or name, then :branch if wanted. Default: this one")
 ]
 _MaxTokens = Annotated[int, Field(ge=100, le=100_000)]
-_Offset = Annotated[int, Field(ge=0, description="From the last page's end")]
+_Offset = Annotated[int, Field(ge=0, le=10**9, description="From the last page's end")]
 
 
 def build(access_for: Callable[..., Any], with_web: bool) -> MCPServer[Any]:

@@ -6,6 +6,7 @@ import sys
 
 from whereat.cli import options, output
 from whereat.protocol import client, places
+from whereat.protocol.errors import WhereatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +36,10 @@ def note_variables(connection: client.Client) -> None:
 
 def call(method: str, **params: object) -> Any:
     """Send one request, without the parameters that are None."""
-    return daemon().call(method, {name: value for name, value in params.items() if value is not None})
+    try:
+        return daemon().call(method, {name: value for name, value in params.items() if value is not None})
+    except OverflowError as error:
+        raise WhereatError("bad_request", "A number is too large.", "Give a smaller one.") from error
 
 
 def about_code(args: Namespace, method: str, **own: object) -> Any:

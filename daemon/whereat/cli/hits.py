@@ -105,7 +105,7 @@ def _grouped(answer: Wire, remark: Callable[[Wire], str]) -> None:
             _print_numbered(number, digits, paint(row, "dim"))
             continue
         (_, first), *rest = best_lines(row, _SNIPPET_LINES)
-        aside = paint(f"  {remark(row)}".rstrip() + _branches(row), "dim")
+        aside = paint(_aside(remark(row)) + _branches(row), "dim")
         _print_numbered(number, digits, *_highlighted(row, number, first), aside)
         for following, text in rest:
             _print_numbered(following, digits, *_highlighted(row, following, text))
@@ -125,4 +125,8 @@ def _highlighted(hit: Wire, line: int, text: str) -> Iterator[object]:
 
 
 def _branches(hit: Wire) -> str:
-    return f"  [{', '.join(hit['branches'])}]" if "branches" in hit else ""
+    return _aside(", ".join(hit.get("branches", ())))
+
+
+def _aside(text: str) -> str:
+    return f"  [{text}]" if text else ""

@@ -33,6 +33,13 @@ def main(argv: list[str] | None = None) -> int:
         return _fail(args, WhereatError("unavailable", f"{where}{error.strerror or error}."))
     except WhereatError as error:
         return _fail(args, error)
+    # Python's own status for this would be 1, which a script takes for "nothing found".
+    except Exception as error:
+        import traceback
+
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        message = f"{error!r} at {place.filename}:{place.lineno}"
+        return _fail(args, WhereatError("internal", message, "This is a fault in whereat. Please report it."))
 
 
 def _run(argv: list[str], args: argparse.Namespace) -> int:

@@ -19,7 +19,7 @@ from whereat.store.view import Located, View
 
 # One round: how many excerpts each section gets, and the most of the budget that each may take.
 _ROUND: dict[Section, tuple[int, float]] = {
-    "definitions": (3, 0.17),
+    "definitions": (3, 0.19),
     "callers": (3, 0.05),
     "tests": (2, 0.08),
     "docs": (1, 0.11),
@@ -80,7 +80,8 @@ class TaskContext:
         while found:
             found = False
             for section, (count, share) in _ROUND.items():
-                cut = (self._excerpt(each, section, int(share * max_tokens)) for each in passages[section])
+                allowance = int(share * (max_tokens - _FRAME_TOKENS))
+                cut = (self._excerpt(each, section, allowance) for each in passages[section])
                 for excerpt in itertools.islice(filter(None, cut), count):
                     found = True
                     yield excerpt
@@ -157,10 +158,9 @@ class TaskContext:
         file, lines = passage.file, self._view.lines(passage.file)
         if (file, passage.focus) in self._shown:
             return None
-        ends, room = (
-            {-1: passage.focus, 1: passage.focus},
-            most_tokens - count_tokens(lines[passage.focus - 1]),
-        )
+        ends = {-1: passage.focus, 1: passage.focus}
+        title = self._view.path(file) + passage.container + passage.name
+        room = most_tokens - _TITLE_TOKENS - count_tokens(title + lines[passage.focus - 1])
         steps, blocked = itertools.cycle((1, -1, 1)), set[int]()
         while len(blocked) < 2:
             line = ends[step := next(steps)] + step

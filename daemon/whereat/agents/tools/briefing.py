@@ -35,7 +35,11 @@ def repository_context(question: Question) -> Found:
         for each in question.access.repositories()
     ]
     items += [
-        Item([f"{each['path']}/  {each['files']} {each['language']} files, {each['role']}"], each, "layout")
+        Item(
+            [f"{each['path']}/  files: {each['files']}, mostly {each['language']} {each['role']}"],
+            each,
+            "layout",
+        )
         for each in summary["layout"]
     ]
     items += [line_item(hit, "entry points") for hit in summary["entry_points"]]

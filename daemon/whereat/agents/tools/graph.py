@@ -9,7 +9,6 @@ from pydantic import Field
 from whereat.agents.question import Question
 from whereat.agents.replies import Found, Item, fields_of, line_item, qualified
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.requests.base import MAX_LIMIT
 from whereat.protocol.requests.graph import MAX_DEPTH, Direction
 
 _NEAREST_TESTS = 10
@@ -58,9 +57,7 @@ def branch_diff(
     references that are left dangling, and the tests to run. Much shorter than git diff, and needs no
     checkout."""
     question.branch = head or question.branch
-    answer = question.ask(
-        "diff", base=base, direct=direct, limit=min(question.offset + question.enough, MAX_LIMIT)
-    )
+    answer = question.ask("diff", base=base, direct=direct, limit=question.enough_from_the_start)
     items = [line_item(hit, "dangling references", hit["name"]) for hit in answer["dangling"]]
     items += [line_item(hit, "symbols", f"{hit['change']}: {qualified(hit)}") for hit in answer["results"]]
     if not answer["truncated"]:

@@ -9,18 +9,18 @@ from whereat.agents.question import Question
 from whereat.agents.replies import Found, Item, line_item, qualified
 from whereat.agents.tools.searching import symbol_item
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.base import MAX_LIMIT
 
 _NEAR_NAMES = 10
-_ALL_SYMBOLS = 100_000
 
-Line = Annotated[int | None, Field(ge=1)]
+Line = Annotated[int | None, Field(ge=1, le=10**9)]
 
 
 def find_symbol(question: Question, query: str, references: bool = True) -> Found:
     """The definition, signature and uses of a name, such as `save` or `Model.save`. Unlike grep it follows
     imports and aliases, and leaves out comments, strings and other things of the same name. A name that is
     not exact gets the nearest ones."""
-    limit = min(question.offset + question.enough, _ALL_SYMBOLS)
+    limit = question.enough_from_the_start
     definitions = question.ask("definition", name=query, limit=limit)
     if not definitions["results"]:
         found, _ = question.page("symbols", symbol_item, query=query, limit=_NEAR_NAMES)
@@ -64,7 +64,7 @@ def get_file(
 
 
 def _spans(question: Question, path: str, symbol: str) -> list[list[int]]:
-    hits = question.ask("outline", path=path, limit=_ALL_SYMBOLS)["results"]
+    hits = question.ask("outline", path=path, limit=MAX_LIMIT)["results"]
     whole = [hit["span"] for hit in hits if qualified(hit) == symbol]
     if spans := whole or [hit["span"] for hit in hits if qualified(hit).endswith("." + symbol)]:
         return spans

@@ -2,9 +2,11 @@
 
 import os
 from argparse import Namespace
+from typing import Any
 
 from whereat.cli import asking, output
 from whereat.cli.parser import Parser
+from whereat.protocol.errors import WhereatError
 
 
 def define_repo(parser: Parser) -> None:
@@ -16,7 +18,7 @@ def define_collection(parser: Parser) -> None:
 
 
 def _define(parser: Parser, noun: str) -> None:
-    parser.set_defaults(collection=noun == "collection")
+    parser.set_defaults(noun=noun, collection=noun == "collection")
     add = parser.action("add", f"Give a {noun} a name").runs(_add)
     add.add_argument("root", nargs="?", default=".", metavar="PATH", help="its folder (default: this one)")
     add.add_argument("--name", help="its name (default: the folder's)")
@@ -31,12 +33,19 @@ def _add(args: Namespace) -> int:
     return output.report(args, result, lambda: output.line(f"Added {result['name']}: {result['root']}"))
 
 
+def _rows(args: Namespace) -> list[dict[str, Any]]:
+    return [row for row in asking.call("registered")["results"] if row["collection"] == args.collection]
+
+
 def _list(args: Namespace) -> int:
-    rows = [row for row in asking.call("registered")["results"] if row["collection"] == args.collection]
+    rows = _rows(args)
     table = [(output.paint(row["name"], "bold"), row["root"]) for row in rows]
     return output.report(args, {"results": rows}, lambda: output.table(table))
 
 
 def _remove(args: Namespace) -> int:
+    if args.name not in (names := [row["name"] for row in _rows(args)]):
+        hint = f"The names: {', '.join(names) or 'none'}."
+        raise WhereatError("not_found", f"No {args.noun} is named `{args.name}`.", hint)
     result = asking.call("unregister", name=args.name)
     return output.report(args, result, lambda: output.line(f"Removed {args.name}."))

@@ -66,12 +66,15 @@ def _search(args: Namespace) -> int:
 
 
 def _remark(hit: Mapping[str, Any]) -> str:
-    parts = [".".join(filter(None, (hit.get("container"), hit.get("name"))))]
+    name = hit.get("name", "")
+    container = "" if hit.get("kind") == "heading" else hit.get("container", "")
+    inside = [container, "" if name in hit["text"].partition("\n")[0] else name]
+    parts = [f"in {'.'.join(filter(None, inside))}"] if any(inside) else []
     if duplicates := hit.get("duplicates"):
         parts.append(f"(also in {output.count(len(duplicates), 'other file')})")
     if explained := hit.get("explain"):
         parts += [f"score={hit['score']:.3g}", *(f"{name}={value:.3g}" for name, value in explained.items())]
-    return " ".join(filter(None, parts))
+    return " ".join(parts)
 
 
 def _as_flags(params: Mapping[str, object]) -> str:
