@@ -103,7 +103,7 @@ class Daemon:
     def start_confined(self, script="true", user=0):
         """Run the daemon in namespaces of its own, after a script that sets limits or mounts there."""
         self.home.mkdir(parents=True, exist_ok=True)
-        unshare = ["unshare", "--user", f"--map-user={user}", "--mount"]
+        unshare = ["unshare", "--user", f"--map-user={user}", f"--map-group={user}", "--mount"]
         if not shutil.which("unshare") or subprocess.run([*unshare, "true"], capture_output=True).returncode:
             import pytest
 

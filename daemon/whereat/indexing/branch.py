@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from whereat.indexing.changes import Changes
-from whereat.indexing.index import Index
+from whereat.indexing.index import FILES_IN_A_SAVE, Index
 from whereat.sources import stamps
 from whereat.sources.git import Git, Revision
 from whereat.sources.rules import Rules
@@ -60,7 +60,7 @@ class BranchIndex(Index):
                 wanted = self.put(entries, saved)
                 self.revision = self.revision._replace(commit=commit)
             self._synced = state
-            self._analyse(self, wanted, len(wanted) <= 16)
+            self._analyse(self, wanted, len(wanted) <= FILES_IN_A_SAVE)
 
     def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
         found = self._git.read([key.blob for _, key in files], self._rules.max_bytes)

@@ -14,8 +14,7 @@ from whereat.indexing.repository import LOCATION_FILE, Repository
 from whereat.protocol.errors import WhereatError
 from whereat.sources import roots
 from whereat.sources.git import Git
-from whereat.store import collection, database
-from whereat.store.index_file import IndexFile
+from whereat.store import collection, database, index_file
 from whereat.store.layer import live_analyses
 
 _DAY_SECONDS = 86_400
@@ -110,7 +109,7 @@ def _drop(library: Library, location: str) -> None:
 
 def _collect(repository: Repository, grace: float) -> dict[str, int]:
     with repository.collecting:
-        if not os.path.exists(repository.location):
+        if repository.closed.is_set() or not os.path.exists(repository.location):
             return {}
         repository.save()
         # An index holds on to its last view until it is asked for the next.
@@ -149,8 +148,7 @@ def _drop_branches(repository: Repository) -> int:
 def _drop_worktrees(repository: Repository) -> int:
     count = 0
     for path in Path(repository.folder, "worktrees").glob("*.db"):
-        with contextlib.closing(IndexFile(str(path), None)) as file:
-            root = os.fsdecode(file.meta.get("root", b""))
+        root = index_file.worktree_root(str(path))
         if root and root not in repository.worktrees and not os.path.isdir(root):
             database.remove(str(path))
             count += 1
@@ -160,10 +158,9 @@ def _drop_worktrees(repository: Repository) -> int:
 def _named_blobs(repository: Repository) -> set[bytes]:
     with repository.changed:
         blobs = {key.blob for index in repository.indexes() for key in index.keys.values()}
-    for path in Path(repository.folder).glob("*/*.db"):
-        with contextlib.closing(IndexFile(str(path), None)) as file:
-            blobs.update(blob for blob, _ in file.files().values())
-    return blobs
+    return blobs.union(
+        *(index_file.named_blobs(str(path)) for path in Path(repository.folder).glob("*/*.db"))
+    )
 
 
 def _bytes_in(folder: str) -> int:

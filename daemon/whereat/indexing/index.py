@@ -17,6 +17,9 @@ from whereat.store.paths import PathTable
 from whereat.store.records import Key
 from whereat.store.view import About, View
 
+# A change of no more files than this goes ahead of bulk work.
+FILES_IN_A_SAVE = 16
+
 
 class Index(abc.ABC):
     """Each path has a key, whose analysis is known or waited for, or a reason why it is skipped."""

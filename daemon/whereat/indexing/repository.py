@@ -187,5 +187,6 @@ class Repository:
             self.close_worktree(index)
         for branch in self.indexes():
             self._put_away(branch)
-        self.store.close()
+        with self.collecting:
+            self.store.close()
         self.changed.announce()

@@ -65,7 +65,7 @@ class Root:
 
     def follow_head(self) -> None:
         """Bring the checked-out branch's index to its tip."""
-        head = self._followed_head = self.head()
+        head = self.head()
         if self.git and head.ref and head.commit:
             self._branch_view(self.repository.branch(head, self.git, self.rules()), None)
 
@@ -76,15 +76,28 @@ class Root:
                 self.repository.close_worktree(self.worktree)
 
     def _worktree_view(self, deadline: float, check: Callable[[], None]) -> tuple[Index, View]:
-        index, head = self._open_worktree(), self.head()
-        index.describe(self._about(head.branch, head.commit, index))
-        if not index.refresh(deadline, check) or head != self._followed_head:
+        index = self._look()
+        while True:
+            if not index.read_changes(deadline, check):
+                self._catch_up_soon()
+            self._wait_for(index, deadline, check)
+            view = index.view()
+            # Settings that changed in the meantime have made another index.
+            if index.closed:
+                index = self._look()
+            elif not view.about.pending_files or time.monotonic() >= deadline:
+                return index, view
+
+    def _look(self) -> WorktreeIndex:
+        """Note what has changed. Under the lock, so that a slower look cannot bring an older HEAD back."""
+        with self._lock:
+            index, head = self._open_worktree(), self.head()
+            index.describe(self._about(head.branch, head.commit, index))
+        index.notice_changes()
+        if head != self._followed_head:
+            self._followed_head = head
             self._catch_up_soon()
-        self._wait_for(index, deadline, check)
-        # Settings that changed in the meantime have made another index.
-        if index is not self.worktree:
-            return self._worktree_view(deadline, check)
-        return index, index.view()
+        return index
 
     def _branch_view(self, index: BranchIndex, asked: str | None) -> View:
         with index.syncing:
@@ -132,14 +145,11 @@ class Root:
                 check()
 
     def _catch_up(self) -> None:
-        """Start the work that the next request would, and finish what the last one had no time for."""
-        index, head = self._open_worktree(), self.head()
-        index.refresh(math.inf)
-        index.describe(self._about(head.branch, head.commit, index))
-        if head != self._followed_head:
-            self._catch_up_soon()
+        """Start the work that the next request would."""
+        self._look().read_changes(math.inf)
 
     def _catch_up_soon(self) -> None:
+        """On a thread: finish what a request had no time for, then move the branch's index to HEAD."""
         with self._lock:
             self._catch_up_wanted = True
             if not self._catching_up:
@@ -154,9 +164,9 @@ class Root:
                     return
             # A request meets the same error, and has somebody to tell.
             with contextlib.suppress(Exception):
-                self._followed_head = self.head()
-                self._catch_up()
-                self._wait_for(self._open_worktree(), math.inf, lambda: None)
+                index = self._open_worktree()
+                index.read_changes(math.inf)
+                self._wait_for(index, math.inf, lambda: None)
                 # The request that saw HEAD move gets its answer first.
                 self.repository.closed.wait(_CHECK_SECONDS)
                 self.follow_head()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from whereat.indexing.changes import Changes
-from whereat.indexing.index import Index
+from whereat.indexing.index import FILES_IN_A_SAVE, Index
 from whereat.sources import stamps
 from whereat.sources.tree import Tree
 from whereat.store.content import ContentStore
@@ -40,13 +40,14 @@ class WorktreeIndex(Index):
         self._rows: dict[str, tuple[bytes, bytes]] = {}
         self._unread.update(dict.fromkeys(self._remembered))
 
-    def refresh(self, deadline: float, check: Callable[[], None] = lambda: None) -> bool:
-        """Find what has changed, and hash it until the deadline. True if all of it is hashed."""
+    def notice_changes(self) -> None:
         with self._reading:
-            if self.closed:
-                return True
-            self._unread.update(dict.fromkeys(sorted(self.tree.changes())))
-            is_save = len(self._unread) <= 16
+            if not self.closed:
+                self._unread.update(dict.fromkeys(sorted(self.tree.changes())))
+
+    def read_changes(self, deadline: float, check: Callable[[], None] = lambda: None) -> bool:
+        """Hash what may have changed, until the deadline. True if all of it is hashed."""
+        is_save = len(self._unread) <= FILES_IN_A_SAVE
         while True:
             with self._reading:
                 if self._unread:

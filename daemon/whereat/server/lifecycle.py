@@ -106,6 +106,8 @@ def _start_log(to_terminal: bool) -> None:
     handlers: list[logging.Handler] = [rotating, *([logging.StreamHandler()] if to_terminal else [])]
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=handlers)
     logging.getLogger("whereat").setLevel(logging.INFO)
+    # It warns of every empty file.
+    logging.getLogger("bs4").setLevel(logging.ERROR)
     logging.raiseExceptions = False
     threading.excepthook = lambda failure: log.error("a thread failed", exc_info=failure.exc_value)
 

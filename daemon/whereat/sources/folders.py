@@ -53,9 +53,9 @@ class Folders:
     def scan(self, folders: Iterable[str]) -> set[str]:
         """Read some folders again, and return the new ones that were found and entered below them."""
         entered: set[str] = set()
-        level = sorted(folder for folder in set(folders) if not folder or folder in self._known)
-        while level:
-            found = [child for folder in level for child in self._read(folder)]
+        # Lazily, and parents first: one that has become a link is forgotten before its turn.
+        level: Iterable[str] = (folder for folder in sorted(set(folders)) if not folder or folder in self)
+        while found := [child for folder in level for child in self._read(folder)]:
             ignored = self._lister.ignored([child for child in found if child not in self._needed])
             self._pruned |= {child for child in ignored if not self._rules.includes_from(child)}
             level = [child for child in found if child not in self._pruned]

@@ -32,7 +32,7 @@ class Tree:
         self._folders = Folders(root, self._lister, rules, self.watcher)
         self._ignored: set[str] = set()
         self._linked: set[str] = set()
-        self._in_step = False
+        self._link_was_made = self._in_step = False
 
     def changes(self) -> set[str]:
         """The paths that must be read again. If it fails, the next call starts afresh."""
@@ -82,7 +82,9 @@ class Tree:
             changed |= {path for path in self.listed if parent(path) in touched} if touched else set()
         elif new:
             changed |= self._admit(new)
-        return changed | self._restamped(self._linked)
+        # A new hard link's other name may be in the tree too, and no event says which.
+        doubtful, self._link_was_made = self.listed if self._link_was_made else self._linked, False
+        return changed | self._restamped(doubtful)
 
     def _git_index_changed(self) -> bool:
         return stamps.stamp(self._git_index) != self._git_index_stamp
@@ -121,6 +123,7 @@ class Tree:
         `remembered` is a blob id and a stamp from an earlier run, which save reading an unchanged file.
         """
         standing = self.listed.get(path)
+        was_linked = path in self._linked
         self._linked.discard(path)
         if standing is None:
             self.stamps.pop(path, None)
@@ -140,6 +143,7 @@ class Tree:
             return reason
         if found.st_nlink > 1:
             self._linked.add(path)
+            self._link_was_made |= not was_linked
         if remembered and remembered[1] == stamp and stamps.is_settled(stamp):
             return remembered[0]
         data = self.read(path)

@@ -1,37 +1,58 @@
 """The SQLite file of one branch or worktree: its paths, their blobs, and notes such as a calibration."""
 
+import contextlib
 import os
 import threading
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
+
+import apsw
 
 from whereat.store import database, schema
 
 _NOTE = "note:"
 
 
+def named_blobs(path: str) -> set[bytes]:
+    return {blob for (blob,) in _peek(path, "SELECT blob FROM files")}
+
+
+def worktree_root(path: str) -> str | None:
+    return next(
+        (os.fsdecode(root) for (root,) in _peek(path, "SELECT value FROM meta WHERE key = 'root'")), None
+    )
+
+
+def _peek(path: str, sql: str) -> list[Any]:
+    """Rows of a file that may be loaded, or just now being made or removed."""
+    with contextlib.suppress(apsw.Error), contextlib.closing(database.Readers(path)) as file:
+        return file.rows(sql)
+    return []
+
+
 class IndexFile(MutableMapping[str, bytes]):
     """As a mapping, it is the index's notes."""
 
-    def __init__(self, path: str, store_identity: str | None) -> None:
-        """Files that were recorded for another store are dropped, unless `store_identity` is None."""
+    def __init__(self, path: str, store_identity: str) -> None:
+        """Files that were recorded for another store are dropped."""
         self.path = path
+        self._store_identity = store_identity
         self._lock = threading.Lock()
         try:
-            self._open(store_identity)
+            self._open()
         except database.DAMAGE:
             database.set_aside(path)
-            self._open(store_identity)
+            self._open()
 
-    def _open(self, store_identity: str | None) -> None:
+    def _open(self) -> None:
         self._db = db = database.open_writer(self.path, schema.INDEX)
         db.pragma("cache_size", 64)
         self.meta: dict[str, str | bytes] = dict(self._rows("SELECT key, value FROM meta"))
-        if store_identity not in (None, self.meta.get("store")):
+        if self.meta.get("store") != self._store_identity:
             with db:
                 db.execute("DELETE FROM files; DELETE FROM meta")
-                db.execute("INSERT INTO meta VALUES ('store', ?)", (store_identity,))
-            self.meta = {"store": str(store_identity)}
+                db.execute("INSERT INTO meta VALUES ('store', ?)", (self._store_identity,))
+            self.meta = {"store": self._store_identity}
 
     def _rows(self, sql: str) -> list[Any]:
         return self._db.execute(sql).fetchall()
@@ -44,7 +65,7 @@ class IndexFile(MutableMapping[str, bytes]):
             except database.DAMAGE:
                 self._db.close()
                 database.set_aside(self.path)
-                self._open(str(self.meta.get("store")))
+                self._open()
                 rows = []
         return {os.fsdecode(path): (blob, stat) for path, blob, stat in rows}
 
