@@ -10,7 +10,8 @@ from whereat.protocol import VERSION
 
 
 def pretend_version(daemon, version):
-    code = f"import whereat.protocol as p; p.VERSION = {version!r}; import whereat.server.lifecycle as l; l.run()"
+    code = f"import whereat.protocol as p; p.VERSION = {version!r}; "
+    code += "from whereat.server import lifecycle; lifecycle.run()"
     process = subprocess.Popen([sys.executable, "-c", code], env=daemon.env, stderr=subprocess.DEVNULL)
     wait_until(lambda: os.path.exists(daemon.socket_path))
     return process

@@ -1,0 +1,301 @@
+"""Speed, memory and disk on Django, and on Linux, beside ripgrep, ctags and semble in the same run.
+
+python -m tests.benchmarks.speed DJANGO [--semble PYTHON] [--watcher KIND] [--linux FOLDER] [--json FILE]
+"""
+
+import argparse
+import ast
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks.measuring import (
+    MIB,
+    PeakMemory,
+    Report,
+    disk_bytes,
+    p50,
+    p95,
+    resident_bytes,
+    run,
+    seconds,
+)
+from tests.harness import Daemon, Repo, wait_until
+from whereat.embedding import model
+from whereat.protocol.requests.base import MAX_LIMIT, MAX_WAIT_MS
+
+HERE = Path(__file__).parent
+RIPGREP, SEMBLE_P50, SEMBLE_FIRST = "ripgrep p50", "semble search p50", "semble first index"
+IDENTIFIERS = 200
+
+
+def queries(*sets):
+    lines = (line for name in sets for line in (HERE / f"{name}.jsonl").read_text().splitlines())
+    return [json.loads(line)["query"] for line in lines]
+
+
+def draw_identifiers(repo, glob):
+    """Names of functions and types that ctags finds, at random. They owe nothing to our own index."""
+    files = sorted(repo.git("ls-files", glob).split("\n"))
+    files = random.Random(1).sample(files, min(len(files), 3000))
+    kinds = ["--kinds-Python=cfm", "--kinds-C=fs", "--extras=-{anonymous}"]
+    tags = subprocess.check_output(
+        [ctags(), "-x", *kinds, *files], cwd=repo.path, text=True, errors="replace"
+    )
+    return random.Random(2).sample(sorted({line.split()[0] for line in tags.splitlines()}), IDENTIFIERS)
+
+
+def ctags():
+    return shutil.which("ctags-universal") or "ctags"
+
+
+def time_each(repo, method, key, values, **params):
+    times = []
+    for value in values:
+        began = time.perf_counter()
+        answer = repo.call(method, **{key: value}, **params)
+        times.append(time.perf_counter() - began)
+        assert answer["pending"]["files"] == 0
+        assert not (answer["truncated"] and params.get("limit"))
+    return times
+
+
+def time_ripgrep(repo, names):
+    return p50([seconds(run, "rg", "-n", "-F", name, ".", cwd=repo.path) for name in names[:21]][1:])
+
+
+def time_saves(repo, paths, template):
+    """From the start of the write to an answer that has it."""
+    times = []
+    for number, path in enumerate(paths):
+        before, name = (repo.path / path).read_bytes(), f"just_saved_{number}"
+        began = time.perf_counter()
+        (repo.path / path).write_bytes(before + template.format(name).encode())
+        assert name in [hit["name"] for hit in repo.hits("symbols", query=name, limit=1)]
+        times.append(time.perf_counter() - began)
+        (repo.path / path).write_bytes(before)
+        repo.call("status")
+        time.sleep(0.05)
+    return p50(times)
+
+
+def some_files(repo, glob):
+    return random.Random(3).sample(sorted(repo.git("ls-files", glob).split("\n")), 31)
+
+
+def index(repo, wait):
+    return seconds(repo.call, "index", wait=wait, wait_ms=MAX_WAIT_MS)
+
+
+def text_megabytes(repo):
+    files = [repo.path / path for path in repo.git("grep", "-Ilz", "").split("\0") if path]
+    return sum(size for path in files if (size := path.stat().st_size) <= 4 * MIB) / 1e6
+
+
+def settle(repo):
+    """Until the daemon has nothing left to do, and has let its workers go."""
+    index(repo, "all")
+    repo.daemon.configure("worker_idle_seconds = 1")
+    repo.call("ast", pattern="x", language="python", limit=1, path=["no such file"])
+    wait_until(lambda: not repo.daemon.workers())
+    repo.daemon.configure("")
+
+
+def check_against_ast(repo):
+    wanted, found = set(), set()
+    for path in repo.git("ls-files", "-z", "*.py").strip("\0").split("\0"):
+        try:
+            tree = ast.parse((repo.path / path).read_bytes())
+        except SyntaxError:
+            continue
+        kinds = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+        wanted |= {(path, node.name, node.lineno) for node in ast.walk(tree) if isinstance(node, kinds)}
+        found |= {
+            (path, hit["name"], hit["line"]) for hit in repo.hits("outline", path=path, limit=MAX_LIMIT)
+        }
+    print(
+        f"Of {len(wanted):,} functions and classes that `ast` finds, {len(wanted & found):,} are at their line."
+    )
+
+
+def time_peers(report, repo, names, asked, semble):
+    report.add(RIPGREP, time_ripgrep(repo, names))
+    report.add("ctags -R", seconds(run, ctags(), "-R", "-f", os.devnull, cwd=repo.path))
+    if semble:
+        tokenizer = model.fetch(model.ModelSettings()).tokenizer
+        command = [semble, "-P", HERE / "semble_timer.py", repo.path, tokenizer, "v5.1"]
+        timed = json.loads(subprocess.check_output(command, input=json.dumps(asked), text=True))
+        report.add(SEMBLE_FIRST, timed["first"])
+        report.add(SEMBLE_P50, p50(timed["searches"]))
+        report.add("semble search p95", p95(timed["searches"]))
+        report.add("semble first switch", timed["switch"])
+
+
+def time_switches(report, repo):
+    def has_new_class():
+        hits = repo.hits("symbols", query="CompositePrimaryKey")
+        return any(hit["name"] == "CompositePrimaryKey" for hit in hits)
+
+    def switch(branch):
+        checkout, began = seconds(repo.git, "checkout", "-q", branch), time.perf_counter()
+        assert has_new_class() == (branch == "v5.2")
+        return checkout, time.perf_counter() - began
+
+    def work_done():
+        status = repo.call("index", wait="all", wait_ms=MAX_WAIT_MS)
+        return status["analyzed"], status["embedded"]
+
+    report.add("first switch, to the text tier", switch("v5.1")[1], "semble first switch", 2 / 3)
+    before, times = work_done(), []
+    for branch in ("v5.2", "v5.1") * 4 + ("v5.2",):
+        time.sleep(1)
+        times.append(switch(branch))
+    assert work_done() == before
+    report.add("git checkout", p50([checkout for checkout, _ in times]))
+    report.add("switch back, to a current answer", p50([answer for _, answer in times]), "git checkout", 1)
+
+
+def time_hooks(report, repo):
+    """A checkout's own time varies by more than a hook takes, so the hook is timed on one that moves no file."""
+
+    def idle_checkouts():
+        return p50([time.sleep(0.3) or seconds(repo.git, "checkout", "-q", "-B", "v5.2") for _ in range(21)])
+
+    without = idle_checkouts()
+    repo.run("hooks", "install")
+    report.add("hooks add to a checkout", max(idle_checkouts() - without, 0), "git checkout", 0.05)
+    repo.run("hooks", "uninstall")
+
+
+def time_command(report, repo, names):
+    program = str(Path(sys.executable).with_name("whereat"))
+    options = {"cwd": repo.path, "env": repo.daemon.env}
+    pairs = [
+        (
+            seconds(run, sys.executable, "-c", "import socket, msgpack, argparse", **options),
+            seconds(run, program, "symbols", name, **options),
+        )
+        for name in names[:40]
+    ]
+    report.add("python's start", p50([floor for floor, _ in pairs]))
+    report.add("whereat symbols, the whole command", p50([ours for _, ours in pairs]), "python's start", 2)
+
+
+def measure_django(report, repo, semble):
+    names, asked = draw_identifiers(repo, "*.py"), queries("django-code", "django-docs")
+    time_peers(report, repo, names, asked, semble)
+    text = index(repo, "text")
+    memory = PeakMemory(repo.daemon.pid)
+    report.add("first index, to the text tier", text, SEMBLE_FIRST, 0.6)
+    report.add("  for each MB", text / text_megabytes(repo))
+    report.add("first index, all vectors", text + index(repo, "all"), SEMBLE_FIRST, 8)
+
+    repo.call("search", query="warm up")
+    searches = time_each(repo, "search", "query", asked)
+    report.add("search p50", p50(searches), SEMBLE_P50 if semble else RIPGREP, 1)
+    report.add("search p95", p95(searches), "semble search p95", 1)
+    for method, key, params, against, at_most in (
+        ("symbols", "query", {"limit": MAX_LIMIT}, SEMBLE_P50, 1 / 3),
+        ("grep", "pattern", {"limit": MAX_LIMIT}, RIPGREP, 0.2),
+        ("references", "name", {"limit": MAX_LIMIT}, RIPGREP, 0.2),
+    ):
+        times = time_each(repo, method, key, names, **params)
+        report.add(f"{method} p50", p50(times), against, at_most)
+        report.add(f"{method} p95", p95(times))
+    time_command(report, repo, names)
+    report.add(
+        "save to an answer", time_saves(repo, some_files(repo, "*.py"), "\ndef {}(): ...\n"), RIPGREP, 1
+    )
+    settle(repo)
+    report.add("resident", resident_bytes(repo.daemon.pid) / MIB, at_most=250, unit="MiB")
+    report.add("disk", (disk := disk_bytes(repo.indexes)) / 1e6, at_most=110, unit="MB")
+
+    repo.daemon.call("gc")
+    disk = disk_bytes(repo.indexes)
+    repo.git("switch", "-qc", "ten-files")
+    repo.commit(
+        {path: (repo.path / path).read_text() + "# edited\n" for path in some_files(repo, "*.py")[:10]}
+    )
+    index(repo, "all")
+    repo.git("switch", "-q", "v5.2")
+    index(repo, "all")
+    report.add(
+        "disk for a branch of ten edits", (disk_bytes(repo.indexes) - disk) / 1e6, at_most=2, unit="MB"
+    )
+    time_switches(report, repo)
+    time_hooks(report, repo)
+    report.add("peak over all processes", memory.peak / MIB, at_most=700, unit="MiB")
+    check_against_ast(repo)
+
+    repo.daemon.call("forget", root=str(repo.path))
+    index(repo, "text")
+    wait_until(lambda: repo.call("status")["embedded"])
+    repo.call("search", query="warm up")
+    busy = [time.sleep(0.02) or time_each(repo, "search", "query", [query])[0] for query in asked]
+    assert repo.call("status")["pending"]["vectors"]
+    report.add("search p95 while vectors are built", p95(busy), "search p95", 3)
+
+
+def measure_linux(report, repo):
+    names, asked = draw_identifiers(repo, "*.c"), queries("linux")
+    report.add(ripgrep := "Linux: ripgrep p50", time_ripgrep(repo, names))
+    repo.daemon.configure("vector_budget = 0")
+    memory = PeakMemory(repo.daemon.pid)
+    report.add("Linux: first index, to the text tier", text := index(repo, "text"))
+    report.add("Linux:   for each MB", text / text_megabytes(repo), "  for each MB", 1.5)
+    report.add("Linux: a vector for each file; trigrams", index(repo, "all"), "first index, all vectors", 15)
+    measure_linux_queries(report, repo, names, asked, ripgrep)
+    report.add("Linux: peak over all processes", memory.peak / MIB, at_most=2560, unit="MiB")
+
+
+def measure_linux_queries(report, repo, names, asked, ripgrep):
+    repo.call("search", query="warm up")
+    for method, key, values, params in (
+        ("search", "query", asked, {}),
+        ("symbols", "query", names, {"limit": MAX_LIMIT}),
+        ("grep", "pattern", names, {"limit": MAX_LIMIT}),
+    ):
+        times = time_each(repo, method, key, values, **params)
+        report.add(f"Linux: {method} p50", p50(times), ripgrep, 0.1)
+        report.add(f"Linux: {method} p95", p95(times))
+    saves = time_saves(repo, some_files(repo, "*.c"), "\nint {}(void) {{ return 0; }}\n")
+    report.add("Linux: save to an answer", saves, "save to an answer", 2)
+    wait_until(lambda: not repo.daemon.workers())
+    report.add("Linux: resident", resident_bytes(repo.daemon.pid) / MIB, at_most=1536, unit="MiB")
+    report.add("Linux: disk", disk_bytes(repo.indexes) / 1e6, unit="MB")
+    repo.daemon.stop()
+    report.add(
+        "Linux: first answer after a restart", time_each(repo, "symbols", "query", names[:1])[0], ripgrep, 5
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("django", help="a repository with Django 5.1 and 5.2 as the branches v5.1 and v5.2")
+    parser.add_argument("--semble", metavar="PYTHON", help="a Python that has semble")
+    parser.add_argument("--watcher", default="auto")
+    parser.add_argument("--linux", metavar="FOLDER", help="the kernel's source, as a git repository")
+    parser.add_argument("--json", metavar="FILE", help="where to write each figure's share of its target")
+    options, report = parser.parse_args(), Report()
+    model.fetch(model.ModelSettings())
+    with tempfile.TemporaryDirectory() as scratch:
+        with Daemon(f"{scratch}/home", model=True, WHEREAT_WATCHER=options.watcher) as daemon:
+            run("git", "clone", "-qb", "v5.2", options.django, f"{scratch}/django", check=True)
+            repo = Repo(f"{scratch}/django", daemon)
+            repo.git("branch", "v5.1", "origin/v5.1")
+            measure_django(report, repo, options.semble)
+        if options.linux:
+            with Daemon(f"{scratch}/linux-home", model=True, WHEREAT_WATCHER=options.watcher) as daemon:
+                measure_linux(report, Repo(options.linux, daemon))
+    if options.json:
+        Path(options.json).write_text(json.dumps(report.ratios, indent=1))
+
+
+if __name__ == "__main__":
+    main()
