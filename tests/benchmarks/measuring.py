@@ -29,9 +29,7 @@ def p95(times):
 
 
 def run(*command, **options):
-    subprocess.run(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
-    )
+    subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, **options)
 
 
 def disk_bytes(folder):
@@ -67,9 +65,7 @@ class Report:
 
     def __init__(self):
         self.figures, self.ratios = {}, {}
-        print(
-            f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
-        )
+        print(platform.platform(), f"with {os.cpu_count()} cores, Python", platform.python_version())
 
     def add(self, name, value, against=None, at_most=None, unit=None):
         """`against` names an earlier figure. With none, `at_most` is in the figure's own unit."""

@@ -119,9 +119,7 @@ def check_against_ast(repo):
         found |= {
             (path, hit["name"], hit["line"]) for hit in repo.hits("outline", path=path, limit=MAX_LIMIT)
         }
-    print(
-        f"Of {len(wanted):,} functions and classes that `ast` finds, {len(wanted & found):,} are at their line."
-    )
+    print(f"Of {len(wanted):,} definitions that `ast` finds, {len(wanted & found):,} are at their line.")
 
 
 def time_peers(report, repo, names, asked, semble):
@@ -162,7 +160,7 @@ def time_switches(report, repo):
 
 
 def time_hooks(report, repo):
-    """A checkout's own time varies by more than a hook takes, so the hook is timed on one that moves no file."""
+    """A checkout's time varies by more than a hook takes, so hooks are timed on one that moves no file."""
 
     def idle_checkouts():
         return p50([time.sleep(0.3) or seconds(repo.git, "checkout", "-q", "-B", "v5.2") for _ in range(21)])

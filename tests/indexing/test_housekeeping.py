@@ -59,14 +59,16 @@ def test_collection_runs_by_itself_after_the_grace_period(new_daemon, new_repo, 
 
 
 def test_the_wal_stays_bounded_under_a_reader_that_never_leaves(new_repo):
-    repo = new_repo({"a.py": "a\n"})
+    repo, dice = new_repo({"a.txt": "a\n"}), random.Random(0)
+    wordless = bytes((b"!#%&()*+,-./:;<=>?[]^{|}~ \n" * 10)[:256])
     with repo.daemon.connect() as reader:
-        for seed in range(60):
-            repo.write({"a.py": noise(seed, 2000)})
-            assert reader.call("symbols", {"root": str(repo.path), "query": "name_", "wait_ms": 60_000})[
-                "results"
-            ]
-            assert (repo.indexes / "content.db-wal").stat().st_size < 16 * 1024 * 1024
+        for _ in range(24):
+            repo.write({"noise.txt": dice.randbytes(1_500_000).translate(wordless)}).call(
+                "index", wait="text"
+            )
+            assert reader.call("get", {"root": str(repo.path), "path": "a.txt"})["results"]
+            assert (repo.indexes / "content.db-wal").stat().st_size < 12_000_000
+    assert (repo.indexes / "content.db").stat().st_size > 16_000_000
 
 
 def test_forget_drops_indexes_and_names_even_of_a_repository_that_is_gone(new_daemon, new_repo, tmp_path):

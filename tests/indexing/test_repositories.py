@@ -65,7 +65,7 @@ def test_a_rename_embeds_nothing_and_an_edit_only_its_chunk(new_repo, model_daem
 
 def test_each_branch_has_one_index_whatever_its_name(new_daemon, new_repo):
     repo = new_repo({"a.txt": "main\n"}, daemon=new_daemon())
-    branches = ["feature/x", "feature_x", "Feature_X", "功能", "b" * 200, "50%#?"]
+    branches = ["feature/x", "feature_x", "Feature_X", "功能", "b" * 200, "50%#"]
     for branch in branches:
         repo.git("switch", "-qc", branch, "main")
         repo.commit({"a.txt": branch + "\n"})

@@ -47,11 +47,11 @@ def test_ignored_files_get_no_watch_and_no_work(new_daemon, new_repo):
 @linux_only
 def test_an_overflowing_queue_brings_one_rescan(new_daemon, new_repo):
     repo = new_repo({".gitignore": "*.o\n", "a.py": "before\n"}, daemon=new_daemon())
-    repo.assert_current()
+    repo.write({"0.o": "", "1.o": ""}).assert_current()
     pid = repo.daemon.pid
     os.kill(pid, signal.SIGSTOP)
     for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())):
-        (repo.path / f"{number % 2}.o").write_text("x")
+        os.utime(repo.path / f"{number % 2}.o")
     repo.write({"a.py": "after the overflow\n", "new/b.py": "unseen\n"})
     os.kill(pid, signal.SIGCONT)
     repo.assert_current()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgpack
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.harness import PATIENT_MS, wait_until
@@ -114,15 +114,14 @@ VALUES = st.recursive(
 )
 
 
-@given(st.data())
-def test_any_parameters_give_a_request_or_a_clear_error(data):
-    for kind in {method.request for method in methods.table().values()}:
-        keys = st.sampled_from([*validation._fields(kind), "path_bytes"])
-        params = data.draw(st.dictionaries(keys, VALUES, max_size=2))
-        try:
-            assert isinstance(validation.parse(kind, params), kind)
-        except WhereatError as error:
-            assert error.code in ("bad_request", "too_large") and error.hint
+@settings(max_examples=400)
+@given(st.sampled_from([method.request for method in methods.table().values()]), st.data())
+def test_any_parameters_give_a_request_or_a_clear_error(kind, data):
+    keys = st.sampled_from([*validation._fields(kind), "path_bytes"])
+    try:
+        assert isinstance(validation.parse(kind, data.draw(st.dictionaries(keys, VALUES, max_size=2))), kind)
+    except WhereatError as error:
+        assert error.code in ("bad_request", "too_large") and error.hint
 
 
 def test_operators_in_a_query_are_text_or_a_clear_error(new_repo):

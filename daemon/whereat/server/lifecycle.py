@@ -6,6 +6,7 @@ import logging
 import logging.handlers
 import os
 import resource
+import select
 import signal
 import sys
 import threading
@@ -17,7 +18,7 @@ from whereat.protocol import VERSION, launch, places
 from whereat.protocol.errors import WhereatError
 
 _LOG_BYTES = 1024 * 1024
-_LOOK_AROUND_SECONDS = 60
+_LOOK_SECONDS = 60
 _OPEN_FILES = 8192
 
 log = logging.getLogger(__name__)
@@ -32,15 +33,13 @@ def run(detach: bool = False) -> NoReturn:
     locks = [_lock(launch.daemon_lock()), _lock(os.path.join(places.cache_folder(), "lock"))]
     _start_log(to_terminal=not detach)
     _tune_process()
+    signals = _catch_signals()
 
     from whereat.indexing import housekeeping
     from whereat.server import listener
     from whereat.server.service import Service
 
     service = Service()
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
     with contextlib.suppress(FileNotFoundError):
         os.unlink(places.stop_marker())
     arguments = listener.listen(socket_path), service
@@ -50,7 +49,9 @@ def run(detach: bool = False) -> NoReturn:
     if ready is not None:
         os.close(ready)
 
-    while not stop.wait(min(settings.load_or_default().idle_seconds, _LOOK_AROUND_SECONDS)):
+    while not select.select([signals], [], [], min(settings.load_or_default().idle_seconds, _LOOK_SECONDS))[
+        0
+    ]:
         # With its socket gone, as when its home is deleted, no client could ever stop this daemon.
         if not os.path.exists(socket_path) or os.stat(socket_path).st_ino != inode:
             break
@@ -79,6 +80,16 @@ def _detach() -> int:
         os._exit(0)
     os.close(heard)
     return ready
+
+
+def _catch_signals() -> int:
+    """A pipe that SIGTERM and SIGINT make readable, whichever thread the kernel hands them to."""
+    heard, told = os.pipe()
+    os.set_blocking(told, False)
+    signal.set_wakeup_fd(told)
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: None)
+    return heard
 
 
 def _lock(path: str) -> IO[str]:
