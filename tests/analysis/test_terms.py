@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from whereat.analysis.terms import occurrences, terms, whole_name, words
+from whereat.analysis.terms import terms, whole_name, words
+from whereat.search.ranking.marking import Marker
 
 
 @pytest.mark.parametrize(
@@ -48,10 +49,14 @@ def test_a_name_has_one_spelling():
     assert {whole_name(name) for name in ("get_user", "getUser", "GET_USER")} == {"getuser"}
 
 
-def test_occurrences_are_whole_words_or_parts_of_a_sentence_without_spaces():
-    text = "😀 hash rehash hashed_value 用户的密码是"
-    found = occurrences(text, frozenset(terms("hash") + terms("密码")[:1]))
-    assert [text[start:end] for start, end, _ in found] == ["hash", "hashed_value", "密码"]
+def test_marks_are_whole_words_or_parts_of_a_sentence_without_spaces():
+    lines = ["hash", "😀 rehash “hashed_value” 用户的密码是"]
+    marks = Marker(frozenset(terms("hash 密码"))).marks(lines, 1, 2)
+    assert [lines[line - 1][start - 1 : end - 1] for line, start, end, _ in marks] == [
+        "hash",
+        "hashed_value",
+        "密码",
+    ]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
@@ -60,4 +65,6 @@ def test_any_text_gives_terms_that_the_index_can_hold(text):
     found = terms(text)
     assert all(re.fullmatch(r"[a-z0-9\x80-\U0010ffff]+", term) for term in found)
     assert found == terms(unicodedata.normalize("NFD", text))
-    assert all(0 <= start < end <= len(text) for start, end, _ in occurrences(text, frozenset(found)))
+    lines = text.encode(errors="replace").decode().split("\n")
+    for line, start, end, _ in Marker(frozenset(found)).marks(lines, 1, len(lines)):
+        assert 1 <= start < end <= len(lines[line - 1]) + 1

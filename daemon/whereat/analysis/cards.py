@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
-from whereat.analysis.analyze import VALUE, prominence, why_text_only
+from whereat.analysis.analyze import TYPE, VALUE, prominence, why_text_only
 from whereat.analysis.chunks import lines_of
 from whereat.analysis.detection import DATA_LANGUAGES, PROSE_LANGUAGES
 from whereat.analysis.model import Chunk, Symbol
@@ -36,6 +36,7 @@ _OPENING = re.compile(
     r'"""(.{10,}?)(?:"""|\Z)|/\*(.{10,}?)(?:\*/|\Z)|((?:^(?:#|//|--)[ !/|].*?\n)+)', re.S | re.M
 )
 _LEGAL = re.compile(r"copyright|licen[sc]e|\(c\)|coding[:=]|frozen_string|/bin/|eslint|go:build", re.I)
+_PRAGMA = re.compile(r"^(?:todo|fixme|shellcheck|noqa|pylint|mypy|type ignore)\b| (?:swift|[ch]|[ch]pp|lua)$")
 _MARKUP = re.compile(
     r"^\.\. _.*|^[ \t]*\.\. [\w:-]+::|:[\w:-]+:(?=`)|(?<=`)~[\w.]+\.|<[^<>`]*>(?=`)|\]\([^()\s]*\)"
     r"|https?://\S+|([^\w\s])\1{2,}|[`*#|\[\]~<>]",
@@ -71,7 +72,12 @@ def cards(text: str, language: str, symbols: Sequence[Symbol], chunks: Sequence[
         ]
     return [
         _file_card(bodies[0], symbols, _FILE_CARD),
-        *(_code_card(body, subjects, _CODE_CARD) for body, _, subjects in rest),
+        *(
+            _test_card(chunk, subjects)
+            if subjects and _in_tests(subjects[0])
+            else _code_card(body, subjects, _CODE_CARD)
+            for body, chunk, subjects in rest
+        ),
     ]
 
 
@@ -117,12 +123,15 @@ def _prose_cards(
 def _file_card(body: str, symbols: Sequence[Symbol], size: int) -> str:
     """What the file says of itself, and its largest definitions."""
     comments = (found[found.lastindex or 0] for found in _OPENING.finditer(body))
-    opening = next((comment for comment in comments if not _LEGAL.search(comment)), "")
+    sentences = (_sentence(comment) for comment in comments if not _LEGAL.search(comment))
+    opening = next((each for each in sentences if " " in each and not _PRAGMA.search(each)), "")
+    symbols = [symbol for symbol in symbols if not _in_tests(symbol)]
     main = sorted(symbols, key=lambda symbol: (symbol.first_line - symbol.last_line) * prominence(symbol))[
         :40
     ]
-    described = [f"{_spaced(symbol.name)}: {_sentence(symbol.doc)}" for symbol in main[:2] if symbol.doc]
-    start = ". ".join(dict.fromkeys(filter(None, [_sentence(opening), *described])))
+    types = [symbol for symbol in main[:2] if symbol.doc and prominence(symbol) == TYPE]
+    described = [f"{_spaced(symbol.name)}: {_sentence(symbol.doc)}" for symbol in types]
+    start = ". ".join(dict.fromkeys(filter(None, [opening, *described])))
     code = _OPENING.sub(lambda comment: "" if _LEGAL.search(comment[0]) else comment[0], body)
     sources = [*(symbol.name for symbol in main), *(_sentence(symbol.doc) for symbol in main), code]
     return _fill(_shorten(start, size * 3 // 5), sources, size)
@@ -143,6 +152,11 @@ def _code_card(body: str, subjects: list[Symbol], size: int) -> str:
 def _test_card(chunk: Chunk, subjects: list[Symbol]) -> str:
     """The names of tests say what they are about, and their bodies are alike."""
     return _fill("", [symbol.name for symbol in subjects if symbol.line >= chunk.line], _BRIEF_CARD)
+
+
+def _in_tests(symbol: Symbol) -> bool:
+    """Rust and Zig keep tests in the file that they test."""
+    return (symbol.container or symbol.name).partition(".")[0] == "tests"
 
 
 def _fill(start: str, sources: Iterable[str], size: int) -> str:

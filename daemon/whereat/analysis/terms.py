@@ -7,7 +7,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
 import Stemmer
 
@@ -28,17 +27,9 @@ _UNSPACED = f"\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc{_SYLLABLES}"
 _SYLLABLE = re.compile(f"[{_SYLLABLES}]")
 # Indic vowel signs are marks, which `\w` leaves out.
 _RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
-_RUN_WITHOUT_SPACES = re.compile(f"[{_UNSPACED}]")
-_WORD = re.compile("[\\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0eff\u3099\u309a]+")
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
-
-
-class Occurrence(NamedTuple):
-    start: int
-    end: int
-    terms: frozenset[str]
 
 
 class _Memo(dict[bytes, tuple[str, ...]]):
@@ -79,32 +70,14 @@ def whole_name(name: str) -> str:
     return "".join(_words.over(name))[:_LONGEST_WORD]
 
 
-def occurrences(text: str, wanted: frozenset[str]) -> list[Occurrence]:
-    """The words of `text` that have one of some terms, in order."""
-    found = []
-    for word in set(_WORD.findall(text)):
-        if wanted.isdisjoint(own := _terms[word.encode()]):
-            continue
-        shared = wanted.intersection(own)
-        pieces = [(0, len(word), shared)] if word.isascii() else _pieces(word, shared)
-        at = text.find(word)
-        while at >= 0:
-            end = at + len(word)
-            if not (at and _WORD.match(text, at - 1, at)) and not _WORD.match(text, end, end + 1):
-                found += [Occurrence(at + first, at + last, terms) for first, last, terms in pieces]
-            at = text.find(word, end)
-    return sorted(found)
+def lacks_spaces(word: str) -> bool:
+    """Whether it has a script, such as Chinese, in which it may be a whole sentence."""
+    return not word.isascii() and any(run for run, _ in _runs(word))
 
 
-def _pieces(word: str, shared: frozenset[str]) -> list[tuple[int, int, frozenset[str]]]:
-    """Where terms are in what may be a whole sentence without spaces."""
-    lowered = word.lower() if _RUN_WITHOUT_SPACES.search(word) else ""
-    pieces = [
-        (found.start(), min(found.end(), len(word)), frozenset([term]))
-        for term in shared
-        for found in re.finditer(re.escape(term), lowered)
-    ]
-    return pieces or [(0, len(word), shared)]
+def terms_of_word(word: str) -> tuple[str, ...]:
+    """As `terms`, and quicker, for a word with no ASCII punctuation in it."""
+    return _terms[word.encode()]
 
 
 def stem(word: str) -> str:

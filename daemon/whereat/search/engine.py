@@ -17,7 +17,6 @@ from whereat.search import calibration, cutoffs, exact
 from whereat.search.advice import Outcome, advise
 from whereat.search.ranking.candidates import Matches
 from whereat.search.ranking.folding import Copies
-from whereat.search.ranking.pointing import point
 from whereat.search.ranking.query import parse
 from whereat.search.ranking.ranker import Method, Place, Ranking
 from whereat.search.ranking.semantic import Model, Nearness
@@ -171,7 +170,7 @@ class _Search:
         for place, ranking in places:
             self._check()
             view = ranking.view
-            hit = point(view, place.chunk, ranking.wanted)
+            hit = ranking.pointer.point(place.chunk)
             path = os.path.join(view.about.root, hit["path"]) if len(self._corpora) > 1 else hit["path"]
             size = view.table["size"].item(place.file)
             if (path, hit["line"]) in shown or copies.fold(hit, path, view.identity(place.file), size):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from whereat.analysis.roles import is_prose, role_of
+from whereat.analysis.roles import Role, is_prose, role_of
 from whereat.analysis.terms import stem, words
 from whereat.search.ranking.arrays import Floats
 from whereat.store.arrays import Ints
@@ -21,6 +21,7 @@ _SUPERSEDED = re.compile(r"(?:^|[/_.-])(?:compat|legacy|deprecated|old|obsolete|
 _INTERNAL = re.compile(r"(?:^|/)(?:internal|private|detail|impl)[/.]", re.I)
 _HEADER = (".h", ".hpp", ".hh", ".d.ts", ".pyi")
 _VERSION = re.compile(r"(.*/)?v(\d{1,3})(?:/.*)?")
+_MOST_AIDS = 2
 _ABBREVIATION, _INSIDE = 0.6, 0.7
 
 
@@ -76,6 +77,7 @@ class PathFacts:
         self.folder_names = Names(tuple(words(folder)) for folder in folders)
         traits = np.array([row[2:] for row in rows], np.int8).reshape(-1, 6).T
         self.role, self.prose, self.nameless = traits[0], traits[1] > 0, traits[2]
+        self.role[_testing_aids(table.names, self.role)] = Role.SOURCE
         self.superseded = traits[3] | _older_versions(list(folders))[self.folder]
         self.internal, self.header = traits[4], traits[5]
         self.depth = np.array([folder.count("/") + bool(folder) for folder in folders], np.int32)[self.folder]
@@ -89,6 +91,21 @@ def _read(path: str) -> tuple[str, tuple[str, ...], int, int, int, int, int, int
     own = words(folder.rpartition("/")[2] if nameless and folder else name)
     marks = bool(_SUPERSEDED.search(path)), bool(_INTERNAL.search(path)), path.endswith(_HEADER)
     return folder, tuple(own), role_of(path), is_prose(path), nameless, *marks
+
+
+def _testing_aids(paths: list[str], roles: Ints) -> list[int]:
+    """A lone `test_utils.py` among source files, with no `utils.py` to test, is something offered to tests."""
+    parts = {file: paths[file].rpartition("/") for file in np.flatnonzero(roles == Role.TEST).tolist()}
+    lone = {
+        file: name.removeprefix("test_")
+        for file, (folder, _, name) in parts.items()
+        if folder and name.startswith("test_") and role_of(folder + "/x") != Role.TEST
+    }
+    if len(lone) > _MOST_AIDS:
+        return []
+    return [
+        file for file, tested in lone.items() if not any(f"/{path}".endswith("/" + tested) for path in paths)
+    ]
 
 
 def _older_versions(folders: list[str]) -> Ints:

@@ -12,7 +12,7 @@ from whereat.search.ranking import features
 from whereat.search.ranking.arrays import Floats, largest, leading
 from whereat.search.ranking.candidates import Candidates, Matches
 from whereat.search.ranking.fusion import Signals, fitted
-from whereat.search.ranking.pointing import Wanted
+from whereat.search.ranking.pointing import Pointer
 from whereat.search.ranking.semantic import Nearness
 
 _RRF_K = 60
@@ -64,12 +64,10 @@ class Ranking:
             self._scores = totals if method.rrf else scale * np.exp((totals - totals.max()) / _SOFTNESS)
 
     @cached_property
-    def wanted(self) -> Wanted:
+    def pointer(self) -> Pointer:
         matches, query = self.matches, self.matches.query
         found = zip((*query.terms, *query.pairs), (*matches.terms, *matches.pairs), strict=True)
-        return Wanted(
-            {text: term.idf for text, term in found if len(term.chunks)}, frozenset(query.identifiers)
-        )
+        return Pointer(self.view, {text: term.idf for text, term in found}, query.identifiers)
 
     def file_scores(self) -> dict[int, float]:
         return dict(zip(self.candidates.files.tolist(), self._scores.tolist(), strict=True))
