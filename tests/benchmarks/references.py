@@ -84,11 +84,9 @@ def measure(repo, folder, options):
 
 def show_misses(repo, case, found):
     for word, places in (("false", found - case.uses - case.unjudged), ("missed", case.uses - found)):
-        for path, line, column in sorted(places)[:2]:
+        for path, line, _ in sorted(places)[:2]:
             text = (repo.path / path).read_text("utf-8").split("\n")[line - 1].strip()
-            print(
-                f"{len(places)} {word} {case.name} {case.definition[:2]}: {path}:{line}:{column}: {text[:100]}"
-            )
+            print(f"{len(places)} {word} {case.name} {case.definition[:2]}: {path}:{line}: {text[:100]}")
 
 
 def main():

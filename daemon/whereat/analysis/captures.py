@@ -16,6 +16,9 @@ from whereat.analysis.languages import LANGUAGES
 
 Match = dict[str, list[Node]]
 
+# A query takes time by the square of the depth. What lies deeper is found by text search only.
+MAX_DEPTH = 2000
+
 SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
     **dict.fromkeys(("function", "method", "constructor", "macro"), ScopeKind.FUNCTION),
     **dict.fromkeys(
@@ -28,18 +31,8 @@ SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
 SCOPES = {"scope": ScopeKind.BLOCK, "scope.function": ScopeKind.FUNCTION, "scope.type": ScopeKind.TYPE}
 _DEFINITIONS = {f"{how}.{kind}" for how in ("definition", "declaration") for kind in SCOPE_OF_KIND}
 _SUBJECTS = {*_DEFINITIONS, *SCOPES, "import", "import.group", "comment", "prefix", "package", "words"}
-_TOKENS = (
-    "name",
-    "member",
-    "key",
-    "local",
-    "local.hoisted",
-    "outer",
-    "imported",
-    "alias",
-    "export",
-    "quoted",
-)
+_TOKENS = ("name", "imported", "alias")
+NAMING_LINKS = (Link.MEMBER, Link.KEY, Link.LOCAL, Link.HOISTED, Link.OUTER, Link.EXPORT, Link.QUOTED)
 
 
 class _Rule(NamedTuple):
@@ -98,7 +91,8 @@ class Group(NamedTuple):
 
 @dataclass
 class Captures:
-    tokens: list[int] = field(default_factory=list)  # Flat rows of start and end, with repeats.
+    # Flat rows of start and end, with repeats. The spans of `NAMING_LINKS` are names too.
+    tokens: list[int] = field(default_factory=list)
     links: list[int] = field(default_factory=list)  # Flat rows, as in `Facts.links`.
     groups: list[Group] = field(default_factory=list)  # In the order of their patterns.
 
@@ -110,14 +104,15 @@ class Captures:
 def capture(source: bytes, language: str) -> Captures:
     parser, query, plans = _compiled(language)
     by_pattern: defaultdict[int, list[Match]] = defaultdict(list)
-    for pattern, match in tree_sitter.QueryCursor(query).matches(parser.parse(source).root_node):
+    cursor = tree_sitter.QueryCursor(query)
+    cursor.set_max_start_depth(MAX_DEPTH)
+    for pattern, match in cursor.matches(parser.parse(source).root_node):
         by_pattern[pattern].append(match)
     found = Captures()
     tokens = found.tokens
     for pattern, matches in sorted(by_pattern.items()):
         plan = plans[pattern]
-        if marks := plan.settings.get("trim"):
-            unparsed.trim_names(matches, marks)
+        unparsed.refine(matches, plan.settings)
         for name in plan.tokens:
             for match in matches:
                 for node in match.get(name, ()):

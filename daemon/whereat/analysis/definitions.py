@@ -24,6 +24,7 @@ class _Region(NamedTuple):
     order: int
     subject: str
     match: Match
+    has_scope: bool = True
 
 
 class _Frame(NamedTuple):
@@ -64,7 +65,8 @@ def join_clauses(symbols: list[Symbol]) -> list[Symbol]:
 
 def _regions(captures: Captures) -> list[_Region]:
     regions: dict[int | tuple[int, int], _Region] = {}
-    for subject, matches, _ in captures.groups:
+    for subject, matches, settings in captures.groups:
+        has_scope = settings.get("scope") != "none"
         named = subject.startswith(("definition.", "declaration."))
         if not named and subject not in SCOPES:
             continue
@@ -79,7 +81,9 @@ def _regions(captures: Captures) -> list[_Region]:
                     regions[key] = _Region(start, -end, -1, len(regions), subject, match)
                 elif not name.is_missing:
                     own = match if len(match["name"]) == 1 else match | {"name": [name]}
-                    regions[key] = _Region(start, -end, name.start_byte, len(regions), subject, own)
+                    regions[key] = _Region(
+                        start, -end, name.start_byte, len(regions), subject, own, has_scope
+                    )
     return sorted(regions.values())
 
 
@@ -139,6 +143,8 @@ class _Nesting:
         if not (is_field and outer.kind is not ScopeKind.TYPE and (container, name) in self._fields):
             self._found.symbols.append(self._symbol(region, name, kind, container))
         self._fields.add((container, name))
+        if not region.has_scope:
+            return
         inner = _join(container, name)
         if scope is not None:
             self._open(region, scope, inner, local=scope >= ScopeKind.FUNCTION)

@@ -7,7 +7,8 @@ from whereat.analysis.captures import Captures, Match
 from whereat.analysis.model import Import
 from whereat.analysis.source import Source
 
-_PART = re.compile(r"[\w-]+")
+# The major version in a Go path, as in `chi/v5` or `yaml.v3`, is not the package's name.
+_PART = re.compile(r"(?<![\w-])(?!(?<=[./])v(?:[2-9]|\d\d)$)[\w-]+")
 
 
 class PlacedImport(NamedTuple):
@@ -47,7 +48,7 @@ def _import(
     if "path" in match:
         module, _, name = _text(source, match, "path").rpartition(separator)
         at = name_start = match["path"][0].end_byte - len(name.encode())
-    module = separator.join(filter(None, [*around, module]))
+    module = separator.join(filter(None, [settings.get("under"), *around, module]))
     name = settings.get("imported") or name
     binds = settings.get("binds")
     if name and not module:

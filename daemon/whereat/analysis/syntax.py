@@ -5,13 +5,15 @@ from array import array
 import numpy as np
 
 from whereat.analysis import masks
-from whereat.analysis.captures import capture
+from whereat.analysis.captures import NAMING_LINKS, capture
 from whereat.analysis.definitions import join_clauses, outline
-from whereat.analysis.facts import Column, Facts
+from whereat.analysis.facts import Column, Facts, Link
 from whereat.analysis.imports import imports
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Structure
 from whereat.analysis.source import Source
+
+_IS_NAMING = np.isin(np.arange(max(Link) + 1), NAMING_LINKS)
 
 
 def structure(text: str, language: str) -> Structure:
@@ -33,7 +35,7 @@ def structure(text: str, language: str) -> Structure:
     places = _table([offset for each in placed for offset in each[:3]], 3)
     for offsets in (lines, spans, links[:4], scopes[:4], places):
         source.to_code_points(offsets)
-    names, tokens = _tokens(text, spans)
+    names, tokens = _tokens(text, np.concatenate([spans, links[:2, _IS_NAMING[links[4]]]], axis=1))
     links = links[:, np.argsort(links[0], kind="stable")]
 
     imported = [each.imported for each in placed]

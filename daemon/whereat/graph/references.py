@@ -1,24 +1,20 @@
 """Definitions, references and hierarchies, as typed values."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from whereat.analysis.facts import Link, ScopeKind
-from whereat.graph import imports
-from whereat.graph.names import lookup, members, targets
+from whereat.analysis.facts import ScopeKind
+from whereat.graph.names import members, targets
 from whereat.graph.names.code import Code
-from whereat.graph.names.judging import Judge, origins
 from whereat.graph.names.model import WHOLE_FILE, Body, Certainty, Site
-from whereat.graph.names.modules import DEFAULT
 from whereat.graph.names.project import Project
+from whereat.graph.names.searching import Search
 from whereat.graph.names.targets import NO_SYMBOL, Target
 from whereat.store.view import Located, View
 
 __all__ = ["NO_SYMBOL", "Calls", "Certainty", "Navigator", "Reference", "Target"]
 
 Role = Literal["call", "import", "inherit", "use", "definition"]
-_SEPARATOR = re.compile(r"::|[/\\]")
 
 
 class Reference(NamedTuple):
@@ -74,10 +70,12 @@ class Navigator:
     ) -> list[Reference]:
         """In the order of paths, definitions included.
 
-        With `dispatch`, uses of the methods that the target overrides are `likely` in every language.
+        `dispatch` adds what reaches the target without naming it: uses of the methods that it overrides
+        are `likely` in every language, and a call of a type counts for its constructor.
         """
-        found = [each for each in self._uses(target, dispatch) if each.certainty >= at_least]
-        return sorted(found)
+        found = {*self._uses(target, dispatch), *(self._constructions(target) if dispatch else ())}
+        best = {each[:3]: each for each in sorted(found) if each.certainty >= at_least}
+        return list(best.values())
 
     def container(self, reference: Reference) -> str:
         return ".".join(self._project[reference.file].container(reference.start))
@@ -161,91 +159,25 @@ class Navigator:
         return [targets.definitions_of(self._project, (site,))[0] for site in sites if site.start >= 0]
 
     def _uses(self, target: Target, dispatch: bool) -> Iterator[Reference]:
-        project = self._project
-        judge = Judge(project, target.name, target.sites, dispatch)
-        families = {project[site.file].language.family for site in target.sites}
         defined = {(each.file, each.symbol.line, each.symbol.column) for each in target.definitions}
-        search = _Search(project, target)
-        for file, name in search:
-            self._check()
-            code = project.parsed(file)
-            if code is None or (families and code.language.family not in families):
-                continue
-            for start in code.occurrences(name):
-                certainty = (
-                    judge.certainty(file, start) if target.sites else self._outside(target, file, start)
-                )
-                if certainty is None:
-                    continue
-                if certainty > Certainty.NAME_ONLY:
-                    search.follow(file, code, start)
-                line, column = code.position(start)
-                role = "definition" if (file, line, column) in defined else _role(code, start, name)
-                if role == "definition" or _is_use(code, start, name):
-                    yield Reference(file, line, column, name, certainty, role, start)
+        for file, start, name, certainty in Search(self._project, target, dispatch).uses(self._check):
+            code = self._project[file]
+            line, column = code.position(start)
+            if (file, line, column) in defined:
+                yield Reference(file, line, column, name, certainty, "definition", start)
+            elif start not in code.mentions:
+                yield Reference(file, line, column, name, certainty, _role(code, start, name), start)
 
-    def _outside(self, target: Target, file: int, start: int) -> Certainty | None:
-        """Judges a use of something that the repository does not define."""
-        found = lookup.meaning(self._project, file, start)
-        if known := origins(self._project, found):
-            dotted = ("." + _SEPARATOR.sub(".", origin) for origin in known)
-            wanted = tuple("." + _SEPARATOR.sub(".", origin) for origin in target.origins)
-            return Certainty.LIKELY if any(origin.endswith(wanted) for origin in dotted) else None
-        if any(site.start == WHOLE_FILE for site in found.sites):
-            return Certainty.LIKELY
-        return None if found.sites or self._project[file].name(start) != target.name else Certainty.NAME_ONLY
-
-
-class _Search:
-    """The files to look in, and for which name. Imports and exports that rename the target add more."""
-
-    def __init__(self, project: Project, target: Target) -> None:
-        self._project = project
-        self._queue: list[tuple[int, str]] = []
-        self._seen: set[tuple[int, str]] = set()
-        is_local = target.definitions and all(
-            each.symbol.kind == "variable" and each.ordinal == NO_SYMBOL and each.symbol.container
-            for each in target.definitions
-        )
-        if is_local:
-            self._add([each.file for each in target.definitions], target.name)
-        elif target.name:
-            self._everywhere(target.name)
-
-    def __iter__(self) -> Iterator[tuple[int, str]]:
-        return iter(self._queue)
-
-    def follow(self, file: int, code: Code, start: int) -> None:
-        statement = code.import_at.get(start)
-        if statement and statement.alias and statement.alias != code.name(start):
-            self._everywhere(statement.alias)
-        for name, values in code.exports.items():
-            if any(code.last_name(value) == start for value in values):
-                self._everywhere(name) if name != DEFAULT else self._default_importers(file)
-
-    def _default_importers(self, file: int) -> None:
-        view = self._project.view
-        files = view.files_naming(DEFAULT) + view.files_naming("require")
-        for other, statements in view.imports_of(files).items():
-            for each in statements:
-                if each.alias and each.name in (DEFAULT, "") and file in imports.resolve(view, other, each):
-                    self._everywhere(each.alias)
-
-    def _everywhere(self, name: str) -> None:
-        if (-1, name) not in self._seen:
-            self._seen.add((-1, name))
-            self._add(self._project.view.files_naming(name), name)
-
-    def _add(self, files: list[int], name: str) -> None:
-        fresh = [(file, name) for file in dict.fromkeys(files) if (file, name) not in self._seen]
-        self._seen.update(fresh)
-        self._queue += fresh
-
-
-def _is_use(code: Code, start: int, name: str) -> bool:
-    """A new name for a thing, the header of another member, and a string are no uses of it."""
-    links = code.links(start, start + len(name))
-    return start not in code.import_aliases and links.keys().isdisjoint((Link.QUOTED, Link.EXPORT))
+    def _constructions(self, target: Target) -> Iterator[Reference]:
+        """The calls of the types whose constructors the target is."""
+        project = self._project
+        for located in target.definitions:
+            site, symbol = project.site(located), located.symbol
+            if site and (
+                symbol.kind == "constructor" or symbol.name in project[site.file].language.constructors
+            ):
+                for each in self._located(list(members.holders(project, site))):
+                    yield from (use for use in self._uses(self.of(each), False) if use.role == "call")
 
 
 def _role(code: Code, start: int, name: str) -> Role:

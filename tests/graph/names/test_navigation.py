@@ -66,6 +66,16 @@ def test_the_definition_is_included_on_request(shop):
     assert [hit["role"] for hit in hits] == ["definition", "import", "inherit"]
 
 
+def test_says_how_many_less_certain_references_it_left_out(shop):
+    found = shop.call("references", name="Order.check")
+    assert (found["total"], found["less_certain"]) == (0, 4)
+
+
+def test_a_call_of_a_class_is_a_call_of_its_constructor(repo):
+    repo.write({"a.py": "class A:\n    def __init__(self): ...\ndef make(): return A()\n"})
+    assert names(repo.hits("hierarchy", name="A.__init__", direction="callers")) == ["make"]
+
+
 def test_the_definition_of_a_module_is_its_file(shop):
     [hit] = shop.hits("definition", path="shop/order.py", line=1, column=12)
     assert (hit["path"], hit["kind"]) == ("shop/base.py", "module")

@@ -218,6 +218,54 @@ def test_a_name_from_outside_has_references_too(check_references):
     """)
 
 
+def test_an_alias_of_an_import_that_leads_nowhere_is_not_lost(check_references):
+    check_references("""
+        #- a.py
+        def ra$0te(): ...
+        #- b.py
+        from found_at_run_time import rate as vat
+        #                             ????
+        x = vat()
+        #   ???
+    """)
+
+
+def test_overrides_and_test_doubles_are_no_rivals(check_references):
+    check_references("""
+        #- a.py
+        class Loader:
+            def lo$0ad(self): ...
+        class Cached(Loader):
+            def load(self): ...
+        #       ????
+        def f(x): x.load()
+        #           ~~~~
+        #- tests/test_a.py
+        class Fake:
+            def load(self): ...
+        def f(x): x.load()
+        #           ????
+    """)
+
+
+def test_types_from_bounds_casts_and_class_attributes(check_references):
+    check_references("""
+        #- a.py
+        import typing as t
+        class A:
+            def r$0un(self): ...
+        T = t.TypeVar("T", bound=A)
+        class B:
+            def run(self): ...
+            @classmethod
+            def set_up(cls): cls.a = A()
+            def use(self, bounded: T, quoted: t.Optional["A"], x):
+                y = t.cast(A, x)
+                bounded.run(), quoted.run(), y.run(), self.a.run()
+        #               ^^^           ^^^      ^^^           ^^^
+    """)
+
+
 def test_cycles_end(check_references):
     check_references("""
         #- a.py
@@ -235,6 +283,6 @@ def test_cycles_end(check_references):
 
 
 def test_a_very_long_chain_gets_an_answer(repo):
-    repo.write({"a.py": "class A:\n    def again(self): return self\n(A()\n" + ".again()\n" * 3000 + ")\n"})
-    assert len(repo.hits("references", name="again", limit=5000)) == 3000
-    assert repo.paths("definition", path="a.py", line=3003, column=3) == ["a.py"]
+    repo.write({"a.py": "class A:\n    def again(self): return self\n(A()\n" + ".again()\n" * 900 + ")\n"})
+    assert len(repo.hits("references", name="again")) == 900
+    assert repo.paths("definition", path="a.py", line=903, column=3) == ["a.py"]

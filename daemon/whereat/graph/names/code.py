@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whereat.analysis.facts import Facts, Link, ScopeKind, Span
+from whereat.analysis.facts import Column, Facts, Link, ScopeKind, Span
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
 from whereat.store.view import View
@@ -155,7 +155,7 @@ class Code:
         return calls.item(2, row), calls.item(3, row)
 
     @cached_property
-    def _calls(self) -> np.ndarray[tuple[int, ...], np.dtype[np.int32]]:
+    def _calls(self) -> Column:
         return self.facts.links[:, self.facts.links[4] == Link.CALL]
 
     @cached_property
@@ -166,6 +166,14 @@ class Code:
         ends, end = self._callee_ends, start + len(name)
         index = bisect_left(ends, end)
         return index < len(ends) and ends[index] == end
+
+    @cached_property
+    def _types(self) -> Column:
+        return self.facts.links[2:4, self.facts.links[4] == Link.TYPE]
+
+    def is_in_type(self, offset: int) -> bool:
+        starts, ends = self._types
+        return bool(((starts <= offset) & (offset < ends)).any())
 
     @cached_property
     def base_names(self) -> set[int | None]:
@@ -230,10 +238,12 @@ class Code:
         }
 
     @cached_property
-    def import_aliases(self) -> set[int]:
-        """The names that only rename an imported name."""
+    def mentions(self) -> set[int]:
+        """The names that are no use of what they mean: new names for it, and names in strings."""
         _, names, aliases = self.facts.import_places
-        return set(aliases[(names >= 0) & (names != aliases)].tolist())
+        starts, kinds = self.facts.links[::4]
+        renamings = aliases[(names >= 0) & (names != aliases)].tolist()
+        return {*renamings, *starts[(kinds == Link.QUOTED) | (kinds == Link.EXPORT)].tolist()}
 
     @cached_property
     def wildcards(self) -> list[Import]:
@@ -250,7 +260,16 @@ class Code:
         return found
 
     @cached_property
-    def _binders(self) -> tuple[np.ndarray[tuple[int, ...], np.dtype[np.int32]], ...]:
+    def export_names(self) -> dict[int | None, list[str]]:
+        """What `exports` calls each name that it holds."""
+        found: dict[int | None, list[str]] = {}
+        for name, values in self.exports.items():
+            for value in values:
+                found.setdefault(self.last_name(value), []).append(name)
+        return found
+
+    @cached_property
+    def _binders(self) -> tuple[Column, ...]:
         starts, kinds = self.facts.links[::4, self.facts.links[4] >= Link.OUTER]
         tokens = self.facts.tokens
         return (

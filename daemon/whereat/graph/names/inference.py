@@ -44,7 +44,8 @@ def evaluate(project: Project, file: int, span: Span) -> Values:
     if Link.ELEMENT in links:
         return _elements(_any_of(project, file, links[Link.ELEMENT]))
     if inner := [each for each in links.get(Link.SAME, ()) if each != span]:
-        return _any_of(project, file, inner)
+        spread_into = (_of_scope(project, file, scope) for scope in code.scopes_spanning(span))
+        return _union([*spread_into, _any_of(project, file, inner)])
     start = code.last_name(span)
     if Link.CALL in links:
         callees = [each for each in links[Link.CALL] if each != span]
@@ -114,11 +115,11 @@ def values_of(project: Project, found: Meaning) -> Values:
     typed = [site for site in sites if Link.TYPE in project[site.file].links_of(site.start)]
     values = [_of_site(project, site) for site in typed or sites]
     if len(typed) < len(sites) and typed:
-        values += [_of_site(project, site) for site in sites if _opens_type(project, site)]
+        values += [_of_site(project, site) for site in sites if opens_type(project, site)]
     return _union([*values, found.values, () if found.complete or found.values else UNKNOWN])
 
 
-def _opens_type(project: Project, site: Site) -> bool:
+def opens_type(project: Project, site: Site) -> bool:
     code = project[site.file]
     scope = code.scope_named(site.start)
     return scope is not None and code.scope(scope).kind <= ScopeKind.TYPE
@@ -219,7 +220,7 @@ def _is_instance(project: Project, file: int, head: int, span: Span) -> bool:
     if any(isinstance(value, This) for value in found.values):
         return True
     return bool(found.sites) and not any(
-        site.start >= 0 and _opens_type(project, site) for site in found.sites
+        site.start >= 0 and opens_type(project, site) for site in found.sites
     )
 
 

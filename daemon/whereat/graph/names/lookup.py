@@ -151,6 +151,8 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Meaning:
         if language.headers_outside and start < scope.body:
             continue
         bindings = _seen_from_inside(code, scope, table.get(index, []), direct)
+        if bindings and not language.headers_outside:
+            bindings = [each for each in bindings if not _is_named_as_its_type(code, each, start, name)]
         if called:
             bindings = [each for each in bindings if not _is_variable(each)] or (
                 bindings if index == 0 else []
@@ -163,7 +165,7 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Meaning:
         if language.implicit_self and index:
             types = _types_opened(project, file, index, scope)
             found = members.of_values(project, types, name) if types else NOTHING
-            if found.sites:
+            if found.sites and not _yields_to_type(project, found.sites[0], name, code.is_in_type(start)):
                 return _in_role(project, file, start, name, found)
             complete &= None not in types
         direct &= scope.kind not in _FUNCTIONS
@@ -174,19 +176,33 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Meaning:
 
 
 def _seen_from_inside(code: Code, scope: Scope, bindings: list[Binding], direct: bool) -> list[Binding]:
-    if scope.kind != ScopeKind.TYPE or not bindings or code.language.implicit_self:
+    if scope.kind != ScopeKind.TYPE or not bindings:
         return bindings
     if code.language.headers_outside:
         # The body of such a class runs like a function's, and its methods do not see it.
         return [each for each in bindings if direct and each.link != Link.FIELD]
-    type_parameters = (each for each in bindings if each.link == Link.LOCAL)
+    # Members are found through the type, so that leaves its type parameters.
+    type_parameters = (each for each in bindings if each.link in (Link.LOCAL, Link.MODULE))
     return [each for each in type_parameters if Link.KEY not in code.links_of(each.start)]
+
+
+def _is_named_as_its_type(code: Code, binding: Binding, use: int, name: str) -> bool:
+    """In `struct inode *inode` and `url *url.URL`, the variable does not hide the type from other types."""
+    types = code.links_of(binding.start).get(Link.TYPE, ()) if _is_variable(binding) else ()
+    written = (code.name(start) for span in types for start in code.names_between(*span))
+    return name in written and code.is_in_type(use)
+
+
+def _yields_to_type(project: Project, member: Site, name: str, in_type: bool) -> bool:
+    """A constructor has the name of its type, and a field may have. Neither hides the type."""
+    if member.start < 0:
+        return False
+    is_constructor = project[member.file].container(member.start)[-1:] == [name]
+    return is_constructor or (in_type and not inference.opens_type(project, member))
 
 
 def _in_force(code: Code, scope: Scope, binding: Binding, use: int) -> bool:
     """Whether a binding already hides those further out, at a use in its own scope."""
-    if scope.kind == ScopeKind.TYPE and code.language.implicit_self:
-        return True
     runs_in_order = code.language.headers_outside and scope.kind not in _FUNCTIONS
     if binding.link == Link.VARIABLE and code.language.function_locals and not runs_in_order:
         return True

@@ -1,7 +1,8 @@
 """Names that come from other files: through imports, or because the language shares them."""
 
+import re
+
 from whereat.analysis.facts import Link, Span
-from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
 from whereat.graph import imports
 from whereat.graph.names import inference, lookup, members
@@ -10,6 +11,7 @@ from whereat.graph.names.project import Project, remembered
 from whereat.store.view import Located
 
 DEFAULT = "default"
+_SEPARATOR = re.compile(r"->|[.#:\\/]")
 
 
 @remembered(())
@@ -62,6 +64,19 @@ def _whole(project: Project, module: Module) -> Meaning:
     if not named.sites and container:
         named = _shared(project, module.file, f"{container}.{name}", {""}, any_package=True)
     return Meaning(named.sites or sites, (module,), complete=bool(files or named.sites))
+
+
+def origins(project: Project, found: Meaning) -> set[tuple[str, ...]]:
+    """The paths, such as `("json", "dumps")`, of the things outside the repository that a name means."""
+    written = [value.origin for value in found.values if isinstance(value, Outside)]
+    for value in found.values:
+        if isinstance(value, Module) and not files_of(project, *value):
+            written.append(value.imported.module)
+    return {split_path(each) for each in written} - {()}
+
+
+def split_path(written: str) -> tuple[str, ...]:
+    return tuple(filter(None, _SEPARATOR.split(written)))
 
 
 def _is_assigned(project: Project, file: int) -> bool:
@@ -156,6 +171,10 @@ def unbound(project: Project, file: int, start: int, name: str) -> Meaning:
         found = _shared(project, file, name, opened)
     else:
         found = _through_wildcards(project, file, name)
+    if not found.found and code.language.separator == "::":
+        # `crate::a::f()` needs no import.
+        module = Module(file, Import(name, "", "", *code.position(start)))
+        found = _whole(project, module) if files_of(project, *module) else NOTHING
     if found.found or (project.symbols(name) and not code.language.explicit_imports):
         return found
     resolved = all(files_of(project, file, statement) for statement in code.wildcards)
@@ -223,8 +242,7 @@ def _in_container(project: Project, family: str, name: str, container: str) -> t
 
 
 def _public_site(project: Project, located: Located, family: str) -> Site | None:
-    language = LANGUAGES.get(project.view.language(located.file))
-    site = project.site(located) if language and language.family == family else None
+    site = project.site(located) if project.family(located.file) == family else None
     return site if site and Link.PRIVATE not in project[site.file].links_of(site.start) else None
 
 

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable, Hashable
 from typing import Concatenate, ParamSpec, TypeVar
 
+from whereat.analysis.languages import LANGUAGES
 from whereat.graph.names.code import Code, code_of
 from whereat.graph.names.model import Site
 from whereat.store.view import Located, View
@@ -35,6 +36,11 @@ class Project:
         if code is None:
             raise KeyError(f"{self.view.path(file)} has no code")
         return code
+
+    def family(self, file: int) -> str:
+        """Known without reading the file's facts."""
+        language = LANGUAGES.get(self.view.language(file))
+        return language.family if language else ""
 
     def symbols(self, name: str) -> list[Located]:
         """The definitions of a name in code."""

@@ -1,14 +1,13 @@
 """What a question is about: the definitions that a name, or a place in a file, stands for."""
 
-import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from whereat.analysis.facts import Link
+from whereat.analysis.facts import Link, ScopeKind
 from whereat.analysis.model import Symbol
 from whereat.analysis.roles import role_of
 from whereat.graph.names import inference, lookup, members, modules
-from whereat.graph.names.judging import Judge, origins
+from whereat.graph.names.judging import Judge
 from whereat.graph.names.model import WHOLE_FILE, Certainty, Site
 from whereat.graph.names.project import Project
 from whereat.protocol.errors import WhereatError
@@ -17,7 +16,6 @@ from whereat.store.view import Located, View
 # The `ordinal` of a definition that is no symbol: a local, or a whole file.
 NO_SYMBOL = -1
 MAX_GUESSES = 200
-_SEPARATOR = re.compile(r"::|->|[.#:\\/]")
 
 
 class Target(NamedTuple):
@@ -25,7 +23,8 @@ class Target(NamedTuple):
     definitions: list[Located]
     sites: frozenset[Site] = frozenset()  # The definitions, and all else that binds the same thing.
     certainty: Certainty = Certainty.RESOLVED
-    origins: frozenset[str] = frozenset()  # Of a thing outside the repository: how its dotted name ends.
+    origins: frozenset[tuple[str, ...]] = frozenset()  # Of a thing outside the repository: how its path ends.
+    is_local: bool = False  # No other file can name it.
 
 
 def of_definitions(project: Project, name: str, definitions: list[Located]) -> Target:
@@ -41,14 +40,14 @@ def of_definitions(project: Project, name: str, definitions: list[Located]) -> T
 def named(project: Project, written: str) -> Target:
     """All definitions of `filter`, `QuerySet.filter` or `models.query.QuerySet`, source first."""
     written = written.strip().removesuffix("()")
-    *qualifiers, name = list(filter(None, _SEPARATOR.split(written))) or [written]
+    *qualifiers, name = modules.split_path(written) or [written]
     if whole := project.symbols(written):
         name, found = written, whole
     else:
         found = _qualified(project, qualifiers, name)
     if not found:
         headings = project.view.symbols_named(written)
-        return Target(name, headings, origins=frozenset({".".join([*qualifiers, name])}))
+        return Target(name, headings, origins=frozenset({(*qualifiers, name)}))
     ordered = sorted(found, key=lambda each: role_of(project.view.path(each.file)))
     return of_definitions(project, name, ordered)
 
@@ -72,7 +71,7 @@ def _qualified(project: Project, qualifiers: list[str], name: str) -> list[Locat
 
 def _full_path(view: View, located: Located) -> list[str]:
     path = view.path(located.file).rpartition(".")[0].split("/")
-    return [*path, *filter(None, _SEPARATOR.split(located.symbol.container))]
+    return [*path, *modules.split_path(located.symbol.container)]
 
 
 def _in_order(some: list[str], among: list[str]) -> bool:
@@ -100,14 +99,19 @@ def of_name(project: Project, file: int, start: int) -> Target:
     if (links := code.links_of(start)) and Link.LOCAL in links and Link.MEMBER in links and len(sites) > 1:
         sites = tuple(site for site in sites if site != (file, start))
     if not sites:
-        return _guessed(project, file, start, frozenset(origins(project, found)))
+        return _guessed(project, file, start, frozenset(modules.origins(project, found)))
     if sites[0].start >= 0 and _is_shared(project, sites[0]):
         sites = tuple(dict.fromkeys([*sites, *_counterparts(project, sites[0])]))
     definitions = definitions_of(project, sites)
-    name = definitions[0].symbol.name if sites[0].start >= 0 else name
-    return Target(
-        name, definitions, frozenset(sites), Certainty.LIKELY if found.likely else Certainty.RESOLVED
-    )
+    certainty = Certainty.LIKELY if found.likely else Certainty.RESOLVED
+    if sites[0].start < 0:
+        return Target(name, definitions, frozenset(sites), certainty)
+    first, home = definitions[0], project[sites[0].file]
+    # Other files name a parameter too, as a keyword.
+    around = (scope for _, scope in home.scopes_around(sites[0].start) if scope.kind != ScopeKind.BLOCK)
+    in_body = (scope := next(around)).kind == ScopeKind.FUNCTION and scope.body <= sites[0].start
+    is_local = in_body and first.ordinal == NO_SYMBOL
+    return Target(first.symbol.name, definitions, frozenset(sites), certainty, is_local=is_local)
 
 
 def _is_shared(project: Project, site: Site) -> bool:
@@ -128,12 +132,12 @@ def is_declaration(project: Project, site: Site) -> bool:
     return site.start >= 0 and Link.DECLARATION in project[site.file].links_of(site.start)
 
 
-def _guessed(project: Project, file: int, start: int, outside: frozenset[str]) -> Target:
+def _guessed(project: Project, file: int, start: int, outside: frozenset[tuple[str, ...]]) -> Target:
     name, family = project[file].name(start), project[file].language.family
     guesses: dict[Certainty | None, list[Located]] = {}
     for located in project.symbols(name)[:MAX_GUESSES]:
         if (site := project.site(located)) and project[site.file].language.family == family:
-            certainty = Judge(project, name, frozenset({site}), dispatch=False).certainty(file, start)
+            certainty = Judge(project, name, frozenset({site}), dispatch=False).certainty(file, start, name)
             guesses.setdefault(certainty, []).append(located)
     for certainty in (Certainty.LIKELY,) if outside else (Certainty.LIKELY, Certainty.NAME_ONLY):
         if certainty in guesses:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NotRequired
 
 from whereat.protocol.requests.base import MAX_QUERY_LENGTH, ViewRequest, between
-from whereat.protocol.results import Hit, SymbolHit
+from whereat.protocol.results import Answer, Hit, SymbolHit
 
 CertaintyName = Literal["resolved", "likely", "name_only"]
 Direction = Literal["callers", "callees", "supertypes", "subtypes", "implementations"]
@@ -36,6 +36,11 @@ class ReferenceHit(Hit):
     """`container` is the symbol around the reference."""
 
     role: Literal["call", "import", "inherit", "use", "definition"]
+
+
+class ReferencesAnswer(Answer):
+    total: int  # Over all pages.
+    less_certain: int  # How many more a `min_certainty` of `name_only` would give.
 
 
 class HierarchyHit(SymbolHit):

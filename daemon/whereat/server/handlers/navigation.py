@@ -9,6 +9,7 @@ from whereat.protocol.requests.navigation import (
     HierarchyHit,
     HierarchyRequest,
     ReferenceHit,
+    ReferencesAnswer,
     ReferencesRequest,
 )
 from whereat.protocol.results import Answer, SymbolHit
@@ -26,11 +27,13 @@ def definition(call: Call, request: DefinitionRequest) -> Answer:
 
 
 @method("references")
-def references(call: Call, request: ReferencesRequest) -> Answer:
+def references(call: Call, request: ReferencesRequest) -> ReferencesAnswer:
     view, navigator, target = _ask(call, request)
-    found = navigator.references(target, Certainty[request.min_certainty.upper()])
-    wanted = (each for each in found if request.include_definition or each.role != "definition")
-    return answer(view, request, (_reference_hit(view, navigator, each) for each in wanted))
+    found = navigator.references(target, Certainty.NAME_ONLY)
+    wanted = [each for each in found if request.include_definition or each.role != "definition"]
+    kept = [each for each in wanted if each.certainty >= Certainty[request.min_certainty.upper()]]
+    hits = (_reference_hit(view, navigator, each) for each in kept)
+    return {**answer(view, request, hits), "total": len(kept), "less_certain": len(wanted) - len(kept)}
 
 
 @method("hierarchy")

@@ -25,7 +25,8 @@
 (assignment_expression
   left: (member_expression object: (identifier) @owner property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)] @value
-  (#not-any-of? @owner "exports" "module")) @definition.method
+  (#not-match? @owner "^(exports|module)$")) @definition.method
+(class name: (_) @name body: (_) @body) @definition.class
 (lexical_declaration "const" (variable_declarator name: (identifier) @name value: (_)? @value) @definition.constant)
 (variable_declarator name: (identifier) @name value: (_)? @value) @definition.variable
 

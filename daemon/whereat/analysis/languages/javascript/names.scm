@@ -34,6 +34,7 @@
 (ternary_expression alternative: (_) @inner) @same
 (binary_expression left: (_) @inner operator: ["??" "||"]) @same
 (binary_expression operator: ["??" "||"] right: (_) @inner) @same
+(object (spread_element (_) @inner)) @same
 (subscript_expression object: (_) @inner) @element
 
 (member_expression object: [(string) (template_string) (array) (regex)] @literal)

@@ -13,10 +13,10 @@
 (assignment left: (pattern_list (identifier) @name)) @definition.variable
 (assignment
   left: (attribute object: (identifier) @_self attribute: (_) @name) type: (_)? @type right: (_)? @value
-  (#eq? @_self "self")) @definition.field
+  (#any-of? @_self "self" "cls")) @definition.field
 (assignment
   left: (pattern_list (attribute object: (identifier) @_self attribute: (_) @name))
-  (#eq? @_self "self")) @definition.field
+  (#any-of? @_self "self" "cls")) @definition.field
 
 (comment) @comment
 (decorator) @prefix

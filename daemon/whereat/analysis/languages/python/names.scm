@@ -30,6 +30,13 @@
 (call function: (_) @callee) @call
 (type (_) @inner) @same
 (type (string (string_content) @quoted @inner) @same (#match? @quoted "^\\w+$"))
+(type (subscript subscript: (string (string_content) @quoted @inner) @same) (#match? @quoted "^\\w+$"))
+(assignment
+  right: (call arguments: (argument_list . (string) . (keyword_argument name: (_) @_bound value: (_) @inner))) @same
+  (#eq? @_bound "bound"))
+(assignment
+  right: (call function: (_) @_cast arguments: (argument_list . (_) @inner . (_) .)) @same
+  (#any-of? @_cast "cast" "t.cast" "typing.cast"))
 (await (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 (boolean_operator (_) @inner) @same
