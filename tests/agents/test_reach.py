@@ -1,5 +1,7 @@
 """Which repository, worktree and revision a tool's answer is about."""
 
+import os
+
 import pytest
 
 from tests.agents.client import agent_in
@@ -70,6 +72,20 @@ def test_a_branch_is_its_commit_and_says_when_the_tree_has_more(agent, work):
         assert '/linked"' in agent.text("get_file", path="a.py", repository=":topic")
     finally:
         work.write({"new.py": None})
+
+
+def test_odd_names_and_long_lines_do_not_break_an_answer(agent, work):
+    name = os.fsdecode(b"caf\xe9/\xff.py")
+    work.write({name: f"import a\nlong = '{'x' * 5000} needle {'x' * 5000}'\n"})
+    try:
+        found = agent.text("text_pattern_search", query="needle")
+        assert "caf\ufffd/\ufffd.py:2: …xxx" in found
+        assert " needle " in found
+        assert "caf\ufffd/" in agent.text("repository_context")
+        assert "caf\ufffd/" in agent.text("branch_diff", base="main")
+        assert "caf\ufffd/" in agent.text("dependency_search", query="a.py")
+    finally:
+        work.write({name: None})
 
 
 def test_outlives_its_daemon_and_needs_no_repository_to_start(new_daemon, new_repo, tmp_path):

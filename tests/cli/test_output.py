@@ -9,7 +9,7 @@ import subprocess
 import psutil
 import pytest
 
-from tests.harness import wait_until
+from tests.harness import Repo, wait_until
 from whereat.protocol import launch_command
 
 EVIL = "\x1b]0;title\x07\x1b[2J\x9b\u202e"
@@ -42,7 +42,8 @@ def test_escape_codes_stay_text(repo, on_terminal, command):
         assert not set(written) & set("\x1b\x07\x9b\u202e")
 
 
-def test_a_path_that_is_not_utf8_keeps_its_bytes(repo):
+def test_a_path_that_is_not_utf8_keeps_its_bytes(daemon, tmp_path):
+    repo = Repo(tmp_path / os.fsdecode(b"r\xe9po"), daemon).init()
     repo.write({os.fsdecode(b"caf\xe9.py"): "def thé(): ...\n"})
 
     done = repo.run("symbols", "thé", text=False, env=repo.daemon.env | {"LC_ALL": "C"})

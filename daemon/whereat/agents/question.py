@@ -1,5 +1,6 @@
 """One call of a tool: which repository and revision it is about, and which page it wants."""
 
+import contextlib
 import time
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -78,17 +79,16 @@ class Question:
         """The worktree in reach that has this revision checked out, if its files differ from the commit."""
         listing = self.call("branches", {})
         names = {each.root: each.name for each in self.access.repositories() if each.branch is None}
-        roots = [
-            each["path"]
-            for each in listing["worktrees"]
-            if each["branch"] == self.origin["branch"] is not None
-        ]
+        branch = self.origin["branch"]
+        roots = [each["path"] for each in listing["worktrees"] if branch and each["branch"] == branch]
         if listing["commit"] == self.origin["commit"] and not roots:
             roots = [listing["root"]]
         for root in filter(names.__contains__, roots):
-            params = {"root": root, "base": self.origin["commit"], "direct": True, "limit": 1}
-            if self.access.call("diff", params)["files"]:
-                return names[root]
+            params = {"root": root, "base": self.origin["commit"], "direct": True, "limit": 1, "depth": 0}
+            # Git goes on listing a worktree whose folder is gone.
+            with contextlib.suppress(WhereatError):
+                if self.access.call("diff", params)["files"]:
+                    return names[root]
         return None
 
 

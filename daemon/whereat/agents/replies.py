@@ -1,5 +1,7 @@
 """Fits what a tool found into a budget of tokens, as compact text and as structured content."""
 
+import base64
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -30,13 +32,15 @@ class Found:
     start: int = 0  # How many results were skipped before `items`.
 
 
-def clipped(line: str) -> str:
-    return line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + "…"
+def clipped(line: str, focus: int = 0) -> str:
+    """As much of a line as is worth its tokens, from a little before the offset `focus`."""
+    start = 0 if focus < _LONGEST_LINE // 2 or len(line) <= _LONGEST_LINE else focus - _LONGEST_LINE // 4
+    return "…" * (start > 0) + line[start : start + _LONGEST_LINE] + "…" * (start + _LONGEST_LINE < len(line))
 
 
 def line_item(hit: Mapping[str, Any], section: str = "", remark: str = "") -> Item:
     """A hit as `path:line: text`."""
-    text = clipped(hit["text"].strip().partition("\n")[0])
+    text = clipped(hit["text"].partition("\n")[0], hit["column"] - hit.get("text_column", 1)).strip()
     shown = f"{hit['path']}:{hit['line']}: {text}" + (f"  [{remark}]" if remark else "")
     return Item([shown], fields_of(hit) | {"text": text}, section)
 
@@ -85,9 +89,16 @@ def reply(
         "next_offset": following,
         "notes": [*heading[1:], *found.notes],
     }
-    return CallToolResult(
-        content=[TextContent(text="\n".join(map(printable, lines)))], structured_content=content
+    text = "\n".join(map(printable, lines))
+    return CallToolResult(content=[TextContent(text=valid(text))], structured_content=valid(content))
+
+
+def valid(value: Any) -> Any:
+    """As JSON can carry it: a name that is not UTF-8 is made readable, and its own bytes are in base64."""
+    data = json.dumps(value, ensure_ascii=False, default=lambda raw: base64.b64encode(raw).decode()).encode(
+        errors="surrogateescape"
     )
+    return json.loads(data.decode(errors="replace"))
 
 
 def _next_page(offset: int) -> str:

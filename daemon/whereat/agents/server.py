@@ -15,7 +15,7 @@ from pydantic import Field
 
 from whereat.agents.access import Access
 from whereat.agents.question import Question
-from whereat.agents.replies import Found, reply
+from whereat.agents.replies import Found, reply, valid
 from whereat.agents.tools import briefing, graph, manual, reading, searching, web
 from whereat.protocol import VERSION
 from whereat.protocol.errors import WhereatError
@@ -83,7 +83,7 @@ def _served(
                 question = await _in_thread(lambda: Question(access, repository, offset, max_tokens))
                 return await _with_progress(context, question, lambda: _answer(tool, question, arguments))
         except WhereatError as error:
-            raise ToolError(printable(f"{error.message} {error.hint} ({error.code})")) from error
+            raise ToolError(valid(printable(f"{error.message} {error.hint} ({error.code})"))) from error
 
     shared: list[tuple[str, object, object]] = [
         *([("repository", _Repository, None)] if tool in _ABOUT_CODE else []),

@@ -54,8 +54,11 @@ def note_gaps(args: Namespace, answer: Wire, raising: str = "-n") -> None:
 
 def path_of(answer: Wire, hit: Wire) -> str:
     """A hit's path from the current folder."""
-    path = os.fsdecode(hit["path_bytes"]) if "path_bytes" in hit else hit["path"]
-    return os.path.relpath(os.path.join(hit.get("root") or answer["root"], path))
+    return os.path.relpath(os.path.join(_exact(hit, "root") or _exact(answer, "root"), _exact(hit, "path")))
+
+
+def _exact(values: Wire, key: str) -> str:
+    return os.fsdecode(values.get(f"{key}_bytes") or values.get(key) or "")
 
 
 def print_text(hit: Wire) -> None:

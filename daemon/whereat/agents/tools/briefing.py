@@ -6,7 +6,7 @@ from typing import Any
 
 from whereat.agents.question import Question
 from whereat.agents.replies import Found, Item, block_item, line_item, qualified
-from whereat.agents.tools.searching import doubts
+from whereat.agents.tools.searching import as_signature, doubts
 
 _SHOWN_BRANCHES = 15
 
@@ -43,10 +43,7 @@ def repository_context(question: Question) -> Found:
         for each in summary["layout"]
     ]
     items += [line_item(hit, "entry points") for hit in summary["entry_points"]]
-    items += [
-        line_item({**hit, "text": hit["signature"] or hit["text"]}, "important symbols")
-        for hit in summary["results"]
-    ]
+    items += [line_item(as_signature(hit), "important symbols") for hit in summary["results"]]
     shown, others = branches[:_SHOWN_BRANCHES], len(branches[_SHOWN_BRANCHES:])
     languages = ", ".join(f"{name} {files}" for name, files in summary["languages"].items())
     notes = [f"{summary['files']} files: {languages}"]

@@ -95,7 +95,7 @@ def _dependency_item(hit: Mapping[str, Any]) -> Item:
         hit["certainty"] * (hit["certainty"] != "resolved"),
     ]
     item = line_item(
-        {**hit, "line": shown["line"], "end_line": shown["line"], "text": shown["text"]},
+        {**hit, **shown},
         remark=" ".join(filter(None, remark)),
     )
     return item._replace(data={**item.data, "relation": hit["relation"], "depth": hit["depth"]})

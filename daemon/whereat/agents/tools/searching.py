@@ -80,11 +80,15 @@ def text_pattern_search(
     return question.page("grep", line_item, pattern=query, path=path, language=language, **flags)[0]
 
 
+def as_signature(hit: Mapping[str, Any]) -> Mapping[str, Any]:
+    return {**hit, "text": hit["signature"], "column": 1} if hit["signature"] else hit
+
+
 def symbol_item(hit: Mapping[str, Any], section: str = "") -> Item:
     """A definition as its signature, with its kind, its lines and the start of its docs."""
     first, last = hit["span"]
     item = line_item(
-        {**hit, "text": hit["signature"] or hit["text"]},
+        as_signature(hit),
         section,
         f"{hit['kind']} {qualified(hit)}, lines {first}-{last}",
     )
