@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from whereat.cli import hits, output, pictures
 from whereat.cli.output import paint
 from whereat.cli.pictures import name_of, place_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from whereat.cli.pictures import Record
 
 _INWARD = ("in", "importers", "callers", "subtypes")
@@ -37,15 +37,19 @@ def _tests_section(answer: Record) -> None:
         output.line()
         output.line(paint("Tests to run, nearest first", "bold"))
         output.table(
-            ("", paint(hits.path_of(answer, test), "path"), paint(_why(test), "dim"))
+            ("", paint(hits.path_of(answer, test), "path"), paint(_why(answer, test), "dim"))
             for test in tests[:_TESTS_SHOWN]
         )
         if len(tests) > _TESTS_SHOWN:
             output.line(paint(f"  and {len(tests) - _TESTS_SHOWN:,} more; --tests lists all", "dim"))
 
 
-def _why(test: Record) -> str:
-    return " ← ".join(each.rpartition(":")[2] for each in test["via"]) or "changed"
+def _why(answer: Record, test: Record) -> str:
+    if test["via"]:
+        return " ← ".join(re.split("[:/]", each)[-1] for each in test["via"])
+    if "dangling" not in answer:
+        return "the target"
+    return "dangling" if any(hit["path"] == test["path"] for hit in answer["dangling"]) else "changed"
 
 
 def impact_tree(answer: Record) -> None:
@@ -78,7 +82,7 @@ def diff_tree(answer: Record) -> None:
     for path, changes in by_path.items():
         output.line()
         output.line(paint(path, "path"))
-        output.table(_change_rows(answer, sorted(changes, key=lambda hit: hit["line"])))
+        _change_lines(sorted(changes, key=lambda hit: hit["line"]))
     others = [file for file in answer["files"] if hits.path_of(answer, file) not in by_path]
     if others and not answer["truncated"]:
         output.line()
@@ -93,24 +97,22 @@ def diff_tree(answer: Record) -> None:
     _tests_section(answer)
 
 
-def _change_rows(answer: Record, changes: list[Record]) -> Iterator[tuple[object, ...]]:
+def _change_lines(changes: list[Record]) -> None:
     """The members of a type that came, went or moved as a whole are left out."""
-    whole = {
-        (name_of(hit), hit["change"]) for hit in changes if hit["change"] in ("added", "removed", "moved")
-    }
+    whole = {(name_of(hit), hit["change"]) for hit in changes if hit["change"] not in ("body", "signature")}
     for hit in changes:
         how, remark = hit["change"], ""
         if (hit["container"], how) in whole:
             continue
         if how == "moved":
-            remark = f"from {name_of(hit['before'])} in {hits.path_of(answer, hit['before'])}"
+            remark = f"  from {hit['before']['id']}"
         elif "renamed_to" in hit:
-            remark = f"now {hit['renamed_to']}?"
-        label = paint(how, _CHANGE_STYLES[how])
-        yield "", paint(hit["line"], "number"), label, f"{hit['kind']} {name_of(hit)}", paint(remark, "dim")
-        if how == "signature":
-            yield "", "", paint("was", "dim"), paint(hit["before"]["signature"], "dim"), ""
-            yield "", "", paint("now", "dim"), paint(hit["signature"], "dim"), ""
+            remark = f"  now {hit['renamed_to']}?"
+        start = paint(f"{hit['line']:>6}  ", "number"), paint(f"{how:<11}", _CHANGE_STYLES[how])
+        output.line(*start, f"{hit['kind']} {name_of(hit)}", paint(remark, "dim"))
+        if "before" in hit and how != "body" and hit["before"]["signature"] != hit["signature"]:
+            output.line(paint(f"{'':19}- {hit['before']['signature']}", "dim"))
+            output.line(paint(f"{'':19}+ {hit['signature']}", "dim"))
 
 
 def diff_list(answer: Record) -> None:
@@ -119,7 +121,7 @@ def diff_list(answer: Record) -> None:
     for hit in answer["dangling"]:
         _list_line(answer, hit, "dangling")
     for test in answer["tests"]:
-        _list_line(answer, {**test, "text": _why(test)}, "test")
+        _list_line(answer, {**test, "text": _why(answer, test)}, "test")
 
 
 def diff_picture(answer: Record) -> None:
@@ -185,6 +187,10 @@ def package_users(answer: Record) -> None:
     for hit in answer["results"]:
         output.line(paint(hit["name"], "bold"), f" {hit['version']}  ", paint(place_of(answer, hit), "dim"))
         output.table(("", paint(place_of(answer, use), "path"), use["text"].strip()) for use in hit["uses"])
+
+
+def package_uses(answer: Record) -> None:
+    hit_list({**answer, "results": [use for hit in answer["results"] for use in hit["uses"]]})
 
 
 def packages_picture(answer: Record) -> None:

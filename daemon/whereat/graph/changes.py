@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -10,6 +11,7 @@ from rapidfuzz.distance import Indel
 from whereat.analysis.model import Symbol
 from whereat.graph.file_graph import Check
 from whereat.graph.walk import Node
+from whereat.sources import reasons
 from whereat.store.view import View
 
 How = Literal["removed", "signature", "moved", "body", "added"]
@@ -50,15 +52,19 @@ class Change(NamedTuple):
 
 
 def changed_files(old: View, new: View) -> list[FileChange]:
-    """A file that is pending in either view is left out: it may be the same."""
+    """A file that is pending or skipped in either view, as outside a sparse checkout, is left out."""
     found = []
     for path in sorted({*old.paths.names, *new.paths.names}):
-        before, after = old.paths.slots.get(path), new.paths.slots.get(path)
-        if (before is not None and not old.present[before]) or (after is not None and not new.present[after]):
+        before, after = old.file(path), new.file(path)
+        if (before is None and _is_unread(old, path)) or (after is None and _is_unread(new, path)):
             continue
         if before is None or after is None or old.identity(before) != new.identity(after):
             found.append(FileChange(path, before, after))
     return found
+
+
+def _is_unread(view: View, path: str) -> bool:
+    return path in view.paths.slots or view.about.why_absent(path) not in (None, reasons.MISSING)
 
 
 def changed_symbols(old: View, new: View, files: list[FileChange], check: Check) -> list[Change]:
@@ -73,7 +79,8 @@ def changed_symbols(old: View, new: View, files: list[FileChange], check: Check)
         gone += before
         come += after
     found += (Change("moved", a, b) for a, b in _moves(gone, come, check))
-    renamed = dict(_pair(list(gone), list(come), _without_name))
+    # A docstring may keep the old name, and a recursive call cannot.
+    renamed = dict(each for n in (1, -1) for each in _pair(gone[:], come[:], partial(_without_name, count=n)))
     found += (Change("removed", version, None, renamed.get(version)) for version in gone)
     return found + [Change("added", None, version) for version in come]
 
@@ -81,31 +88,34 @@ def changed_symbols(old: View, new: View, files: list[FileChange], check: Check)
 def _versions(view: View, file: int | None) -> list[Version]:
     if file is None or not (symbols := view.symbols(file)):
         return []
-    lines = view.lines(file)
-    bodies: list[list[str]] = [[] for _ in symbols]
-    owners: dict[int, list[int]] = {}
-    # Longest first, so that a line ends up with the innermost symbols. A first line is shared.
-    for ordinal, symbol in sorted(
-        enumerate(symbols), key=lambda each: each[1].first_line - each[1].last_line
-    ):
-        for number in range(symbol.first_line, min(symbol.last_line, len(lines)) + 1):
-            around = owners.get(number, [])
-            # A field that a method assigns is still a line of that method.
-            shares = symbol.kind in _VALUES and any(symbols[o].container == symbol.container for o in around)
-            owners[number] = [o for o in around if shares or symbols[o].line == number] + [ordinal]
-    for number in sorted(owners):
-        if line := lines[number - 1].rstrip():
-            for ordinal in owners[number]:
-                bodies[ordinal].append(line)
+    lines, inner = view.lines(file), _nested(symbols)
     return [
-        Version(view.path(file), Node(file, ordinal), symbol, _dedented(body))
-        for ordinal, (symbol, body) in enumerate(zip(symbols, bodies, strict=True))
+        Version(view.path(file), Node(file, ordinal), symbol, _body(lines, symbol, inner[symbol]))
+        for ordinal, symbol in enumerate(symbols)
     ]
 
 
-def _dedented(lines: list[str]) -> tuple[str, ...]:
-    margin = lines[0].removesuffix(lines[0].lstrip()) if lines else ""
-    return tuple(line.removeprefix(margin) for line in lines)
+def _nested(symbols: list[Symbol]) -> dict[Symbol, list[Symbol]]:
+    """The symbols directly inside each. A field that a method assigns is still a line of that method."""
+    inner: dict[Symbol, list[Symbol]] = defaultdict(list)
+    around: list[Symbol] = []
+    for symbol in sorted(symbols, key=lambda each: (each.first_line, -each.last_line)):
+        while around and around[-1].last_line < symbol.last_line:
+            around.pop()
+        is_assigned = bool(around) and symbol.kind in _VALUES and symbol.container == around[-1].container
+        if around and symbol.first_line > around[-1].line and not is_assigned:
+            inner[around[-1]].append(symbol)
+        around.append(symbol)
+    return inner
+
+
+def _body(lines: list[str], symbol: Symbol, inner: list[Symbol]) -> tuple[str, ...]:
+    """With no blank lines, and without the indentation of the first."""
+    starts = [symbol.first_line - 1, *(each.last_line for each in inner)]
+    ends = [*(each.first_line - 1 for each in inner), symbol.last_line]
+    own = [line for start, end in zip(starts, ends, strict=True) for line in lines[start:end]]
+    margin = own[0].removesuffix(own[0].lstrip()) if own else ""
+    return tuple(filter(None, [line.removeprefix(margin).rstrip() for line in own]))
 
 
 def _header(symbol: Symbol) -> str:
@@ -130,10 +140,10 @@ _SAME_SYMBOL: tuple[Key, ...] = (
 )
 
 
-def _without_name(version: Version) -> Hashable:
+def _without_name(version: Version, count: int) -> Hashable:
     if len(version.body) < 2:
         return version
-    body = tuple(line.replace(version.symbol.name, "") for line in version.body)
+    body = "\n".join(version.body).replace(version.symbol.name, "", count)
     return version.path, version.symbol.container, body
 
 

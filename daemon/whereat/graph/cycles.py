@@ -19,10 +19,10 @@ class Tangle(NamedTuple):
 def tangles(view: View, through: Collection[int], include_deferred: bool, check: Check) -> list[Tangle]:
     """The groups with a file of `through`, largest first. A deferred import is one inside a function."""
     edges = file_graph(view, check).edges
-    groups = _groups(map(Edge._make, edges[edges[:, 4] == 0].tolist()))
+    groups = components(map(Edge._make, edges[edges[:, 4] == 0].tolist()))
     if not include_deferred:
         inside = (edge for group in groups for out in group.values() for edge in out)
-        groups = _groups(edge for edge in inside if not _is_deferred(view, edge))
+        groups = components(edge for edge in inside if not _is_deferred(view, edge))
     found = []
     for group in groups:
         check()
@@ -36,7 +36,7 @@ def _is_deferred(view: View, edge: Edge) -> bool:
     return any(s.kind in _FUNCTIONS and s.first_line <= edge.line <= s.last_line for s in symbols)
 
 
-def _groups(edges: Iterable[Edge]) -> list[dict[int, list[Edge]]]:
+def components(edges: Iterable[Edge]) -> list[dict[int, list[Edge]]]:
     """The strongly connected components of several files, with the edges inside each (Kosaraju)."""
     out: dict[int, list[Edge]] = {}
     back: dict[int, list[int]] = {}

@@ -1,5 +1,6 @@
 """The references that a removal or a move has left with nothing to refer to."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from whereat.graph import imports
 from whereat.graph.changes import Change, FileChange, Version
 from whereat.graph.explorer import BUDGET
 from whereat.graph.file_graph import Check, file_graph
+from whereat.graph.imports.declarations import qualified
+from whereat.graph.nodes import is_implicit
 from whereat.graph.references import Certainty, Navigator, Reference, Target
 from whereat.graph.walk import Node, Site
 from whereat.store.hits import located_at
@@ -28,14 +31,19 @@ class DanglingSearch:
         self._before, self._after = Navigator(old, check), Navigator(new, check)
 
     def run(self, files: list[FileChange], changes: list[Change]) -> list[Dangling]:
+        left = [c.old for c in changes if c.old and c.how in ("removed", "moved")]
+        names = {(version.path, qualified(version.symbol)) for version in left}
         gone: dict[str, list[Version]] = {}
-        for change in changes:
-            if change.old and change.how in ("removed", "moved") and change.old.symbol.kind != "heading":
-                gone.setdefault(change.old.symbol.name, []).append(change.old)
+        for version in left:
+            symbol = version.symbol
+            # Code that uses a member of a type that is gone is found by its use of the type.
+            is_covered = (version.path, symbol.container) in names or is_implicit(symbol)
+            if symbol.kind != "heading" and not is_covered and not self._is_still_assigned(version):
+                gone.setdefault(symbol.name, []).append(version)
         found: list[Dangling] = []
-        budget = 2 * BUDGET
+        budget = BUDGET
         for cost, name in sorted((len(self._new.files_naming(name)), name) for name in gone):
-            if cost * len(gone[name]) > budget and budget < 2 * BUDGET:
+            if cost * len(gone[name]) > budget and budget < BUDGET:
                 self.unfollowed += len(gone[name])
             elif cost:
                 budget -= cost * len(gone[name])
@@ -45,9 +53,18 @@ class DanglingSearch:
         found += (each for each in self._of_files(deleted) if each.site[:2] not in lines)
         return sorted({each.site: each for each in found}.values())
 
+    def _is_still_assigned(self, version: Version) -> bool:
+        """A field that is now set in a way that defines no symbol, as through another name for `self`."""
+        file = self._new.file(version.path) if version.symbol.kind == "field" else None
+        assignment = rf"\.{re.escape(version.symbol.name)} = "
+        before = len(re.findall(assignment, self._old.text(version.node.file))) if file is not None else 0
+        return file is not None and 0 < before <= len(re.findall(assignment, self._new.text(file)))
+
     def _of_name(self, name: str, versions: list[Version]) -> Iterator[Dangling]:
         """The uses of the name that resolve to nothing now, but did resolve, or would have, to a version."""
-        unresolved = self._after.references(Target(name, [], origins=frozenset({name})), Certainty.NAME_ONLY)
+        unresolved = self._after.references(
+            Target(name, [], origins=frozenset({(name,)})), Certainty.NAME_ONLY
+        )
         has_namesake = any(each.symbol.kind != "heading" for each in self._new.symbols_named(name))
         for version in versions if unresolved else ():
             target = self._before.of(located_at(self._old, *version.node))

@@ -14,7 +14,7 @@ from whereat.graph.file_graph import Check
 from whereat.graph.imports.declarations import qualified
 from whereat.graph.nodes import NodeHit, id_of, node_hit, owner, site_hit
 from whereat.graph.references import Certainty
-from whereat.graph.suites import TestHit, tests_reached
+from whereat.graph.suites import TestHit, is_test, tests_reached
 from whereat.graph.walk import Node, walk
 from whereat.protocol.results import Hit
 from whereat.store.view import View
@@ -81,8 +81,8 @@ def diff(old: View, new: View, depth: int, check: Check) -> Diff:
     seeds += _removed_members(new, changes)
     # What changed outside any symbol, such as an import, may matter to all that uses the file.
     with_symbols = {change.latest.path for change in changes}
-    others = [f.new for f in files if f.new is not None and f.path not in with_symbols]
-    seeds += [Node(file) for file in others if new.language(file) in LANGUAGES]
+    code = (Node(f.new) for f in files if f.new is not None and new.language(f.new) in LANGUAGES)
+    seeds += (node for node in code if new.path(node.file) not in with_symbols or is_test(new, node))
     seeds = list(dict.fromkeys(seeds))
     tests = tests_reached(new, seeds, walk(seeds, explorer.uses, depth))
     return Diff(old, new, files, changes, dangling, tests, search.unfollowed + explorer.unfollowed)

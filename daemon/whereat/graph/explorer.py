@@ -6,16 +6,19 @@ from functools import cached_property
 from whereat.analysis.model import Symbol
 from whereat.graph.file_graph import Check, Edge, FileGraph, file_graph
 from whereat.graph.imports.declarations import qualified
-from whereat.graph.nodes import is_function, is_type, owner, symbol_of
+from whereat.graph.nodes import is_function, is_implicit, is_type, owner, symbol_of
 from whereat.graph.references import Certainty, Navigator, Reference, Target
 from whereat.graph.suites import is_test
-from whereat.graph.walk import WHOLE_FILE, Node, Site, Step
+from whereat.graph.walk import WHOLE_FILE, Node, Site, Step, walk
+from whereat.protocol.requests.graph import MAX_DEPTH
 from whereat.store.coverage import roles
 from whereat.store.hits import located_at
 from whereat.store.view import Located, View
 
 # How many files one request may search for names, the same file for two names counting twice.
-BUDGET = 4000
+BUDGET = 3000
+# A name in more files than this is followed only if it was asked about.
+COMMON_NAME = 300
 # A file that so many import says little of what a change to one of its own imports reaches.
 _HUB_IMPORTERS = 25
 
@@ -32,7 +35,8 @@ class Explorer:
         self._at_least = at_least
         self._check = check
         self._budget = BUDGET
-        self._only_import: set[Node] = set()
+        # What only passes a symbol on, or overrides it. Its own users do not run the symbol.
+        self._ends: set[Node] = set()
 
     @cached_property
     def _files(self) -> FileGraph:
@@ -84,6 +88,8 @@ class Explorer:
                 references = self._references(holder) if self._afford(holder, self._cost(holder)) else []
             found += self._to_users(node, (each for each in references if not self._is_inside(each, node)))
         for node in nodes:
+            if node in self.wholes:
+                found += self._overrides(node)
             if node.ordinal == WHOLE_FILE:
                 edges = self._files.importers(node.file)
                 if node in self.wholes or len(edges) <= _HUB_IMPORTERS:
@@ -92,13 +98,13 @@ class Explorer:
                     self.unfollowed += 1
         using = {step.end.file for step in found if step.relation != "import"}
         found = [step for step in found if step.relation != "import" or step.end.file not in using]
-        importing = (step for step in found if step.relation == "import")
-        self._only_import.update(step.end for step in importing if step.start.ordinal != WHOLE_FILE)
+        running = {step.end for step in found if step.relation not in ("import", "override")}
+        self._ends.update({step.end for step in found if step.start.ordinal != WHOLE_FILE} - running)
         role = self.view.paths.cached(roles)
         return sorted(found, key=lambda step: (role[step.end.file], step.certainty != "resolved", step.site))
 
     def _passes_on(self, node: Node) -> bool:
-        return node not in self._only_import and not is_test(self.view, node)
+        return node not in self._ends and not is_test(self.view, node)
 
     def _parts(self, node: Node) -> list[Node]:
         """The symbols through which other code uses a node."""
@@ -116,13 +122,13 @@ class Explorer:
         named = (
             part
             for part in dict.fromkeys(parts)
-            if not _is_implicit(self.view.symbols(part.file)[part.ordinal])
+            if not is_implicit(self.view.symbols(part.file)[part.ordinal])
         )
         return list(named)
 
     def _called_as(self, node: Node) -> Node:
         """A constructor or an operator runs where its type is used, not where it is named."""
-        return self._holder(node) if _is_implicit(self.view.symbols(node.file)[node.ordinal]) else node
+        return self._holder(node) if is_implicit(self.view.symbols(node.file)[node.ordinal]) else node
 
     def _holder(self, node: Node) -> Node:
         """The type that a member belongs to, if that is in its file; else the member."""
@@ -135,8 +141,10 @@ class Explorer:
         return len(self.view.files_naming(self.view.symbols(node.file)[node.ordinal].name))
 
     def _is_inside(self, reference: Reference, node: Node) -> bool:
+        """Whether a reference is in the node itself, or in a file that is a seed."""
         own = symbol_of(self.view, node)
-        return reference.file == node.file and (not own or own.first_line <= reference.line <= own.last_line)
+        in_symbol = own and reference.file == node.file and own.first_line <= reference.line <= own.last_line
+        return bool(in_symbol) or Node(reference.file) in self.wholes
 
     def _affordable(self, pairs: Iterable[tuple[Node, Node]]) -> Iterator[tuple[Node, Node]]:
         """Of (node, the symbol to search for), those with the rarest names: they are cheap, and say most."""
@@ -152,7 +160,8 @@ class Explorer:
         return ((node, part) for _, cost, node, part in sorted(costed) if self._afford(part, cost))
 
     def _afford(self, node: Node, cost: int) -> bool:
-        if cost > self._budget and (node not in self.wholes or self._budget < -BUDGET):
+        room = self._budget + BUDGET if node in self.wholes else min(self._budget, COMMON_NAME)
+        if cost > room and not (node in self.wholes and self._budget == BUDGET):
             self.unfollowed += 1
             return False
         self._budget -= cost
@@ -163,7 +172,22 @@ class Explorer:
 
     def _references(self, node: Node) -> list[Reference]:
         found = self.navigator.references(self._target(node), self._at_least, dispatch=True)
-        return [each for each in found if each.role != "definition"]
+        own = self.view.symbols(node.file)[node.ordinal]
+        headers = {(each.file, each.symbol.line, each.symbol.column) for each in self._namesakes(own)}
+        return [each for each in found if each.role != "definition" and each[:3] not in headers]
+
+    def _namesakes(self, symbol: Symbol) -> list[Located]:
+        """The methods that a method may override, or be overridden by."""
+        named = self.view.symbols_named(symbol.name) if symbol.kind == "method" else []
+        return [each for each in named if each.symbol.kind == "method"]
+
+    def _overrides(self, node: Node) -> Iterator[Step]:
+        own = symbol_of(self.view, node)
+        for other in self._namesakes(own)[:COMMON_NAME] if own and not is_implicit(own) else ():
+            self._check()
+            above = walk([self._holder(_node(other))], self.supertypes, MAX_DEPTH)
+            if any(each.step.end == self._holder(node) for each in above):
+                yield _inherits(node, other, other)._replace(relation="override")
 
     def _to_users(self, node: Node, references: Iterable[Reference]) -> Iterator[Step]:
         for each in sorted(references, key=lambda each: -each.certainty):
@@ -178,11 +202,6 @@ class Explorer:
                 yield Step(node, end, "import", "resolved", site)
             elif self._at_least <= Certainty.LIKELY:
                 yield Step(node, end, "import", "likely", site)
-
-
-def _is_implicit(symbol: Symbol) -> bool:
-    is_special = symbol.name.startswith("__") and symbol.name.endswith("__") and symbol.kind == "method"
-    return symbol.kind == "constructor" or is_special
 
 
 def _node(located: Located) -> Node:

@@ -99,6 +99,12 @@ def is_function(symbol: Symbol) -> bool:
     return SCOPE_OF_KIND.get(symbol.kind) in (ScopeKind.FUNCTION, ScopeKind.PROPERTY)
 
 
+def is_implicit(symbol: Symbol) -> bool:
+    """Whether it runs without being named, as a constructor or an operator does."""
+    is_special = symbol.name.startswith("__") and symbol.name.endswith("__") and symbol.kind == "method"
+    return symbol.kind == "constructor" or is_special
+
+
 def is_type(symbol: Symbol) -> bool:
     return SCOPE_OF_KIND.get(symbol.kind) is ScopeKind.TYPE
 

@@ -1,7 +1,7 @@
 """The outside packages that manifests require, and the files that import each."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from whereat.graph.imports import resolver_for
 from whereat.graph.imports.declarations import mentions
 from whereat.graph.imports.javascript import split_package
 from whereat.graph.imports.tree import ancestors, folder_of, is_inside, join
-from whereat.graph.manifests import Manifest, Requirement, reader_of
+from whereat.graph.manifests import Requirement, reader_of
 from whereat.graph.walk import Site
 from whereat.store.view import View
 
@@ -41,6 +41,7 @@ _MODULES = {
     "scikit-learn": "sklearn",
     "mysqlclient": "MySQLdb",
     "com.google.guava:guava": "com.google.common",
+    "com.google.truth:truth": "com.google.common.truth",
     "junit:junit": "org.junit",
 }
 _PYTHON_AFFIXES = re.compile(r"^(?:python-|py-?|django-|google-)|-(?:python|py|binary|cffi)$")
@@ -62,7 +63,7 @@ class Package:
 
 
 def packages(view: View, check: Check) -> list[Package]:
-    """Most used first."""
+    """Each package once for each project that requires it, most used first."""
     manifests = {
         file: reader(view.text(file))
         for file, path in enumerate(view.paths.names)
@@ -78,11 +79,19 @@ def packages(view: View, check: Check) -> list[Package]:
             name for name in outside if (manifest.ecosystem, _parts(name)) not in own
         )
     users = {ecosystem: _users(view, ecosystem, names, check) for ecosystem, names in required.items()}
-    found: list[Package] = []
-    for file, manifest in manifests.items():
+    found: dict[tuple[str, str, Parts], Package] = {}
+    for file in sorted(manifests, key=lambda file: (_is_list(view.path(file)), view.path(file).count("/"))):
         check()
-        found += _declared(view, file, manifest, users[manifest.ecosystem])
-    return sorted(found, key=lambda package: (-len(package.uses), package.manifest, package.line))
+        ecosystem, project = manifests[file].ecosystem, _project(view, view.path(file))
+        for requirement in manifests[file].requirements:
+            key = ecosystem, project, _parts(requirement.name)
+            if key not in found and requirement.name in users[ecosystem]:
+                uses = users[ecosystem][requirement.name].values()
+                inside = sorted(use for use in uses if is_inside(view.path(use.file), project))
+                found[key] = Package(
+                    ecosystem, requirement, file, *_place(view.text(file), requirement), inside
+                )
+    return sorted(found.values(), key=lambda package: (-len(package.uses), package.manifest, package.line))
 
 
 def is_called(package: Package, name: str) -> bool:
@@ -91,20 +100,15 @@ def is_called(package: Package, name: str) -> bool:
     return _parts(name) in (_parts(whole), _parts(re.split("[:/]", whole)[-1]))
 
 
-def _declared(
-    view: View, file: int, manifest: Manifest, users: dict[str, dict[int, Site]]
-) -> Iterator[Package]:
-    path = view.path(file)
-    folder = folder_of(path)
-    if path.endswith((".txt", ".in")):  # A requirements file serves the project around it.
-        folder = next((at for at in ancestors(path) if join(at, "pyproject.toml") in view.paths.slots), "")
-    first = {requirement.name: requirement for requirement in reversed(manifest.requirements)}
-    for name, requirement in first.items():
-        if name in users:
-            inside = sorted(use for use in users[name].values() if is_inside(view.path(use.file), folder))
-            yield Package(
-                manifest.ecosystem, requirement, file, *_place(view.text(file), requirement), inside
-            )
+def _is_list(manifest: str) -> bool:
+    return manifest.endswith((".txt", ".in"))
+
+
+def _project(view: View, manifest: str) -> str:
+    """The folder whose files a manifest speaks for. A requirements file serves the project around it."""
+    if not _is_list(manifest):
+        return folder_of(manifest)
+    return next((at for at in ancestors(manifest) if join(at, "pyproject.toml") in view.paths.slots), "")
 
 
 def _place(text: str, requirement: Requirement) -> tuple[int, int, int]:
@@ -146,7 +150,7 @@ def _users(view: View, ecosystem: str, names: set[str], check: Check) -> dict[st
                     found[name].setdefault(file, Site(file, imported.line, imported.column))
         if ecosystem == "cargo":  # `serde_json::to_string(x)` needs no `use`.
             for word, mention in mentions(view, file).items():
-                if mention.is_bare and (word,) in providers and f"{word}::" in view.text(file):
+                if (word,) in providers and re.search(rf"(?<![\w:]){word}::", view.text(file)):
                     found[providers[word,][0]].setdefault(file, Site(file, mention.line, mention.column))
     return found
 

@@ -86,7 +86,7 @@ def _namesakes(view: View, seeds: Sequence[Node]) -> dict[int, Node]:
         if view.present[file]:
             by_subject.setdefault(_MARK.sub("", _stem(view.path(file))), []).append(view.path(file))
     found: dict[int, Node] = {}
-    for seed in seeds:
+    for seed in {seed.file: seed for seed in reversed(seeds)}.values():
         path = view.path(seed.file)
         if view.language(seed.file) in LANGUAGES and (test := nearest(by_subject.get(_stem(path), ()), path)):
             found.setdefault(view.paths.slots[test], seed)

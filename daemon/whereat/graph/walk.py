@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 WHOLE_FILE = -1
+_CERTAINTIES = ("name_only", "likely", "resolved")
 
 
 class Node(NamedTuple):
@@ -32,7 +33,7 @@ class Step(NamedTuple):
 
 @dataclass
 class Reached:
-    step: Step
+    step: Step  # With the certainty of the weakest step on the way.
     via: tuple[Node, ...]  # From a seed to the step's start.
     also_via: dict[Node, None] = field(default_factory=dict)  # The other nodes that lead here, in order.
 
@@ -53,7 +54,9 @@ def walk(seeds: Iterable[Node], steps: Steps, depth: int) -> list[Reached]:
         following = []
         for step in steps(level):
             if step.end not in paths:
-                reached[step.end] = Reached(step, paths[step.start])
+                before = reached[step.start].step.certainty if step.start in reached else step.certainty
+                weakest = min(before, step.certainty, key=_CERTAINTIES.index)
+                reached[step.end] = Reached(step._replace(certainty=weakest), paths[step.start])
                 paths[step.end] = (*paths[step.start], step.end)
                 following.append(step.end)
             elif step.end in reached and step.start not in (step.end, reached[step.end].step.start):

@@ -131,9 +131,9 @@ def _importance(args: Namespace) -> int:
 
 def _packages(args: Namespace) -> int:
     answer = asking.about_code(args, "packages", name=args.name)
-    return _show(
-        args, answer, forms.package_users if args.name else forms.packages_table, forms.packages_picture
-    )
+    if args.name:
+        return _show(args, answer, forms.package_users, forms.packages_picture, forms.package_uses)
+    return _show(args, answer, forms.packages_table, forms.packages_picture)
 
 
 def _ask_walk(args: Namespace, method: str) -> Record:

@@ -30,10 +30,18 @@ def declared_modules(view: View, file: int) -> tuple[str, ...]:
 
 
 def top_names(view: View, file: int) -> frozenset[str]:
-    """The names that the file defines outside any type or function."""
+    """The names that the file defines at its top or in a namespace, and the types in its modules."""
     symbols = view.symbols(file)
-    outside = {"", *(qualified(symbol) for symbol in symbols if symbol.kind in _NAMESPACES)}
-    return frozenset(s.name for s in symbols if s.container in outside and s.kind not in _NAMESPACES)
+    around = {qualified(symbol): symbol.kind for symbol in symbols} | {"": "namespace"}
+    return frozenset(
+        symbol.name
+        for symbol in symbols
+        if symbol.kind != "namespace"
+        and (
+            around.get(symbol.container) == "namespace"
+            or (around.get(symbol.container) == "module" and symbol.kind in ("class", "module"))
+        )
+    )
 
 
 def mentions(view: View, file: int) -> dict[str, Mention]:

@@ -5,12 +5,14 @@ That is the package or module that files declare, as in Java, C# and Elixir; or 
 
 import re
 
+from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
 from whereat.graph.imports.declarations import declared_modules, top_names
 from whereat.graph.imports.resolver import Files, Resolver
-from whereat.graph.imports.tree import folder_of, join, nearest
+from whereat.graph.imports.tree import folder_of, is_inside, join, nearest
 from whereat.store.view import View
 
+_LIBRARY_FOLDERS = ("lib", "lua", "src", "bin", "scripts")
 _FOLDER_FILES = ("", "/init", "/index")
 # What stands before the path in `"$(dirname "$0")/a.sh"` or `__DIR__ . '/a.php'`.
 _COMPUTED_START = re.compile(r".*(?:[)}]|\$\w+|__DIR__)\W*?/")
@@ -23,7 +25,9 @@ class FamilyResolver(Resolver):
             return self._by_path(importer, _COMPUTED_START.sub("", module))
         module = module.removeprefix(self.separator)
         files = self._declaring(view, module, imported.name, importer)
-        return files or self._by_path(importer, module.replace(self.separator, "/"))
+        if files or LANGUAGES[view.language(file)].visibility == "global":
+            return files
+        return self._by_path(importer, module.replace(self.separator, "/"))
 
     def _declaring(self, view: View, module: str, name: str, importer: str) -> Files:
         declared = self.index(view, declared_modules)
@@ -49,9 +53,21 @@ class FamilyResolver(Resolver):
 
     def _by_path(self, importer: str, written: str) -> Files:
         forms = [written + inner + extension for inner in _FOLDER_FILES for extension in self.extensions]
-        if "/" in written or "." in written:
-            forms.append(written)
-        beside = (join(folder_of(importer), form) for form in forms)
-        anywhere = (path for form in forms for path in self.tree.files_ending(join(form).lstrip("./")))
+        is_path = "/" in written or "." in written
+        forms += [written] if is_path else []
+        beside = (join(folder_of(importer), form) for form in forms if is_path)
+        anywhere = (
+            path
+            for form in forms
+            for path in self.tree.files_ending(join(form).lstrip("./"))
+            if "/" in written or _is_searched(path.removesuffix(form).rstrip("/"), importer)
+        )
         found = self.tree.first(path for path in beside if path != importer)
         return self.tree.files(found or nearest((path for path in anywhere if path != importer), importer))
+
+
+def _is_searched(folder: str, importer: str) -> bool:
+    """Whether a name of one word, which many files may have, can mean the one in this folder."""
+    *above, last = folder.split("/")
+    is_package = "lib" in above or "lua" in above
+    return last in _LIBRARY_FOLDERS or (is_inside(importer, folder) and not is_package)

@@ -1,14 +1,16 @@
 """The files that one file depends on: those that it imports, and those that it may use with no import."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
-from whereat.analysis.roles import Role, role_of
+from whereat.analysis.roles import Role
 from whereat.graph.imports.declarations import Mention, declared_modules, mentions, top_names
 from whereat.graph.imports.resolver import Resolver
 from whereat.graph.imports.tree import folder_of
+from whereat.store.coverage import roles
 from whereat.store.view import View
 
 
@@ -26,12 +28,16 @@ def needs(view: View, resolver: Resolver, file: int, imports: Sequence[Import]) 
     visibility = LANGUAGES[view.language(file)].visibility
     by_name = visibility != "file" and not resolver.imports_all_it_uses
     used = mentions(view, file) if by_name else {}
+    definers = resolver.index(view, top_names) if by_name else {}
+    defining = {other for name in used for other in definers.get(name, ())}
     found: dict[int, Need] = {}
     for imported in imports:
         targets = resolver.needs(view, file, imported)
         if by_name and len(targets) > 1:
             # Of a package with many files, only those whose names are used; one stands for it if none is.
-            targets = tuple(t for t in targets if _defines_any(view, resolver, t, used)) or targets[:1]
+            targets = tuple(sorted(defining.intersection(targets))) or (
+                () if imported.name == "*" else targets[:1]
+            )
         for target in targets:
             found.setdefault(target, Need(target, imported.line, imported.column, False))
     for need in _implied(view, resolver, file, used) if by_name else ():
@@ -40,15 +46,11 @@ def needs(view: View, resolver: Resolver, file: int, imports: Sequence[Import]) 
     return list(found.values())
 
 
-def _defines_any(view: View, resolver: Resolver, file: int, used: dict[str, Mention]) -> bool:
-    return any(name in used for name in resolver.observe(view, file, top_names) or ())
-
-
 def _implied(view: View, resolver: Resolver, file: int, used: dict[str, Mention]) -> Iterator[Need]:
     definers = resolver.index(view, top_names)
     for name, mention in used.items():
         if mention.is_bare:
-            seen = [other for other in definers.get(name, ()) if _sees(view, resolver, file, other)]
+            seen = list(islice((o for o in definers.get(name, ()) if _sees(view, resolver, file, o)), 2))
             if len(seen) == 1:
                 yield Need(seen[0], mention.line, mention.column, True)
 
@@ -64,4 +66,5 @@ def _sees(view: View, resolver: Resolver, file: int, other: int) -> bool:
             )
         case _:
             near = True
-    return near and (role_of(other_path) != Role.TEST or role_of(path) == Role.TEST)
+    role = view.paths.cached(roles)
+    return near and bool(role[other] != Role.TEST or role[file] == Role.TEST)

@@ -53,7 +53,8 @@ class Resolver(ABC):
             yield whole
         yield imported
         module = imported.module
-        while self.has_submodules and (module := module.rpartition(self.separator)[0]):
+        while self.has_submodules and self.separator in module.lstrip(self.separator):
+            module = module.rpartition(self.separator)[0]
             yield imported._replace(module=module, name="")
 
     def index(self, view: View, function: Callable[[View, int], Iterable[str]]) -> dict[str, list[int]]:

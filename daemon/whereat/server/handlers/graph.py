@@ -32,7 +32,7 @@ from whereat.sources.git import Git
 from whereat.store.hits import hit_at
 from whereat.store.layer import Layer
 from whereat.store.paths import PathTable
-from whereat.store.view import View
+from whereat.store.view import About, View
 
 Result = dict[str, object]
 
@@ -173,7 +173,7 @@ def diff(call: Call, request: DiffRequest) -> Result:
 
 def _nothing(view: View) -> View:
     layer = Layer(view.layers[0].store, np.zeros(0, np.int32))
-    return View(replace(view.about, pending_files=0), PathTable(()), [layer])
+    return View(About(root=view.about.root), PathTable(()), [layer])
 
 
 def _base(git: Git | None, request: DiffRequest, head: str | None) -> tuple[str, str | None]:
