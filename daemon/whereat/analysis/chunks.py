@@ -9,6 +9,7 @@ from whereat.analysis.prose import HEADING
 
 CHUNK_CHARACTERS = 1500
 _SCRAP = 200
+_SHORT_PAGE = 3000
 _DEEPEST = 6
 _COMMENT_STARTS = ("#", "//", "/*", "*", "--", "@")
 _LONGEST_COMMENT = 60
@@ -26,21 +27,31 @@ def cut(lines: list[str], symbols: Sequence[Symbol]) -> list[tuple[int, int]]:
         return []
     offsets = [0, *accumulate(map(len, lines))]
     limit = max(CHUNK_CHARACTERS, 2 * offsets[-1] // MAX_CHUNKS)
-    if offsets[-1] <= limit:
+    forced = _forced(lines, symbols, offsets[-1])
+    if offsets[-1] <= limit and not forced:
         return [(1, len(lines))]
-    boundaries, head = _boundaries(lines, symbols), _head(lines, symbols)
+    boundaries = _boundaries(lines, symbols)
     while True:
         cutter = _Cutter(lines, offsets, boundaries, limit)
-        starts = [*cutter.starts(0, head, 0), *cutter.starts(head, len(lines), 0)]
+        starts = [start for part in pairwise([0, *forced, len(lines)]) for start in cutter.starts(*part, 0)]
         if len(starts) <= MAX_CHUNKS:
             return [(start + 1, end) for start, end in pairwise([*starts, len(lines)])]
         limit *= 2
 
 
-def _head(lines: list[str], symbols: Sequence[Symbol]) -> int:
-    """How many lines precede code's first definition. They are cut off, as their card is the whole file's."""
+def _forced(lines: list[str], symbols: Sequence[Symbol], size: int) -> list[int]:
+    """The indexes of the lines that start a chunk however small its neighbours are."""
+    if symbols and symbols[0].kind == HEADING:
+        # In a short page each section is cheap to embed, and only its own vector can point at it.
+        pairs = pairwise(symbols if size <= _SHORT_PAGE else ())
+        return [
+            below.first_line - 1
+            for above, below in pairs
+            if any(map(str.isalnum, "".join(lines[above.line : below.first_line - 1])))
+        ]
+    # What precedes code's first definition is cut off, as its card stands for the whole file.
     first = next((symbol for symbol in symbols if symbol.kind not in _NOT_ENDING_THE_HEAD), None)
-    return start_with_comments(lines, first) - 1 if first else 0
+    return [start_with_comments(lines, first) - 1] if first and size > CHUNK_CHARACTERS else []
 
 
 def start_with_comments(lines: list[str], symbol: Symbol) -> int:

@@ -5,12 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from whereat.analysis.analyze import TYPE
 from whereat.analysis.roles import Role
-from whereat.analysis.terms import NAME_WORD, WHOLE_NAME, stem
+from whereat.analysis.terms import stem
 from whereat.search.ranking.arrays import Floats, added_up, leading, relative
 from whereat.search.ranking.lexical import Lexicon, Term
-from whereat.search.ranking.paths import Names, PathFacts
+from whereat.search.ranking.paths import PathFacts
 from whereat.search.ranking.query import Query
 from whereat.search.ranking.semantic import Nearness
 from whereat.store.arrays import Ints, Mask, runs
@@ -60,58 +59,42 @@ class Matches:
 
     def __init__(self, corpus: Corpus, query: Query) -> None:
         self.corpus, self.query = corpus, query
-        view, facts = corpus.view, corpus.facts
-        self.lexicon = lexicon = view.cached(Lexicon)
+        self.lexicon = lexicon = corpus.view.cached(Lexicon)
         self.terms = [self.term(term) for term in query.terms]
         self.total_idf = sum(term.idf for term in self.terms) or 1.0
-        self.name_terms = [self.term(NAME_WORD + term) for term in query.terms]
-        self.pairs = [self.term(pair) for pair in query.pairs]
         self.chunk_bm25 = lexicon.by_chunk(self.terms)
-        self.chunk_defines = self.defining(query.identifiers)
-        start = view.chunks.start
-        self.best_chunk = self._best_by_file(self.chunk_bm25, start)
-        self.defines = (
-            self._best_by_file(self.chunk_defines, start) if query.identifiers else np.zeros(len(start) - 1)
-        )
+        self.best_chunk = lexicon.best_by_file(self.chunk_bm25)
         self.file_bm25 = lexicon.by_file(self.terms)
-        self.names_bm25 = lexicon.by_file(self.name_terms)
-        self.query_in_name, self.name_in_query = self._in_names(facts.file_names)
-        self.query_in_folder = self._in_names(facts.folder_names)[0][facts.folder]
+        self.defines = self.defining(query.identifiers)
+
+        facts = corpus.facts
+        names = [facts.file_names.matching(word) for word in query.words]
+        files, size = [each.places for each in names], len(corpus.allowed)
+        self.rare_in_name = added_up(files, [each.fit / (len(each.fit) or 1) ** 0.5 for each in names], size)
+        self.name_in_query = np.minimum(added_up(files, [each.share for each in names], size), 1)
+
+        folders = [facts.folder_names.matching(word) for word in query.words]
+        idfs = [self.term(stem(word)).idf for word in query.words]
+        weights = [each.fit * (idf / sum(idfs)) for each, idf in zip(folders, idfs, strict=True)]
+        by_folder = added_up([each.places for each in folders], weights, len(facts.folder_names))
+        self.query_in_folder = by_folder[facts.folder]
 
     def term(self, term: str) -> Term:
         return self.lexicon.term(self.corpus.view, term)
 
+    def defining(self, names: tuple[str, ...]) -> Floats:
+        """For each file, how prominently it defines the names."""
+        found = [self.lexicon.definers(self.corpus.view, name) for name in names]
+        return added_up([each[0] for each in found], [each[1] for each in found], len(self.corpus.allowed))
+
     def rough(self) -> Floats:
         """A first score for each file, above 0 for those that are allowed and match at all."""
         worth = self.corpus.allowed * (1 - self.corpus.handicaps)
-        parts = relative(self.best_chunk * worth) + relative(self.file_bm25 * worth)
-        parts += 0.5 * relative(self.names_bm25 * worth)
-        total: Floats = parts + (self.defines + self.query_in_name + 0.3 * self.name_in_query) * worth
+        by_names = self.defines + 0.5 * self.rare_in_name + 0.3 * self.name_in_query
+        total: Floats = (
+            relative(self.best_chunk * worth) + relative(self.file_bm25 * worth) + by_names * worth
+        )
         return total
-
-    @staticmethod
-    def _best_by_file(by_chunk: Floats, start: Ints) -> Floats:
-        best = np.zeros(len(start) - 1)
-        if len(by_chunk):
-            filled = start[1:] > start[:-1]
-            best[filled] = np.maximum.reduceat(by_chunk, start[:-1][filled])
-        return best
-
-    def defining(self, names: tuple[str, ...]) -> Floats:
-        """For each chunk, how prominently it defines the names; one that many define counts for less."""
-        view = self.corpus.view
-        found = [view.postings(WHOLE_NAME + name) for name in names]
-        weights = [prominence / (TYPE * len(chunks) ** 0.25 or 1) for chunks, prominence in found]
-        return added_up([chunks for chunks, _ in found], weights, len(view.chunks.file))
-
-    def _in_names(self, names: Names) -> tuple[Floats, Floats]:
-        """For each name, the share of the query that it has, and its own share that the query has."""
-        found = [names.matching(word) for word in self.query.words]
-        idfs = [self.term(stem(word)).idf for word in self.query.words]
-        places, size = [each[0] for each in found], len(names.lengths)
-        of_query = added_up(places, [each[1] * idf for each, idf in zip(found, idfs, strict=True)], size)
-        of_name = added_up(places, [each[2] for each in found], size) / names.lengths
-        return of_query / (sum(idfs) or 1), np.minimum(of_name, 1)
 
 
 class Candidates:
@@ -119,7 +102,7 @@ class Candidates:
 
     def __init__(self, matches: Matches, nearness: Nearness | None, rough: Floats) -> None:
         """`rough` is a first score by words for each file, and 0 where words do not make it a candidate."""
-        self.matches, self.nearness = matches, nearness
+        self.matches = matches
         corpus, chunks = matches.corpus, matches.corpus.view.chunks
         files = leading(rough, _BY_WORDS)
         self.rough = rough
@@ -134,8 +117,11 @@ class Candidates:
         self.first = np.cumsum(self.counts) - self.counts
         self.chunks = runs(chunks.start[self.files], self.counts)
         self.bm25 = matches.chunk_bm25[self.chunks]
-        self.cosines = nearness.cosines(self.chunks) if nearness else np.zeros(len(self.chunks), np.float32)
+        self.cosines = (
+            nearness.cosines(self.chunks, self.bm25) if nearness else np.zeros(len(self.chunks), np.float32)
+        )
         self.embedded = nearness.embedded[self.chunks] if nearness else np.zeros(len(self.chunks), np.bool_)
+        self.vector_counts = self.total(self.embedded)
         self.has_vectors = bool(self.embedded.any())
 
     def best(self, by_chunk: Floats) -> Floats:

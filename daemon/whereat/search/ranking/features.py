@@ -5,18 +5,23 @@ import math
 import numpy as np
 
 from whereat.analysis.roles import Role
-from whereat.search.ranking.arrays import Floats, relative
+from whereat.analysis.terms import NAME_WORD
+from whereat.search.ranking.arrays import Floats, added_up, relative
 from whereat.search.ranking.candidates import Candidates
 from whereat.search.ranking.fusion import Signals
 
+# Signals are centred and scaled to about one unit, since the fit holds all weights near 0 alike.
 _USUAL_WORDS = 6
+_USUAL_TERMS_OF_A_FILE = 900
+_USUAL_CHUNKS = 1000
+_WIDE = 4
 
 
 def gates(found: Candidates) -> Floats:
     """What a weight may vary with: nothing, the query's length, its being a name, a file's being prose."""
     query = found.matches.query
     rows = np.ones((4, len(found.files)))
-    rows[1] = math.log(min(max(len(query.words), 1), 3 * _USUAL_WORDS) / _USUAL_WORDS)
+    rows[1] = _length(found)
     rows[2] = query.is_name
     rows[3] = found.matches.corpus.facts.prose[found.files]
     return rows
@@ -28,15 +33,16 @@ def of_files(found: Candidates, by_words: bool) -> Signals:
 
 
 def _by_kind(found: Candidates) -> Signals:
-    corpus, files = found.matches.corpus, found.files
-    facts, roles = corpus.facts, corpus.roles[files]
+    matches, files = found.matches, found.files
+    facts, roles = matches.corpus.facts, matches.corpus.roles[files]
     depths = facts.depth[files]
     signals = {
-        "size": np.log1p(found.matches.lexicon.file_lengths[files]) / 4 - 1.7,
-        "no_symbols": corpus.view.table["symbols"][files] == 0,
-        "depth": (depths - depths.mean()).clip(-3, 3) / 3,
+        "size": np.log((matches.lexicon.file_lengths[files] + 1) / _USUAL_TERMS_OF_A_FILE) / _WIDE,
+        "no_symbols": matches.corpus.view.table["symbols"][files] == 0,
+        "depth": ((depths - depths.sum() / len(files)) / 3).clip(-1, 1),
         "prose": facts.prose[files],
-        "superseded": facts.superseded[files],
+        "header": facts.header[files],
+        "superseded": facts.superseded[files] * (not matches.query.asks_for_old),
         "test": roles == Role.TEST,
         "example": roles == Role.EXAMPLE,
         "release_notes": roles == Role.RELEASE_NOTES,
@@ -47,49 +53,69 @@ def _by_kind(found: Candidates) -> Signals:
 
 def _by_words(found: Candidates) -> Signals:
     matches, files = found.matches, found.files
+    query, lexicon, terms = matches.query, matches.lexicon, matches.terms
+    repeats = added_up([t.files for t in terms], [t.repeats for t in terms], len(matches.file_bm25))
+    phrases = lexicon.by_file(matches.term(NAME_WORD + pair) for pair in query.pairs)
     return {
         "chunk_words": relative(matches.best_chunk[files]),
         "file_words": relative(matches.file_bm25[files]),
-        "symbol_words": relative(matches.names_bm25[files]),
-        "query_in_file_name": matches.query_in_name[files],
-        "file_name_in_query": matches.name_in_query[files],
-        "query_in_folder": matches.query_in_folder[files],
+        "opening_words": relative(found.bm25)[found.first],
+        "repeated_words": repeats[files] / max(len(terms), 1),
+        "code_words": relative(lexicon.by_file(map(matches.term, query.code_terms))[files]),
         "defines_name": relative(matches.defines[files]),
+        "defines_word": matches.defining(query.words)[files],
+        "defines_phrase": phrases[files] / matches.total_idf,
+        "rare_in_file_name": matches.rare_in_name[files],
+        "file_name_in_query": matches.name_in_query[files],
+        "whole_file_name": (matches.name_in_query[files] > 0.99).astype(np.float64),
+        "query_in_folder": matches.query_in_folder[files],
     }
 
 
 def _by_meaning(found: Candidates, with_words: bool) -> Signals:
-    cosines, embedded = found.cosines.clip(0), found.total(found.embedded)
+    cosines, known = np.maximum(found.cosines, 0), found.vector_counts > 0
     signals = {
         "chunk_meaning": found.best(cosines),
-        "file_meaning": found.total(cosines) / embedded.clip(1),
+        "file_meaning": found.total(cosines) / np.maximum(found.vector_counts, 1),
+        "opening_meaning": cosines[found.first],
     }
     if with_words:
         signals["words_and_meaning"] = found.best(relative(cosines) + relative(found.bm25))
-    # A file that has no vector yet is taken for an average candidate.
-    known = embedded > 0
-    return {name: relative(np.where(known, values, values[known].mean())) for name, values in signals.items()}
+    if not known.all():
+        # A file that has no vector yet is taken for an average candidate.
+        signals = {name: np.where(known, each, each[known].mean()) for name, each in signals.items()}
+    return {name: relative(values) for name, values in signals.items()}
 
 
 def of_chunks(found: Candidates) -> Signals:
     """What tells the chunks of one file apart."""
     head = np.zeros(len(found.chunks))
     head[found.first] = ~found.matches.corpus.facts.prose[found.files]
-    usual = found.total(found.cosines) / found.total(found.embedded).clip(1)
+    usual = found.total(found.cosines) / np.maximum(found.vector_counts, 1)
     return {
-        "words": found.bm25 / np.repeat(found.best(found.bm25), found.counts).clip(1e-9),
+        "words": found.bm25 / np.repeat(np.maximum(found.best(found.bm25), 1e-9), found.counts),
         "imports": head,
-        "meaning": 4 * (found.cosines - np.repeat(usual, found.counts)) * found.embedded,
+        "meaning": _WIDE * (found.cosines - np.repeat(usual, found.counts)) * found.embedded,
     }
 
 
 def of_evidence(found: Candidates) -> Signals:
     """Raw values, since a relative one is as high for the best match of gibberish as for any."""
     matches = found.matches
+    words = found.bm25 / matches.total_idf
     values = {
         "one": 1.0,
-        "words": float(found.bm25.max()) / matches.total_idf,
-        "known_words": sum(term.idf for term in matches.terms if len(term.chunks)) / matches.total_idf,
-        "meaning": 4 * float(found.cosines.max()),
+        "query_length": _length(found),
+        "corpus_size": math.log(len(matches.chunk_bm25) / _USUAL_CHUNKS) / _WIDE,
+        "words": _WIDE * float(words.max()),
+        "known_words": _WIDE
+        * sum(term.idf for term in matches.terms if len(term.chunks))
+        / matches.total_idf,
+        "meaning": 2 * _WIDE * float(found.cosines.max()),
+        "words_and_meaning": _WIDE * float((words + 2 * found.cosines).max()) * found.has_vectors,
     }
     return {name: np.array([value]) for name, value in values.items()}
+
+
+def _length(found: Candidates) -> float:
+    return math.log(min(max(len(found.matches.query.words), 1), 3 * _USUAL_WORDS) / _USUAL_WORDS)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whereat.analysis.terms import NAME_WORD, WHOLE_NAME
+from whereat.analysis.analyze import TYPE
+from whereat.analysis.terms import WHOLE_NAME
 from whereat.search.ranking.arrays import Floats, added_up
 from whereat.store.arrays import Ints
 from whereat.store.memo import Memo
@@ -15,7 +16,8 @@ from whereat.store.view import View
 _K1 = 1.2
 _CHUNK_B = 0.6
 _FILE_B = 0.6
-_CACHED_POSTINGS = 1_500_000
+_STRETCH = 1500
+_CACHED_POSTINGS = 1_000_000
 
 
 class Term(NamedTuple):
@@ -26,6 +28,7 @@ class Term(NamedTuple):
     in_chunks: Floats
     files: Ints
     in_files: Floats
+    repeats: Floats  # How much more often each file has it than chance would give; it does not level off.
 
 
 class Lexicon:
@@ -36,6 +39,8 @@ class Lexicon:
         self._files = len(view.paths)
         self._present = int(view.present.sum())
         self.file_lengths = np.bincount(chunks.file, chunks.length, self._files)
+        self._total_length = max(float(self.file_lengths.sum()), 1)
+        self._filled = np.flatnonzero(view.table["chunks"])
         self._chunk_damping = _damping(chunks.length, len(chunks.length), _CHUNK_B)
         self._file_damping = _damping(self.file_lengths, self._present, _FILE_B)
         self._terms = Memo(_CACHED_POSTINGS)
@@ -45,11 +50,19 @@ class Lexicon:
         """The view is passed in, since holding it would keep it from being freed."""
         return self._terms.get(term, lambda: self._read(view, term), lambda found: len(found.chunks) + 100)
 
+    def definers(self, view: View, name: str) -> tuple[Ints, Floats]:
+        """The files that define a whole name, and how prominently; a name that many define counts for less."""
+        key = WHOLE_NAME + name
+        return self._terms.get(
+            key, lambda: self._definers(*view.postings(key)), lambda found: len(found[0]) + 100
+        )
+
+    def _definers(self, chunks: Ints, prominence: Ints) -> tuple[Ints, Floats]:
+        best = dict(sorted(zip(self._chunks.file[chunks].tolist(), prominence.tolist(), strict=True)))
+        scale = TYPE * max(len(chunks), 1) ** 0.25
+        return np.fromiter(best, np.intp), np.fromiter(best.values(), np.float32) / scale
+
     def _read(self, view: View, term: str) -> Term:
-        # Most pairs of words are no identifier, and what is nowhere in the text is in no name.
-        named = term.startswith(NAME_WORD) and not term.startswith(WHOLE_NAME)
-        if named and not len(self.term(view, term[1:]).chunks):
-            return self._absent
         chunks, counts = view.postings(term)
         return self._score(chunks, counts) if len(chunks) else self._absent
 
@@ -59,7 +72,15 @@ class Lexicon:
         by_file = np.bincount(self._chunks.file[chunks], times)
         files = by_file.nonzero()[0]
         in_files = _saturated(by_file[files], self._file_damping[files]) * _idf(len(files), self._present)
-        return Term(idf, chunks, _saturated(times, self._chunk_damping[chunks]) * idf, files, in_files)
+        expected = (times.sum() + 1) * _STRETCH / self._total_length
+        in_chunks = _saturated(times, self._chunk_damping[chunks]) * idf
+        return Term(idf, chunks, in_chunks, files, in_files, np.log1p(by_file[files] / expected))
+
+    def best_by_file(self, by_chunk: Floats) -> Floats:
+        best = np.zeros(self._files)
+        if len(by_chunk):
+            best[self._filled] = np.maximum.reduceat(by_chunk, self._chunks.start[self._filled])
+        return best
 
     def by_chunk(self, terms: Iterable[Term]) -> Floats:
         found = list(terms)

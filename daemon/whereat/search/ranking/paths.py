@@ -2,8 +2,10 @@
 
 import functools
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +19,20 @@ from whereat.store.paths import PathTable
 _MOST_REMEMBERED = 1 << 17
 # Such a file goes by the name of its folder.
 _NAMELESS = frozenset({"__init__", "index", "init", "mod", "readme"})
-_SUPERSEDED = re.compile(r"(?:^|[/_.-])(?:compat|legacy|deprecated|old|obsolete|archived?)(?:$|[/_.-])", re.I)
-_INTERNAL = re.compile(r"(?:^|/)(?:internal|private|detail|impl)[/.]", re.I)
+SUPERSEDED = frozenset({"compat", "legacy", "deprecated", "old", "obsolete", "archive", "archived"})
+_SEPARATOR = re.compile("[/_.-]")
 _HEADER = (".h", ".hpp", ".hh", ".d.ts", ".pyi")
 _VERSION = re.compile(r"(.*/)?v(\d{1,3})(?:/.*)?")
 _MOST_AIDS = 2
 _ABBREVIATION, _INSIDE = 0.6, 0.7
+
+
+class Holders(NamedTuple):
+    """The names that have a word, how well each matches from 0 to 1, and how much of each the word is."""
+
+    places: Ints
+    fit: Floats
+    share: Floats
 
 
 class Names:
@@ -35,16 +45,18 @@ class Names:
             lengths.append(sum(map(len, name)) or 1)
             for word in name:
                 holders[word].append(place)
-        self.lengths = np.array(lengths, np.float32)
+        self._lengths = np.array(lengths, np.float32)
         self._holders = dict(holders)
         self._vocabulary = "\n" + "\n".join(holders) + "\n"
         self._matches = Memo(200_000)
 
-    def matching(self, word: str) -> tuple[Ints, Floats, Floats]:
-        """The names, how well each matches from 0 to 1, and in how many of its characters."""
+    def __len__(self) -> int:
+        return len(self._lengths)
+
+    def matching(self, word: str) -> Holders:
         return self._matches.get(word, lambda: self._match(word), lambda found: len(found[0]) + 100)
 
-    def _match(self, word: str) -> tuple[Ints, Floats, Floats]:
+    def _match(self, word: str) -> Holders:
         root = stem(word)
         found = {word[:size]: (_ABBREVIATION, size) for size in range(3, len(word) - 1)}
         # A stem can end in a letter that its word lacks, as `queri` does.
@@ -57,8 +69,8 @@ class Names:
         # Best last, so that it is what stays for a name that matches twice.
         ordered = sorted((match, other) for other, match in found.items() if other in self._holders)
         best = {place: match for match, other in ordered for place in self._holders[other]}
-        matches = np.array(list(best.values()), np.float32).reshape(-1, 2)
-        return np.fromiter(best, np.intp, len(best)), matches[:, 0], matches[:, 0] * matches[:, 1]
+        places, (fit, size) = np.fromiter(best, np.intp), np.array(list(best.values())).reshape(-1, 2).T
+        return Holders(places, fit, fit * size / self._lengths[places])
 
     def _containing(self, piece: str) -> Iterable[str]:
         text, end = self._vocabulary, 0
@@ -75,26 +87,24 @@ class PathFacts:
         self.folder = np.array([folders[row[0]] for row in rows], np.intp)
         self.file_names = Names(row[1] for row in rows)
         self.folder_names = Names(tuple(words(folder)) for folder in folders)
-        traits = np.array([row[2:] for row in rows], np.int8).reshape(-1, 6).T
-        self.role, self.prose, self.nameless = traits[0], traits[1] > 0, traits[2]
-        self.role[_testing_aids(table.names, self.role)] = Role.SOURCE
-        self.superseded = traits[3] | _older_versions(list(folders))[self.folder]
-        self.internal, self.header = traits[4], traits[5]
+        roles, prose, superseded, self.header = np.array([row[2:] for row in rows], np.int8).reshape(-1, 4).T
+        roles[_testing_aids(table.names, roles)] = Role.SOURCE
+        self.role, self.prose = roles, prose > 0
+        self.superseded = superseded | _older_versions(list(folders))[self.folder]
         self.depth = np.array([folder.count("/") + bool(folder) for folder in folders], np.int32)[self.folder]
 
 
 @functools.lru_cache(_MOST_REMEMBERED)
-def _read(path: str) -> tuple[str, tuple[str, ...], int, int, int, int, int, int]:
+def _read(path: str) -> tuple[str, tuple[str, ...], int, bool, bool, bool]:
     folder, _, name = path.rpartition("/")
     name = name.rpartition(".")[0] or name
-    nameless = name.lower() in _NAMELESS
-    own = words(folder.rpartition("/")[2] if nameless and folder else name)
-    marks = bool(_SUPERSEDED.search(path)), bool(_INTERNAL.search(path)), path.endswith(_HEADER)
-    return folder, tuple(own), role_of(path), is_prose(path), nameless, *marks
+    own = words(folder.rpartition("/")[2] if folder and name.lower() in _NAMELESS else name)
+    superseded = not SUPERSEDED.isdisjoint(_SEPARATOR.split(path.lower()))
+    return sys.intern(folder), tuple(own), role_of(path), is_prose(path), superseded, path.endswith(_HEADER)
 
 
 def _testing_aids(paths: list[str], roles: Ints) -> list[int]:
-    """A lone `test_utils.py` among source files, with no `utils.py` to test, is something offered to tests."""
+    """A lone `test_utils.py` among source files, with no `utils.py` to test, is an aid to tests."""
     parts = {file: paths[file].rpartition("/") for file in np.flatnonzero(roles == Role.TEST).tolist()}
     lone = {
         file: name.removeprefix("test_")

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from whereat.analysis.roles import Role
 from whereat.analysis.terms import stem, terms, whole_name, words
+from whereat.search.ranking.paths import SUPERSEDED
 
 _MOST_TERMS = 48
 STOP_WORDS = frozenset(
@@ -22,6 +23,7 @@ _LEAD_IN = re.compile(
 _TOKEN = re.compile(r"\w+(?:(?:\.|::?|#|->)\w+)*")
 _QUALIFIER = re.compile(r"\.|::?|#|->")
 _LIKE_CODE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|_")
+_OLD = re.compile(r"\bv\d|compatib", re.I)
 _ASKS_FOR = {
     Role.TEST: re.compile(
         r"\btests\b|\btest (?:cases?|for|of|that)\b|\btested\b|\bunit test|\btest_|\Btest\b", re.I
@@ -42,9 +44,10 @@ class Query:
     pairs: tuple[str, ...]  # Neighbouring words as the term of one identifier.
     names: tuple[str, ...]  # What is written as code, as it is written.
     identifiers: tuple[str, ...]  # The whole names that those end in.
-    qualifiers: tuple[str, ...]  # And of what stands before a dot in it.
+    code_terms: tuple[str, ...]  # And their terms.
     is_name: bool  # Whether it is one name and nothing else.
     asks_for: frozenset[Role]
+    asks_for_old: bool
 
 
 def parse(typed: str) -> Query:
@@ -56,14 +59,12 @@ def parse(typed: str) -> Query:
         token for token in text.split() if not stopped.issuperset(words(token)) or "_" in token
     )
     names, identifiers = [], []
-    qualifiers: list[str] = []
     for place, token in enumerate(tokens):
         *before, name = _QUALIFIER.split(token)
-        capitalised = place > 0 and name[0].isupper() and name.lower() not in stopped
+        capitalised = place > 0 and name[:1].isupper() and name.lower() not in stopped
         if before or capitalised or len(tokens) == 1 or _LIKE_CODE.search(name):
             names.append(token)
             identifiers.append(whole_name(name))
-            qualifiers += map(whole_name, before)
     kept = [term for term in terms(content) if term not in stopped] or terms(content)
     pairs = [
         stem(first + second)
@@ -77,9 +78,10 @@ def parse(typed: str) -> Query:
         pairs=_distinct([pair for pair in pairs if pair not in kept]),
         names=_distinct(names),
         identifiers=_distinct(identifiers),
-        qualifiers=_distinct(qualifiers),
+        code_terms=_distinct([term for term in terms(" ".join(names)) if term in kept]),
         is_name=len(tokens) == 1,
         asks_for=frozenset(role for role, pattern in _ASKS_FOR.items() if pattern.search(text)),
+        asks_for_old=not SUPERSEDED.isdisjoint(every_word) or bool(_OLD.search(text)),
     )
 
 

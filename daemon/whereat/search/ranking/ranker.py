@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whereat.analysis.terms import WHOLE_NAME
 from whereat.search.ranking import features
 from whereat.search.ranking.arrays import Floats, largest, leading
 from whereat.search.ranking.candidates import Candidates, Matches
@@ -19,7 +20,7 @@ _RRF_K = 60
 # A score falls to 1/e of the best one's over this much of the fitted scale.
 _SOFTNESS = 4.0
 _LATER_CHUNK = 0.5
-_DEFINITION = 4.0
+_DEFINITION = 2.0
 _NEARLY = 0.8
 _IMPORTANCE, _IMPORTANCE_IN_RRF = 0.5, 0.001
 
@@ -66,7 +67,7 @@ class Ranking:
     @cached_property
     def pointer(self) -> Pointer:
         matches, query = self.matches, self.matches.query
-        found = zip((*query.terms, *query.pairs), (*matches.terms, *matches.pairs), strict=True)
+        found = zip(query.terms, matches.terms, strict=True)
         return Pointer(self.view, {text: term.idf for text, term in found}, query.identifiers)
 
     def file_scores(self) -> dict[int, float]:
@@ -86,9 +87,11 @@ class Ranking:
             return
         model = fitted("chunks" if self.used_vectors else "chunks_by_words")
         worth = model.parts(features.of_chunks(found)).sum(axis=0)
-        matches = self.matches
-        # Whoever types a name means its definition, wherever else the file uses it.
-        worth += matches.query.is_name * _DEFINITION * matches.chunk_defines[found.chunks]
+        if (query := self.matches.query).is_name and query.identifiers:
+            # Whoever types a name means its definition, wherever else the file uses it.
+            prominence = np.zeros(len(self.matches.chunk_bm25), np.int32)
+            np.put(prominence, *self.view.postings(WHOLE_NAME + query.identifiers[0]))
+            worth += _DEFINITION * prominence[found.chunks]
         owner = np.repeat(np.arange(len(found.files)), found.counts)
         behind = found.best(worth)[owner] - worth
         if self._method.per_file == 1:
@@ -124,7 +127,7 @@ class Ranking:
         shares = {"files_by_meaning": 1.0}
         if self._method.by_words:
             # While vectors are being made, the weights move from those fitted without them.
-            embedded = float((found.total(found.embedded) > 0).mean())
+            embedded = float(np.count_nonzero(found.vector_counts) / len(found.files))
             shares = {"files": embedded, "files_by_words": 1 - embedded}
         parts: Signals = {}
         for name, share in shares.items():

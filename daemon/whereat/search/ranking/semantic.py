@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whereat.search.ranking.arrays import Floats, largest
+from whereat.search.ranking.arrays import Floats, relative
 from whereat.store.arrays import Ints
 from whereat.store.vectors import Recipe, sign_bits
 from whereat.store.view import View
 
-_RESCORED = 400
-_MOST_EXACT = 2048
+_RESCORED = 320
+_MOST_EXACT = 384
+_WORDS_IN_COSINE = 0.3
 _BLOCK = 16_384
 
 
@@ -34,16 +35,17 @@ class Nearness:
         # Near a right angle, a cosine changes by pi / dimension with each bit.
         rough = self._agreeing - handicaps * np.float32(len(self._vector) / np.pi)
         chunks = np.flatnonzero(self.embedded & (rough > -np.inf))
-        chunks = chunks[largest(rough[chunks], max(_RESCORED, len(chunks) // 100))]
+        if len(chunks) > (most := max(_RESCORED, len(chunks) // 100)):
+            chunks = chunks[np.argpartition(rough[chunks], -most)[-most:]]
         return chunks, self._table.cosines(self._rows[chunks], self._vector)
 
-    def cosines(self, chunks: Ints) -> Floats:
-        """Exact, but for the farthest of very many; 0 where a chunk has no vector."""
+    def cosines(self, chunks: Ints, bm25: Floats) -> Floats:
+        """Exact for the nearest and the best by words, and from sign bits for the others; 0 with no vector."""
         if len(chunks) <= _MOST_EXACT:
             return self._table.cosines(self._rows[chunks], self._vector)
         agreeing = self._agreeing[chunks]
         found: Floats = -np.cos(agreeing * np.float32(np.pi / len(self._vector))) * self.embedded[chunks]
-        near = largest(agreeing, _MOST_EXACT)
+        near = np.argpartition(found + _WORDS_IN_COSINE * relative(bm25), -_MOST_EXACT)[-_MOST_EXACT:]
         found[near] = self._table.cosines(self._rows[chunks[near]], self._vector)
         return found
 
