@@ -79,9 +79,11 @@ def test_the_symbol_search_finds_names_and_answers_questions(code):
     code.ask("#GiftB")
     code.take("GiftBasket")
     code.expect_at("cart.py", 9)
-    code.ask("#?where are passwords hashed")
+    code.ask("#?where are")
+    expect(code.page.locator(".statusbar")).to_contain_text("Join the words with hyphens")
+    code.ask("#?where-are-passwords-hashed")
     expect(code.best).to_contain_text(re.compile("01 .*accounts.py"))
-    code.ask("#??" + ABOUT_REFUNDS)
+    code.ask("#??" + ABOUT_REFUNDS.replace(" ", "-"))
     expect(code.best).to_contain_text("Refunds")
     code.press("Enter")
     code.expect_at("guide.md", REFUNDS_LINE)
@@ -197,9 +199,10 @@ def test_setup_is_undone(env, shop, home, tmp_path):
     assert said[0].startswith("Removed") and "not installed" in said[1]
 
 
-def test_the_sources_pass_tsc_and_eslint(tmp_path):
+def test_the_sources_pass_tsc_eslint_and_vsce(tmp_path):
     packages = Path(os.environ.get("EDITOR_TOOLS") or missing("TypeScript"), "extension/node_modules")
     shutil.copytree(SOURCES, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("node_modules"))
     (tmp_path / "node_modules").symlink_to(packages)
-    checked = subprocess.run([program("npm"), "run", "check"], cwd=tmp_path, capture_output=True, text=True)
-    assert checked.returncode == 0, checked.stdout
+    for script in ("check", "package"):
+        done = subprocess.run([program("npm"), "run", script], cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr

@@ -8,12 +8,14 @@ import subprocess
 from urllib.parse import quote
 
 import psutil
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
 from tests.e2e.programs import program
 from tests.harness import wait_until
 
-PATIENT_MS = 25_000
+PATIENT_MS = 60_000
+_ATTEMPT_MS = 5_000
 _SERVER_FLAGS = ["--disable-telemetry", "--disable-update-check", "--disable-proxy", "--auth", "none"]
 _BROWSER_FLAGS = [
     "--disable-gpu",
@@ -38,16 +40,17 @@ _SETTINGS = {
 
 def configure(home, **settings):
     """Set the user's settings, over those that keep VS Code quiet."""
-    file = home / ".local/share/code-server/User/settings.json"
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_text(json.dumps(_SETTINGS | settings))
+    for scope in ("User", "Machine"):
+        file = home / ".local/share/code-server" / scope / "settings.json"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(_SETTINGS | settings))
 
 
 @contextlib.contextmanager
-def code_server(home, env, *flags):
+def code_server(home, env):
     """The address of a server on loopback, which is ended with all that it started."""
     log = home / "code-server.log"
-    command = [program("code-server"), "--bind-addr", "127.0.0.1:0", *_SERVER_FLAGS, *flags]
+    command = [program("code-server"), "--bind-addr", "127.0.0.1:0", *_SERVER_FLAGS]
     with log.open("w") as output:
         server = psutil.Popen(
             command, env=env | {"EXTENSIONS_GALLERY": "{}"}, stdout=output, stderr=subprocess.STDOUT
@@ -97,9 +100,20 @@ class Window:
     def take(self, label):
         self.rows.filter(has_text=label).first.click()
 
+    def run(self, text, label):
+        """Ask and take, again if an editor that was still opening takes the focus and so closes the list."""
+
+        def attempt():
+            with contextlib.suppress(PlaywrightTimeout):
+                self.press("F1")
+                self.input.fill(text, timeout=_ATTEMPT_MS)
+                self.rows.filter(has_text=label).first.click(timeout=_ATTEMPT_MS)
+                return True
+
+        wait_until(attempt)
+
     def command(self, title):
-        self.ask(">" + title)
-        self.take(title)
+        self.run(">" + title, title)
 
     def answer(self, title, query):
         """Type in the quick pick with this title."""
@@ -107,8 +121,7 @@ class Window:
         self.input.fill(query)
 
     def open(self, name, line=1, column=1):
-        self.ask(f"{name}:{line}:{column}")
-        self.take(name)
+        self.run(f"{name}:{line}:{column}", name)
         self.expect_at(name, line)
 
     def expect_at(self, name, line):

@@ -40,6 +40,11 @@ def test_two_question_marks_search_the_docs(editor):
     assert place(editor.symbols("??" + ABOUT_PRIVACY)[0]["location"])[0] == "gdpr.md"
 
 
+def test_hyphens_may_stand_for_spaces(editor):
+    spaced, joined = (editor.symbols("?" + ABOUT_PRIVACY.replace(" ", joint)) for joint in " -")
+    assert spaced and [hit["location"] for hit in joined] == [hit["location"] for hit in spaced]
+
+
 @pytest.mark.parametrize("query", ["?", "?? ", "?/(", '?"'])
 def test_a_query_that_is_half_typed_is_no_error(editor, query):
     assert isinstance(editor.symbols(query), list)

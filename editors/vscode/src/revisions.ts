@@ -2,12 +2,23 @@
 import * as vscode from "vscode";
 import type { Server } from "./server";
 
+const SCHEME = "whereat";
+
 export function provideRevisions(server: Server): vscode.Disposable {
-  return vscode.workspace.registerTextDocumentContentProvider("whereat", {
-    async provideTextDocumentContent(uri, token) {
-      const answer = await server.request("get", { textDocument: { uri: uri.toString() } }, token);
-      if (answer.truncated) void vscode.window.showWarningMessage("Whereat: This is only the start of the file.");
-      return answer.results[0]?.text;
-    },
-  });
+  return vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      async provideTextDocumentContent(uri, token) {
+        const answer = await server.request("get", { textDocument: { uri: uri.toString() } }, token);
+        if (answer.truncated) void vscode.window.showWarningMessage("Whereat: This is only the start of the file.");
+        return answer.results[0]?.text;
+      },
+    }),
+    // Its tab would look just like the working file's.
+    vscode.window.registerFileDecorationProvider({
+      provideFileDecoration: ({ scheme, authority }) =>
+        scheme === SCHEME
+          ? { badge: "@", tooltip: `Read-only, at ${authority}`, color: new vscode.ThemeColor("textLink.foreground") }
+          : undefined,
+    }),
+  );
 }

@@ -1,9 +1,19 @@
 /** Runs the language server, and sends it our own requests. */
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { findProgram, missingProgram } from "./program";
 import type { Answers, Status } from "./protocol";
 import { Yielding } from "./yielding";
+
+const HINT_MS = 5000;
+
+/** VS Code passes on only the first word that is typed, and drops the hits that lack the others. */
+const provideWorkspaceSymbols: Middleware["provideWorkspaceSymbols"] = (query, token, next) => {
+  if (/^\?[^-]*$/.test(query)) {
+    vscode.window.setStatusBarMessage("$(info) Join the words with hyphens: ?where-is-the-cache", HINT_MS);
+  }
+  return next(query, token);
+};
 
 export class Server {
   private readonly statuses = new vscode.EventEmitter<Status>();
@@ -43,7 +53,7 @@ export class Server {
         documentSelector: [{ scheme: "file" }],
         outputChannel: this.output,
         initializationOptions: () => this.yielding.options(),
-        middleware: this.yielding.middleware,
+        middleware: { ...this.yielding.middleware, provideWorkspaceSymbols },
       },
     );
     client.registerFeature({

@@ -1,5 +1,7 @@
 """The workspace's symbols, with search by meaning behind `?` and `??`, and a document's outline."""
 
+import re
+
 from lsprotocol import types
 
 from whereat.protocol.requests.base import MAX_LIMIT
@@ -7,6 +9,8 @@ from whereat_lsp.places import Hit, Places, kind_of, title_of
 from whereat_lsp.session import Session
 
 _SEARCH_LIMIT = 20
+# VS Code sends only the first word of a query, so there a question is typed with hyphens for spaces.
+_HYPHENATED = re.compile(r"\w\S*-\S*")
 
 
 async def workspace_symbols(
@@ -20,6 +24,8 @@ async def workspace_symbols(
     if not typed.startswith("?"):
         answer = await session.ask_all("symbols", {"query": query})
         return [_information(places, hit, hit["name"]) for hit in answer["results"]]
+    if _HYPHENATED.fullmatch(query):
+        query = query.replace("-", " ")
     scope = "docs" if typed.startswith("??") else "all"
     answer = await session.ask_all("search", {"query": query, "scope": scope, "limit": _SEARCH_LIMIT})
     # Editors drop the names that do not match what was typed, and sort the others.
