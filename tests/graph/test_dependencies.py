@@ -187,6 +187,13 @@ def test_the_commands_print_lists_trees_and_tests(shop):
     assert shop.run("deps", "shop/tax.py").returncode == 1
 
 
+def test_a_tree_of_overloads_that_call_each_other(repo):
+    repo.write({"A.java": "class A {\nvoid a() {}\nvoid b() { a(); }\nvoid b(int n) { b(); }\n}\n"})
+    printed = repo.run("impact", "A.a", "--format", "tree").stdout.splitlines()
+    assert [line.split("  ")[0] for line in printed[:2]] == ["A.a", "└─ A.b"]
+    assert len(printed) <= 3
+
+
 def test_a_picture_has_every_arrow_and_keeps_names_as_text(repo):
     repo.write({'a"<b>.py': "import b, c\n", "b.py": "import c\n", "c.py": ""})
     assert repo.run("deps", 'a"<b>.py', "--depth", 2, "--format", "mermaid").stdout.splitlines()[:7] == [

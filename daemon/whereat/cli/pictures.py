@@ -24,21 +24,22 @@ def place_of(answer: Record, hit: Record) -> str:
 
 def tree(answer: Record) -> None:
     """Each hit under the one that it was reached from. One whose parent is on another page starts a tree."""
-    known = {hit["id"]: hit for hit in (*answer["targets"], *answer["results"])}
-    children: dict[str, list[Record]] = {}
+    targets = {hit["id"]: hit for hit in reversed(answer["targets"])}
+    # By the whole path, since overloads share an id and may call each other.
+    children: dict[tuple[str, ...], list[Record]] = {}
     for hit in answer["results"]:
-        children.setdefault(hit["via"][-1], []).append(hit)
+        children.setdefault(tuple(hit["via"]), []).append(hit)
 
-    def branches(parent: str, margin: str) -> None:
-        for hit in children.get(parent, ()):
-            is_last = hit is children[parent][-1]
+    def branches(via: tuple[str, ...], margin: str) -> None:
+        below = children.pop(via, [])
+        for hit in below:
+            is_last = hit is below[-1]
             output.line(paint(margin + ("└─ " if is_last else "├─ "), "dim"), *_describe(answer, hit))
-            branches(hit["id"], margin + ("   " if is_last else "│  "))
+            branches((*via, hit["id"]), margin + ("   " if is_last else "│  "))
 
-    for top in children:
-        if top not in known or "via" not in known[top]:
-            output.line(*(_describe(answer, known[top]) if top in known else [top]))
-            branches(top, "")
+    while top := next(iter(children), None):
+        output.line(*(_describe(answer, targets[top[-1]]) if top[-1] in targets else top[-1:]))
+        branches(top, "")
 
 
 def _describe(answer: Record, hit: Record) -> list[object]:

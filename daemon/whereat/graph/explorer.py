@@ -177,13 +177,15 @@ class Explorer:
         return [each for each in found if each.role != "definition" and each[:3] not in headers]
 
     def _namesakes(self, symbol: Symbol) -> list[Located]:
-        """The methods that a method may override, or be overridden by."""
-        named = self.view.symbols_named(symbol.name) if symbol.kind == "method" else []
-        return [each for each in named if each.symbol.kind == "method"]
+        """Among them are a function's prototypes, its overrides, and what it overrides."""
+        named = self.view.symbols_named(symbol.name) if is_function(symbol) else []
+        return [each for each in named if is_function(each.symbol)]
 
     def _overrides(self, node: Node) -> Iterator[Step]:
         own = symbol_of(self.view, node)
-        for other in self._namesakes(own)[:COMMON_NAME] if own and not is_implicit(own) else ():
+        for other in (
+            self._namesakes(own)[:COMMON_NAME] if own and own.container and not is_implicit(own) else ()
+        ):
             self._check()
             above = walk([self._holder(_node(other))], self.supertypes, MAX_DEPTH)
             if any(each.step.end == self._holder(node) for each in above):

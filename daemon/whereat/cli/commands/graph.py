@@ -167,5 +167,5 @@ def _show(
     status = output.report(args, answer, lambda: render(answer), bool(found))
     hits.note_gaps(args, {**answer, "truncated": answer["truncated"] and render is not forms.test_paths})
     if unfollowed := answer.get("unfollowed"):
-        output.note(f"To answer in time, the uses of {output.count(unfollowed, 'symbol')} were not followed.")
+        output.note(f"To answer in time, the search stopped at {output.count(unfollowed, 'place')}.")
     return status
