@@ -4,6 +4,7 @@ import contextlib
 import os
 import threading
 import time
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from whereat import settings
@@ -32,6 +33,7 @@ class Library:
         self.lock = threading.RLock()
         self.roots: dict[str, Root] = {}
         self.repositories: dict[str, Repository] = {}
+        self._done = defaultdict[str, Counter[str]](Counter)
 
     def top(self, path: str) -> str:
         return roots.find_root(path, self.registry.collections())
@@ -80,7 +82,8 @@ class Library:
 
     def _repository(self, location: str) -> Repository:
         if location not in self.repositories:
-            self.repositories[location] = Repository(self.folder_for(location), location, self.engines)
+            folder, done = self.folder_for(location), self._done[location]
+            self.repositories[location] = Repository(folder, location, self.engines, done)
         return self.repositories[location]
 
     @contextlib.contextmanager

@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import threading
+from collections import Counter
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
@@ -54,9 +55,12 @@ def file_name(label: str, unique: str) -> str:
 
 
 class Repository:
-    def __init__(self, folder: str, location: str, engines: Engines) -> None:
-        """`location` is git's common folder, or a collection's root; `folder` holds the indexes."""
-        self.folder, self.location, self.engines = folder, location, engines
+    def __init__(self, folder: str, location: str, engines: Engines, done: Counter[str]) -> None:
+        """`location` is git's common folder, or a collection's root; `folder` holds the indexes.
+
+        `done` counts what is analyzed and embedded, and outlasts an unloading.
+        """
+        self.folder, self.location, self.engines, self.done = folder, location, engines, done
         self.changed = Changes()
         self.worktrees: dict[str, WorktreeIndex] = {}
         self.branches: dict[str, BranchIndex] = {}
@@ -73,7 +77,7 @@ class Repository:
         except database.DAMAGE:
             database.set_aside(path)
             self.store = ContentStore(path, analyze.VERSION)
-        self.text = TextTier(self.store, engines.parsers, self.changed, self.indexes, self.start_upkeep)
+        self.text = TextTier(self.store, engines.parsers, self.changed, done, self.indexes, self.start_upkeep)
         self.vectors = VectorTier(
             self.store,
             engines.embedders,
@@ -81,6 +85,7 @@ class Repository:
             engines.shared_vectors,
             self.text,
             self.changed,
+            done,
             self.views,
         )
 
@@ -151,7 +156,7 @@ class Repository:
                 self.save()
                 self._unload(list(self.branches)[:-_LOADED_BRANCHES])
                 self.vectors.wake()
-                while not (self.text.busy or self._upkeep_wanted) and self.store.add_trigrams():
+                while not (self.text.busy or self._upkeep_wanted) and self.store.tidy():
                     pass
             except Exception as error:
                 if not self.closed.is_set():

@@ -15,6 +15,7 @@ from whereat.protocol.errors import WhereatError
 from whereat.sources.git import Git, Revision
 from whereat.sources.rules import Rules
 from whereat.sources.tree import Tree
+from whereat.store.coverage import pending_vectors
 from whereat.store.view import About, View
 
 _CHECK_SECONDS = 0.1
@@ -52,6 +53,28 @@ class Root:
         )
         self._wait_for(index, deadline, check)
         return index, self._branch_view(index, branch)
+
+    def wait_for_all(self, branch: str | None, deadline: float, check: Callable[[], None]) -> None:
+        """Fill in the vectors with every core, and the trigrams. With no model to be had, raise why."""
+        repository, keeper = self.repository, self.repository.engines.model
+        index = self.view(branch, deadline, check)[0]
+        keeper.retry()
+        with repository.vectors.hurried():
+            while time.monotonic() < deadline:
+                check()
+                self._check_open()
+                index = self.view(branch, deadline, check)[0] if index.closed else index
+                seen, view, why_not = repository.changed.count, index.view(), keeper.why_not()
+                if why_not and not keeper.fetching:
+                    raise why_not
+                if failure := repository.text.failure or repository.vectors.failure:
+                    raise failure
+                if why_not or view.about.pending_files or pending_vectors(view):
+                    if not repository.vectors.busy:
+                        repository.vectors.wake()
+                    repository.changed.wait_past(seen, _CHECK_SECONDS)
+                elif not self.store.tidy():
+                    return
 
     def rules(self) -> Rules:
         loaded = settings.load(self.path)

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 
 from whereat import settings
@@ -14,7 +14,7 @@ from whereat.sources import reasons
 from whereat.store.content import ContentStore
 from whereat.store.records import Key
 
-_BATCH_FILES = 48
+_BATCH_FILES = 96
 _BATCH_BYTES = 1024 * 1024
 
 log = logging.getLogger(__name__)
@@ -26,15 +26,15 @@ class TextTier:
         store: ContentStore,
         workers: Workers,
         changed: Changes,
+        done: Counter[str],
         indexes: Callable[[], Iterable[Index]],
         on_idle: Callable[[], None],
     ) -> None:
-        self.analyzed = 0
         # What stopped the work, such as a full disk. The next request tries again.
         self.failure: Exception | None = None
         # The keys of the latest saves, whose vectors come first.
         self.recent: deque[Key] = deque(maxlen=256)
-        self._store, self._workers, self._changed = store, workers, changed
+        self._store, self._workers, self._changed, self._done = store, workers, changed, done
         self._indexes, self._on_idle = indexes, on_idle
         self._queues: dict[Lane, deque[tuple[Index, Key]]] = {"save": deque(), "bulk": deque()}
         self._feeders: dict[Lane, int] = {"save": 0, "bulk": 0}
@@ -119,7 +119,7 @@ class TextTier:
         records = prepare(self._workers, lane, batch, self._store.path, seconds)
         self._store.add(records)
         with self._changed:
-            self.analyzed += sum(record.analysis is not None for record in records)
+            self._done["analyzed"] += sum(record.analysis is not None for record in records)
         for key in {key for key, _ in batch} - {record.key for record in records}:
             index.skip(key, reasons.FAILED)
 

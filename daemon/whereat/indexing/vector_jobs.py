@@ -9,7 +9,7 @@ from whereat.embedding.embedder import Embedder
 from whereat.embedding.model import REMEDY, ModelFiles, ModelSettings
 from whereat.protocol.errors import WhereatError
 from whereat.store.reader import ContentReader
-from whereat.store.records import NO_CARD, card_key
+from whereat.store.records import CARD_NOT_MADE, NO_CARD, card_key
 from whereat.store.vectors import quantize
 
 
@@ -26,9 +26,10 @@ def make_cards(
         for analysis, whole in work:
             if found := store.analysed_text(analysis):
                 text, language, chunks = found
-                texts = cards(text, language, store.symbols(analysis), chunks)
-                keys[analysis] = [card_key(model, card) for card in texts]
-                wanted.update(zip(keys[analysis], texts if whole else texts[:1], strict=False))
+                texts = cards(text, language, store.symbols(analysis), chunks if whole else chunks[:1])
+                made = [card_key(model, card) for card in texts]
+                wanted.update(zip(made, texts, strict=True))
+                keys[analysis] = made + [CARD_NOT_MADE] * (len(chunks) - len(made))
         return keys, {key: wanted[key] for key in store.missing_vectors(wanted.keys() - {NO_CARD})}
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import threading
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
@@ -46,12 +46,12 @@ class VectorTier:
         shared: SharedVectors | None,
         text: TextTier,
         changed: Changes,
+        done: Counter[str],
         views: Callable[[], Iterable[View]],
     ) -> None:
-        self.embedded = 0
         self.failure: Exception | None = None
         self._store, self._workers, self._model, self._shared = store, workers, model, shared
-        self._text, self._changed, self._views = text, changed, views
+        self._text, self._changed, self._done, self._views = text, changed, done, views
         self._lock = threading.Lock()
         self._plan: deque[_Work] = deque()
         self._planned_for: Found | None = None
@@ -110,7 +110,7 @@ class VectorTier:
                 self._shared.put(made)
             vectors |= made
             with self._lock:
-                self.embedded += len(made)
+                self._done["embedded"] += len(made)
         self._store.add_vectors(found.recipe, Embedded(keys, vectors))
         self._deaths = 0
 

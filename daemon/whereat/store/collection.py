@@ -8,12 +8,11 @@ import numpy as np
 
 from whereat.store.catalog import Catalog
 from whereat.store.content import ContentStore
-from whereat.store.schema import CHUNK_BITS, SYMBOL_BITS
+from whereat.store.schema import CHUNK_BITS, FULL_TEXT_TABLES, SYMBOL_BITS
 
 # Within the grace period, unused text may be as large as the used, and at least this.
 _UNUSED_BYTES = 64 * 1024 * 1024
 _AT_ONCE = 64
-_MERGE_PAGES = 256
 _VACUUM_PAGES = 2048
 
 
@@ -93,13 +92,10 @@ _DELETE_ANALYSIS = f"""
 
 def shrink(store: ContentStore, thoroughly: bool) -> None:
     """Hand free pages back to the file system; `thoroughly` first purges deleted rows from FTS5."""
-    for table in ("terms", "names", "trigrams") if thoroughly else ():
-        pages, merged = -_MERGE_PAGES, True
-        while merged:
-            with store.writing() as db:
-                before = db.total_changes()
-                db.execute(f"INSERT INTO {table}({table}, rank) VALUES ('merge', ?)", (pages,))
-                pages, merged = _MERGE_PAGES, db.total_changes() - before > 1
+    for table in FULL_TEXT_TABLES if thoroughly else ():
+        store.merge(table, into_one=True)
+        while store.merge(table):
+            pass
     free = True
     while free:
         with store.writing() as db:

@@ -16,7 +16,8 @@ from whereat.store.records import Embedded, PackedAnalysis, Record
 from whereat.store.vectors import Recipe
 
 _DERIVED_BYTES = 24 * 1024 * 1024
-_TRIGRAM_BATCH_BYTES = 96 * 1024
+_MERGE_PAGES = 64
+_TRIGRAM_BATCH_BYTES = 48 * 1024
 
 
 class ContentStore:
@@ -109,8 +110,19 @@ class ContentStore:
             with self.catalog.lock:
                 table.add(embedded.cards, embedded.vectors)
 
+    def tidy(self) -> bool:
+        """One short step of the work that makes queries quicker. False when none is left."""
+        return self.add_trigrams() or any(map(self.merge, schema.FULL_TEXT_TABLES))
+
+    def merge(self, table: str, into_one: bool = False) -> bool:
+        """Merge a few pages of an FTS5 table's segments; `into_one` starts on all. False if none was due."""
+        with self.writing() as db:
+            before = db.total_changes()
+            pages = -_MERGE_PAGES if into_one else _MERGE_PAGES
+            db.execute(f"INSERT INTO {table}({table}, rank) VALUES ('merge', ?)", (pages,))
+            return db.total_changes() - before > 1
+
     def add_trigrams(self) -> bool:
-        """Index the trigrams of the next few contents. False when all have theirs."""
         with self.writing() as db:
             last, size = self.catalog.trigrams_to, 0
             with db:

@@ -11,7 +11,8 @@ import zstandard
 from whereat.analysis.model import MAX_CHUNKS, MAX_SYMBOLS, Analysis
 
 LONGEST_SHOWN_LINE = 1000
-NO_CARD = 0
+# In place of a vector's key: the chunk needs none, or has not had its turn.
+NO_CARD, CARD_NOT_MADE = 0, 1
 
 
 class Key(NamedTuple):

@@ -3,6 +3,7 @@
 # A chunk's and a symbol's rowid is its analysis's id, shifted, plus its place in that analysis.
 CHUNK_BITS = 12
 SYMBOL_BITS = 20
+FULL_TEXT_TABLES = ("terms", "names", "trigrams")
 
 CONTENT = (
     """
@@ -44,6 +45,10 @@ CONTENT = (
     CREATE VIRTUAL TABLE trigrams USING fts5(
         text, content='', contentless_delete=1, detail=none, tokenize='trigram'
     );
+    -- Merging is left to idle moments, as far as it can be.
+    INSERT INTO terms(terms, rank) VALUES ('automerge', 16), ('crisismerge', 64);
+    INSERT INTO names(names, rank) VALUES ('automerge', 16), ('crisismerge', 64);
+    INSERT INTO trigrams(trigrams, rank) VALUES ('automerge', 16), ('crisismerge', 64);
 
     -- `keys` names the vector of each chunk. A key is a hash of the model and the text embedded.
     CREATE TABLE cards(analysis INTEGER, recipe TEXT, keys BLOB NOT NULL, PRIMARY KEY(analysis, recipe));

@@ -1,7 +1,6 @@
 """Methods about the daemon and its indexes: hello, index, status, subscribe and branches."""
 
 import os
-import time
 from dataclasses import replace
 
 from whereat.embedding import model as embedding
@@ -15,10 +14,7 @@ from whereat.server import progress
 from whereat.server.call import Call
 from whereat.server.methods import method
 from whereat.sources import reasons
-from whereat.store.coverage import pending_vectors
 from whereat.store.view import View
-
-_CHECK_SECONDS = 0.1
 
 
 @method("hello")
@@ -40,37 +36,10 @@ def index(call: Call, request: IndexRequest) -> dict[str, object]:
     if request.branch is None and not view.about.pending_files:
         root.follow_head()
     if request.wait == "all":
-        _wait_for_all(call, request, root)
+        root.wait_for_all(request.branch, call.deadline(request), call.check)
         found, view = call.indexed(request)
     root.repository.save()
     return _status(call, root, found, view)
-
-
-def _wait_for_all(call: Call, request: IndexRequest, root: Root) -> None:
-    repository, keeper = root.repository, call.library.engines.model
-    found = call.indexed(request)[0]
-    keeper.retry()
-    with repository.vectors.hurried():
-        while time.monotonic() < call.deadline(request):
-            if found.closed or root.closed:
-                found = call.indexed(request)[0]
-            seen, view = repository.changed.count, found.view()
-            if (why_not := keeper.why_not()) and not keeper.fetching:
-                raise why_not
-            if failure := repository.text.failure or repository.vectors.failure:
-                raise failure
-            if not (
-                why_not
-                or view.about.pending_files
-                or pending_vectors(view)
-                or repository.store.add_trigrams()
-            ):
-                return
-            if not repository.vectors.busy:
-                repository.vectors.wake()
-            if pending_vectors(view) or view.about.pending_files or why_not:
-                repository.changed.wait_past(seen, _CHECK_SECONDS)
-            call.check()
 
 
 @method("status")
@@ -92,8 +61,8 @@ def _status(call: Call, root: Root, found: Index, view: View) -> dict[str, objec
         "languages": {name or "other": count for name, count in view.languages().items()},
         "skipped": skipped.total(),
         "skipped_reasons": dict(skipped.most_common()),
-        "analyzed": root.repository.text.analyzed,
-        "embedded": root.repository.vectors.embedded,
+        "analyzed": root.repository.done["analyzed"],
+        "embedded": root.repository.done["embedded"],
         "watcher": watcher.name if watcher else "none",
         "watcher_limit": watcher.limit if watcher else None,
         "folder": root.repository.folder,
