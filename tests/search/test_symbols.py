@@ -1,10 +1,9 @@
 """Which symbols a query finds, and in what order."""
 
-import threading
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from tests.search.views import view_of
 from whereat.search.name_query import Tier
@@ -150,16 +149,12 @@ def test_each_of_many_saves_is_found_at_once():
         assert names(view, f"saved{number}x") == [f"the_saved{number}x"]
 
 
-def test_a_large_store_answers_while_its_names_are_being_listed(monkeypatch):
-    asked = threading.Event()
-    monkeypatch.setattr(symbols, "LISTED_AT_ONCE", 0)
-    monkeypatch.setattr(symbols, "NameList", lambda lines: asked.wait() and NameList(lines))
-    view = view_of({"a.py": functions("get_user", "die_Überprüfung")})
-    try:
-        assert names(view, "user") + names(view, "überp") == ["get_user", "die_Überprüfung"]
-    finally:
-        asked.set()
-    assert names(view, "get_usre") + names(view, "user") == ["get_user", "get_user"]
+def test_names_are_found_in_every_list_of_a_large_store(monkeypatch):
+    monkeypatch.setattr(symbols, "_NAMES_IN_A_LIST", 7)
+    store = view_of({}).layers[0].store
+    for count in (3, 5, 40):
+        defined = [f"{letter}{number}_User" for letter in "aB_é" for number in range(count)]
+        assert sorted(names(view_of({"a.py": functions(*defined)}, store), "_user", 999)) == sorted(defined)
 
 
 @settings(max_examples=200, deadline=None, derandomize=True, database=None)
@@ -168,8 +163,7 @@ def test_a_large_store_answers_while_its_names_are_being_listed(monkeypatch):
     st.text("abB_é字", min_size=2, max_size=6),
 )
 def test_signatures_lose_no_name(listed, text):
-    from rapidfuzz.distance import OSA
-
     names, text = NameList("\n".join(listed)), fold(text)
-    assert list(names.holding(text)) == [name for name in listed if text in fold(name)]
-    assert {name for name in listed if OSA.distance(text, fold(name)) <= 1} <= set(names.near(text, 1))
+    folded = list(map(fold, listed))
+    assert list(map(fold, names.holding(text))) == [name for name in folded if text in name]
+    assert {name for name in folded if OSA.distance(text, name) <= 1} <= set(map(fold, names.near(text, 1)))

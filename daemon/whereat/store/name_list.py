@@ -10,12 +10,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from whereat.store.arrays import Ints
+from whereat.store.arrays import Ints, Mask
 
 _SCATTER = np.uint32(0x9E3779B1 << 8 & 0xFFFFFFFF)
 _NEWLINE = ord("\n")
 _LONGEST = 255
-_READ_AT_ONCE = 256
+_SCANNED_IN_A_READ = 32
 # A swap takes four triples away. No slip takes more for each byte of its characters.
 _TRIPLES_OF_A_SLIP = 4
 
@@ -46,11 +46,15 @@ def _breaks(data: bytes) -> Ints:
 
 class NameList:
     def __init__(self, lines: str) -> None:
-        """`lines` has one name on each line."""
-        self._data = f"\n{lines}\n".encode()
+        """`lines` has one name on each line. They come back with their ASCII letters in lower case."""
+        self._data = f"\n{lines}\n".encode().lower()
         self._breaks = _breaks(self._data)
-        folded, sizes = self._data.lower(), np.diff(self._breaks) - 1
+        folded, sizes = self._data, np.diff(self._breaks) - 1
+        self._not_ascii = np.zeros(len(sizes), np.bool_)
         if not lines.isascii():
+            self._not_ascii[:] = (
+                np.maximum.reduceat(np.frombuffer(self._data, np.uint8), self._breaks)[:-1] > 127
+            )
             names = list(map(fold, lines.split("\n")))
             folded, sizes = "\n".join(["", *names, ""]).encode(), np.array(list(map(len, names)))
         self._signatures = np.bitwise_or.reduceat(_bits(folded + b"\n"), _breaks(folded)[:-1])
@@ -58,19 +62,27 @@ class NameList:
 
     def holding(self, folded: str) -> Iterator[str]:
         wanted = _signature(folded)
-        places = (self._signatures & wanted == wanted).nonzero()[0]
-        for start in range(0, len(places), _READ_AT_ONCE):
-            yield from (
-                name for name in self._names(places[start : start + _READ_AT_ONCE]) if folded in fold(name)
-            )
+        possible = self._signatures & wanted == wanted
+        # Where the signatures rule out few names, as for a short text, one scan is quicker.
+        if np.count_nonzero(possible) * _SCANNED_IN_A_READ > len(possible):
+            possible = self._scanned(folded.encode())
+        return (name for name in self._names(possible.nonzero()[0]) if folded in fold(name))
 
-    def near(self, folded: str, slips: int) -> list[str]:
+    def _scanned(self, text: bytes) -> Mask:
+        offsets, at = [], 0
+        while (at := self._data.find(text, at + 1, -1)) > 0:
+            offsets.append(at)
+        possible = self._not_ascii.copy()
+        possible[np.searchsorted(self._breaks, offsets, side="right") - 1] = True
+        return possible
+
+    def near(self, folded: str, slips: int) -> Iterator[str]:
         """All names within some slips of the finger of a text, and others."""
         shortest, longest = (min(len(folded) + change, _LONGEST) for change in (-slips, slips))
         places = np.flatnonzero((self._sizes >= shortest) & (self._sizes <= longest))
         missing = np.bitwise_count(~self._signatures[places] & _signature(f"\n{folded}\n"))
         return self._names(places[missing <= _TRIPLES_OF_A_SLIP * slips * len(max(folded).encode())])
 
-    def _names(self, places: Ints) -> list[str]:
+    def _names(self, places: Ints) -> Iterator[str]:
         spans = zip((self._breaks[places] + 1).tolist(), self._breaks[places + 1].tolist(), strict=True)
-        return [self._data[start:end].decode() for start, end in spans]
+        return (self._data[start:end].decode() for start, end in spans)
