@@ -26,7 +26,7 @@ def test_code_is_cut_above_the_comment_of_each_definition():
 
 def test_a_row_counts_terms_and_names():
     row = analyze("class TaxRate:\n    tax = 1\n", "python").terms[0].split()
-    assert {"tax.2", "rate.1", "taxrat.1", "@tax.2", "@@taxrate.4", "@@tax.1"} <= set(row)
+    assert {"tax.2", "rate.1", "taxrat.1", "@taxrat.1", "@@taxrate.4", "@@tax.1"} <= set(row)
 
 
 def test_editing_one_function_changes_one_card():

@@ -11,7 +11,7 @@ from whereat.analysis.chunks import cut, lines_of
 from whereat.analysis.detection import PROSE_LANGUAGES, language_in
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Analysis, Chunk, Structure, Symbol
-from whereat.analysis.terms import NAME_WORD, WHOLE_NAME, count_terms, terms, whole_name
+from whereat.analysis.terms import NAME_PHRASE, WHOLE_NAME, count_terms, stem, terms, words
 
 # Raise it whenever the same text would give another analysis.
 VERSION = 1
@@ -82,10 +82,14 @@ def _ending(count: int) -> str:
 
 def _add_names(counts: dict[str, int], symbols: Sequence[Symbol]) -> None:
     for symbol in symbols:
-        for term in terms(symbol.name):
-            counts[NAME_WORD + term] = counts.get(NAME_WORD + term, 0) + 1
-            # A mail's subject is encoded in the text, and would not be found otherwise.
-            counts.setdefault(term, 1)
-        sentence = symbol.kind == prose.HEADING and " " in symbol.name
-        if not sentence and (name := whole_name(symbol.name.rpartition(".")[2])):
+        if symbol.kind == prose.HEADING:
+            # A mail's subject may be encoded in the text, and would not be found otherwise.
+            counts.update({term: 1 for term in terms(symbol.name) if term not in counts})
+            if " " in symbol.name:
+                continue
+        parts = words(symbol.name.rpartition(".")[2])
+        if name := "".join(parts):
             counts[WHOLE_NAME + name] = max(counts.get(WHOLE_NAME + name, 0), prominence(symbol))
+        if len(parts) > 1:
+            phrase = NAME_PHRASE + stem(name)
+            counts[phrase] = counts.get(phrase, 0) + 1

@@ -1,7 +1,9 @@
 """Tells from a path what a file is for."""
 
 import enum
+import functools
 import re
+from typing import NamedTuple
 
 from whereat.analysis.detection import DATA_LANGUAGES, PROSE_LANGUAGES, language_of
 
@@ -18,54 +20,69 @@ class Role(enum.IntEnum):
     GENERATED = 6
 
 
+class _Folder(NamedTuple):
+    generated: bool
+    tests: bool
+    examples: bool
+    release_notes: bool
+    docs: bool
+    pages_of_a_program: bool
+
+
+_FOLDERS = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        r"/(?:node_modules|_?vendor|vendored|third[_-]?party|dist|generated|__generated__|__snapshots__)/",
+        r"[/._-](?:tests?|testdata|testsuite|selftests|e2e)/|/(?:spec|fixtures|__tests__|__mocks__)/"
+        r"|(?-i:[a-z0-9]Tests?/)",
+        # `com/example` is only the name of a package.
+        r"(?<!/com)(?<!/org)[/._-](?:examples?|samples?|demos?|bench|benches|benchmarks?|docs_src)/|^/docs?/",
+        r"/(?:releases|release[_-]?notes|changelogs?|changes|\.changeset|whatsnew|newsfragments)/",
+        r"/(?:docs?|documentation|manual|guides?)/",
+        r"/(?:templates?|jinja2|views|layouts|partials|components|static|src|app)/",
+    )
+]
 _GENERATED = re.compile(
-    r"/(?:node_modules|vendor|vendored|_vendor|third[_-]?party|dist|generated|__generated__|__snapshots__)/"
-    r"|(?:[.-]min\.(?:js|css)|\.pb\.\w+|_pb2(?:_grpc)?\.pyi?|\.(?:generated|designer|g)\.\w+|\.lock|\.map"
-    r"|-lock\.(?:json|yaml)|/go\.sum)$"
+    r"[._-](?:min\.(?:js|css)|pb\.\w+|pb2(?:_grpc)?\.pyi?|(?:generated|[dD]esigner)\.\w+|lock\.(?:json|yaml))$"
+    r"|\.(?:lock|map|sum|g\.\w+)$"
 )
 _TEST = re.compile(
-    r"/(?:[\w.-]*[._-])?(?:tests?|__tests__|testdata|testsuite|selftests|spec|e2e|fixtures|__mocks__)/"
-    r"|/(?:test[_-][^/]*|tests?\.\w+|conftest\.py|[^/]*[._-](?:tests?|spec|unittest)\.\w+)$"
-)
-_CAMEL_TEST = re.compile(r"[a-z0-9](?:Tests?/|(?:Tests?|Spec|Suite)\.(?:java|kt|scala|cs|swift|php|hs)$)")
-# Inside a Python package, `test` is what the package offers for testing; its own tests say so by name.
-_TEST_KIT = re.compile(r"(?<=\w)/test/(?=\w+\.py$)")
-# `com/example` is only the name of a package.
-_EXAMPLE = re.compile(
-    r"(?<!/com)(?<!/org)/(?:[\w.-]*[._-])?(?:examples?|samples?|demos?|bench|benches|benchmarks?|docs_src)/"
+    r"^(?:test[_-]|tests?\.\w+$|conftest\.py$)|[._-](?:tests?|spec|unittest)\.\w+$"
+    r"|(?:Tests?|Spec|Suite)\.(?:java|kt|scala|cs|swift|php|hs)$"
 )
 _RELEASE_NOTES = re.compile(
-    r"/(?:releases|release[_-]?notes|changelogs?|changes|\.changeset|whatsnew|newsfragments)/"
-    r"|/(?:change[_-]?log|changes|history|news|releases|release[_-]?notes)(?:[._-][^/]*)?$"
+    r"(?:change[_-]?log|changes|history|news|releases|release[_-]?notes)(?![^._-])", re.I
 )
-_PAGE_OF_A_PROGRAM = re.compile(r"/(?:templates?|jinja2|views|layouts|partials|components|static|src|app)/")
-_DOCS_FOLDER = re.compile(r"/(?:docs?|documentation|manual|guides?)/")
 
 
 def is_prose(path: str) -> bool:
     """Whether `scope=docs` searches the file; `scope=code` searches the others."""
     language = language_of(path)
     if language == "html":
-        lowered = "/" + path.lower()
-        return not _PAGE_OF_A_PROGRAM.search(lowered) or bool(_DOCS_FOLDER.search(lowered))
+        folder = _folder(path.rpartition("/")[0])
+        return folder.docs or not folder.pages_of_a_program
     return language in PROSE_LANGUAGES
 
 
+@functools.lru_cache(1 << 17)
 def role_of(path: str) -> Role:
-    lowered = "/" + path.lower()
-    if _GENERATED.search(lowered):
+    above, _, name = path.rpartition("/")
+    language = language_of(name)
+    # Inside a Python package, `test` is what the package offers for testing; its own tests say so by name.
+    folder = _folder(above.removesuffix("/test") if language == "python" else above)
+    if folder.generated or _GENERATED.search(name):
         return Role.GENERATED
-    if language_of(path) in DATA_LANGUAGES:
+    if language in DATA_LANGUAGES:
         return Role.DATA
-    prose = is_prose(path)
-    if prose and _RELEASE_NOTES.search(lowered):
-        return Role.RELEASE_NOTES
-    if prose and _DOCS_FOLDER.search(lowered):
-        return Role.DOCS
-    if _TEST.search(_TEST_KIT.sub("/", lowered)) or _CAMEL_TEST.search(path):
+    if language in PROSE_LANGUAGES and is_prose(path):
+        if folder.release_notes or _RELEASE_NOTES.match(name):
+            return Role.RELEASE_NOTES
+        return Role.TEST if folder.tests and not folder.docs else Role.DOCS
+    if folder.tests or _TEST.search(name):
         return Role.TEST
-    if prose:
-        return Role.DOCS
-    return (
-        Role.EXAMPLE if _EXAMPLE.search(lowered) or lowered.startswith(("/doc/", "/docs/")) else Role.SOURCE
-    )
+    return Role.EXAMPLE if folder.examples else Role.SOURCE
+
+
+@functools.lru_cache(1 << 14)
+def _folder(folder: str) -> _Folder:
+    return _Folder(*(bool(pattern.search(f"/{folder}/")) for pattern in _FOLDERS))

@@ -10,8 +10,8 @@ from itertools import chain
 
 import Stemmer
 
-# In a chunk's row, `@term` is a word of a name or heading defined there, and `@@name` is a whole name.
-NAME_WORD = "@"
+# A chunk's row has each name that it defines as `@@name`, and one of several words also stemmed, as `@name`.
+NAME_PHRASE = "@"
 WHOLE_NAME = "@@"
 
 _LONGEST_WORD = 80
@@ -67,7 +67,7 @@ def words(text: str) -> list[str]:
 
 def whole_name(name: str) -> str:
     """One spelling for `get_user`, `getUser` and `GetUser`."""
-    return "".join(_words.over(name))[:_LONGEST_WORD]
+    return "".join(_words.over(name))
 
 
 def lacks_spaces(word: str) -> bool:

@@ -4,6 +4,7 @@ import heapq
 import itertools
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ _UNASKED = {"structural": 0.6, "graph": 0.3}
 _UNRANKED_FILE = 0.05
 _MOST_NAMES = 3
 _DECAY = 0.97
+
+_embedding = ThreadPoolExecutor(4, "query-vector")
 
 
 class Found(NamedTuple):
@@ -140,12 +143,13 @@ class _Search:
 
     def _rank(self) -> list[Ranking]:
         request, model = self._request, self._model
-        vector = model.embed(self._query.text) if model else None
+        # The model and SQLite both let go of the interpreter's lock, so they can run side by side.
+        vector = model and _embedding.submit(model.embed, self._query.text)
         rankings = []
         for corpus in self._corpora:
             self._check()
-            view = corpus.view
-            nearness = Nearness(view, model.recipe, vector) if model and vector is not None else None
+            view, matches = corpus.view, Matches(corpus, self._query)
+            nearness = Nearness(view, model.recipe, vector.result()) if model and vector else None
             if nearness and not (nearness.embedded & np.isfinite(corpus.chunk_handicaps)).any():
                 nearness = None
             method = Method(
@@ -155,7 +159,7 @@ class _Search:
                 importance=importance(view, self._check) if request.boost_by_importance else None,
             )
             self._modes |= dict.fromkeys(["semantic"] * bool(nearness) + ["text"] * method.by_words)
-            rankings.append(Ranking(Matches(corpus, self._query), nearness, method))
+            rankings.append(Ranking(matches, nearness, method))
         return rankings
 
     def _ranked(self, rankings: list[Ranking]) -> Iterator[Found]:

@@ -1,5 +1,6 @@
 """Picks the candidate files of a view for a query, and measures each by every signal."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from whereat.analysis.terms import stem
 from whereat.search.ranking.arrays import Floats, added_up, leading, relative
 from whereat.search.ranking.lexical import Lexicon, Term
 from whereat.search.ranking.paths import PathFacts
-from whereat.search.ranking.query import Query
+from whereat.search.ranking.query import Query, within
 from whereat.search.ranking.semantic import Nearness
 from whereat.store.arrays import Ints, Mask, runs
 from whereat.store.view import View
@@ -58,7 +59,8 @@ class Matches:
     """What a query's words match, in all files and chunks of a view."""
 
     def __init__(self, corpus: Corpus, query: Query) -> None:
-        self.corpus, self.query = corpus, query
+        self.corpus = corpus
+        self.query = query = within(query, os.path.basename(corpus.view.about.root))
         self.lexicon = lexicon = corpus.view.cached(Lexicon)
         self.terms = [self.term(term) for term in query.terms]
         self.total_idf = sum(term.idf for term in self.terms) or 1.0

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from whereat.analysis.roles import Role
-from whereat.analysis.terms import NAME_WORD
+from whereat.analysis.terms import NAME_PHRASE
 from whereat.search.ranking.arrays import Floats, added_up, relative
 from whereat.search.ranking.candidates import Candidates
 from whereat.search.ranking.fusion import Signals
@@ -55,7 +55,7 @@ def _by_words(found: Candidates) -> Signals:
     matches, files = found.matches, found.files
     query, lexicon, terms = matches.query, matches.lexicon, matches.terms
     repeats = added_up([t.files for t in terms], [t.repeats for t in terms], len(matches.file_bm25))
-    phrases = lexicon.by_file(matches.term(NAME_WORD + pair) for pair in query.pairs)
+    phrases = lexicon.by_file(matches.term(NAME_PHRASE + pair) for pair in query.pairs)
     return {
         "chunk_words": relative(matches.best_chunk[files]),
         "file_words": relative(matches.file_bm25[files]),

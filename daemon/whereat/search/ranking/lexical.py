@@ -51,7 +51,7 @@ class Lexicon:
         return self._terms.get(term, lambda: self._read(view, term), lambda found: len(found.chunks) + 100)
 
     def definers(self, view: View, name: str) -> tuple[Ints, Floats]:
-        """The files that define a whole name, and how prominently; a name that many define counts for less."""
+        """The files that define a whole name, and how prominently. A common name counts for less."""
         key = WHOLE_NAME + name
         return self._terms.get(
             key, lambda: self._definers(*view.postings(key)), lambda found: len(found[0]) + 100

@@ -19,8 +19,7 @@ from whereat.store.paths import PathTable
 _MOST_REMEMBERED = 1 << 17
 # Such a file goes by the name of its folder.
 _NAMELESS = frozenset({"__init__", "index", "init", "mod", "readme"})
-SUPERSEDED = frozenset({"compat", "legacy", "deprecated", "old", "obsolete", "archive", "archived"})
-_SEPARATOR = re.compile("[/_.-]")
+SUPERSEDED = frozenset({"compat", "legacy", "deprecated", "old", "obsolete", "archived"})
 _HEADER = (".h", ".hpp", ".hh", ".d.ts", ".pyi")
 _VERSION = re.compile(r"(.*/)?v(\d{1,3})(?:/.*)?")
 _MOST_AIDS = 2
@@ -86,11 +85,13 @@ class PathFacts:
         folders = {folder: place for place, folder in enumerate(dict.fromkeys(row[0] for row in rows))}
         self.folder = np.array([folders[row[0]] for row in rows], np.intp)
         self.file_names = Names(row[1] for row in rows)
-        self.folder_names = Names(tuple(words(folder)) for folder in folders)
+        folder_words = [tuple(words(folder)) for folder in folders]
+        self.folder_names = Names(folder_words)
         roles, prose, superseded, self.header = np.array([row[2:] for row in rows], np.int8).reshape(-1, 4).T
         roles[_testing_aids(table.names, roles)] = Role.SOURCE
         self.role, self.prose = roles, prose > 0
-        self.superseded = superseded | _older_versions(list(folders))[self.folder]
+        old_folders = np.array([not SUPERSEDED.isdisjoint(each) for each in folder_words], np.int8)
+        self.superseded = superseded | (old_folders | _older_versions(list(folders)))[self.folder]
         self.depth = np.array([folder.count("/") + bool(folder) for folder in folders], np.int32)[self.folder]
 
 
@@ -99,7 +100,7 @@ def _read(path: str) -> tuple[str, tuple[str, ...], int, bool, bool, bool]:
     folder, _, name = path.rpartition("/")
     name = name.rpartition(".")[0] or name
     own = words(folder.rpartition("/")[2] if folder and name.lower() in _NAMELESS else name)
-    superseded = not SUPERSEDED.isdisjoint(_SEPARATOR.split(path.lower()))
+    superseded = not SUPERSEDED.isdisjoint(own)
     return sys.intern(folder), tuple(own), role_of(path), is_prose(path), superseded, path.endswith(_HEADER)
 
 

@@ -1,7 +1,7 @@
 """Reads a query once into what the ranker asks of it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from whereat.analysis.roles import Role
@@ -9,6 +9,7 @@ from whereat.analysis.terms import stem, terms, whole_name, words
 from whereat.search.ranking.paths import SUPERSEDED
 
 _MOST_TERMS = 48
+_FEWEST_TO_DROP_ONE = 3
 STOP_WORDS = frozenset(
     """a about after all also am an and any are as at be been before being both but by can could did didn do
     does doesn doing don each for from had has have how i if in into is isn it its just me my no not of on
@@ -48,6 +49,21 @@ class Query:
     is_name: bool  # Whether it is one name and nothing else.
     asks_for: frozenset[Role]
     asks_for_old: bool
+
+
+def within(query: Query, project: str) -> Query:
+    """In "how does Flask load settings", asked of Flask, its name says nothing about which file is meant."""
+    name = words(project)[:1]
+    if len(query.words) < _FEWEST_TO_DROP_ONE or not set(name) & set(query.words):
+        return query
+    (word,) = name
+    return replace(
+        query,
+        terms=tuple(term for term in query.terms if term != stem(word)),
+        words=tuple(each for each in query.words if each != word),
+        code_terms=tuple(term for term in query.code_terms if term != stem(word)),
+        identifiers=tuple(each for each in query.identifiers if each != word),
+    )
 
 
 def parse(typed: str) -> Query:

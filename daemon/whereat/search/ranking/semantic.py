@@ -40,7 +40,7 @@ class Nearness:
         return chunks, self._table.cosines(self._rows[chunks], self._vector)
 
     def cosines(self, chunks: Ints, bm25: Floats) -> Floats:
-        """Exact for the nearest and the best by words, and from sign bits for the others; 0 with no vector."""
+        """Exact for the nearest and the best by words, and else from sign bits; 0 with no vector."""
         if len(chunks) <= _MOST_EXACT:
             return self._table.cosines(self._rows[chunks], self._vector)
         agreeing = self._agreeing[chunks]
