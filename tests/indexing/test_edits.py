@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.harness import Repo
+from whereat.protocol.requests.base import MAX_WAIT_MS
 
 
 def test_each_way_to_save(tree):
@@ -145,3 +148,23 @@ def test_git_operations(tree, hooks, tmp_path):
         status = tree.call("status")
         assert status["commit"] == tree.git("rev-parse", "HEAD")
         assert status["branch"] == (tree.git("branch", "--show-current") or None)
+
+
+def test_a_file_that_never_rests_holds_up_no_answer(tree):
+    done = threading.Event()
+
+    def write_log():
+        with open(tree.path / "busy.log", "ab", buffering=0) as log:
+            while not done.wait(0.001):
+                log.write(b"one more line\n")
+
+    tree.write({"busy.log": "a line of a long log\n" * 20_000})
+    with ThreadPoolExecutor() as pool:
+        pool.submit(write_log)
+        try:
+            for number in range(3):
+                tree.write({"a.py": f"def round_{number}(): ...\n"})
+                assert tree.paths("symbols", query=f"round_{number}", wait_ms=MAX_WAIT_MS) == ["a.py"]
+        finally:
+            done.set()
+    tree.assert_current()

@@ -19,15 +19,17 @@ from whereat.store.layer import live_analyses
 
 _DAY_SECONDS = 86_400
 _INTERVAL_SECONDS = 3600
+_ANALYSES_BETWEEN = 200
 
 
 def look_around(library: Library) -> None:
     """What the daemon does by itself, every minute or so. Nothing goes before its grace period is over."""
     grace = settings.load_or_default().grace_days * _DAY_SECONDS
     for repository in list(library.repositories.values()):
-        if not repository.busy and _is_due(
-            Path(repository.folder, "collected"), min(grace, _INTERVAL_SECONDS)
-        ):
+        grown = repository.done["analyzed"] - repository.analyzed_when_collected > _ANALYSES_BETWEEN
+        marker, interval = Path(repository.folder, "collected"), 0 if grown else min(grace, _INTERVAL_SECONDS)
+        if not repository.text.busy and _is_due(marker, interval):
+            repository.analyzed_when_collected = repository.done["analyzed"]
             _collect(repository, grace)
     library.unload_idle()
     if _is_due(Path(library.folder + ".collected"), min(grace, _INTERVAL_SECONDS)):

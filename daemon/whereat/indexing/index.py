@@ -33,6 +33,8 @@ class Index(abc.ABC):
         self.waiting: dict[Key, set[str]] = {}
         self.about: About | None = None
         self.closed = False
+        # How often a path has changed again before it was analysed.
+        self.overtaken: Counter[str] = Counter()
         self._changed = changed
         self._analyses: dict[str, int] = {}
         self._unsaved: set[str] = set()
@@ -75,6 +77,7 @@ class Index(abc.ABC):
             paths.discard(path)
             if not paths:
                 del self.waiting[before]
+            self.overtaken[path] += 1
         found = self.store.catalog.find(entry) if isinstance(entry, Key) else entry
         if isinstance(found, str):
             self.skipped[path] = found
@@ -84,6 +87,8 @@ class Index(abc.ABC):
                 self._analyses[path] = found
             else:
                 self.waiting.setdefault(entry, set()).add(path)
+        if not (isinstance(entry, Key) and entry in self.waiting):
+            self.overtaken.pop(path, None)
         if (before is None) != (path not in self.keys):
             self._paths = None
         if before or path in self.keys:

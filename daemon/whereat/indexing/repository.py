@@ -66,6 +66,7 @@ class Repository:
         self.branches: dict[str, BranchIndex] = {}
         self.closed = threading.Event()
         self.collecting = threading.Lock()
+        self.analyzed_when_collected = done["analyzed"]
         self._upkeep_wanted = self._upkeep_running = False
         for inner in ("branches", "worktrees"):
             os.makedirs(os.path.join(folder, inner), exist_ok=True)

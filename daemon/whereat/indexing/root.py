@@ -1,6 +1,7 @@
 """One root that clients ask about: gives fresh views of its working tree and of any revision."""
 
 import contextlib
+import itertools
 import math
 import threading
 import time
@@ -19,6 +20,7 @@ from whereat.store.coverage import pending_vectors
 from whereat.store.view import About, View
 
 _CHECK_SECONDS = 0.1
+_RESTLESS = 3
 
 
 class Root:
@@ -103,12 +105,12 @@ class Root:
         while True:
             if not index.read_changes(deadline, check):
                 self._catch_up_soon()
-            self._wait_for(index, deadline, check)
+            settled = self._wait_for(index, deadline, check)
             view = index.view()
             # Settings that changed in the meantime have made another index.
             if index.closed:
                 index = self._look()
-            elif not view.about.pending_files or time.monotonic() >= deadline:
+            elif not (settled and view.about.pending_files) or time.monotonic() >= deadline:
                 return index, view
 
     def _look(self) -> WorktreeIndex:
@@ -156,16 +158,21 @@ class Root:
         if self.closed:
             raise WhereatError("unloaded", f"{self.path} was unloaded during the request.", "Try again.")
 
-    def _wait_for(self, index: Index, deadline: float, check: Callable[[], None]) -> None:
+    def _wait_for(self, index: Index, deadline: float, check: Callable[[], None]) -> bool:
+        """False if files are left waiting: at the deadline, or since they never rest, as a log does."""
         with self.repository.changed:
+            before = index.overtaken.copy()
             while index.waiting and not index.closed:
                 self._check_open()
                 if self.repository.text.failure:
                     raise self.repository.text.failure
-                if (left := deadline - time.monotonic()) <= 0:
-                    return
+                paths = itertools.chain.from_iterable(index.waiting.values())
+                restless = all(index.overtaken[path] >= before[path] + _RESTLESS for path in paths)
+                if restless or (left := deadline - time.monotonic()) <= 0:
+                    return False
                 self.repository.changed.wait(min(left, _CHECK_SECONDS))
                 check()
+        return True
 
     def _catch_up(self) -> None:
         """Start the work that the next request would."""

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import Any
 
+_HELLO_SECONDS = 30
+
 
 class Client:
     """One connection, for one thread at a time. Closing it cancels its requests and drops its buffers."""
@@ -24,7 +26,9 @@ class Client:
         self._last_id = 0
         try:
             self.socket.connect(path)
+            self.socket.settimeout(_HELLO_SECONDS)
             self.hello: dict[str, Any] = self.call("hello")
+            self.socket.settimeout(None)
         except BaseException:
             self.close()
             raise
@@ -90,6 +94,10 @@ def running() -> Client | None:
         return Client(path)
     except (FileNotFoundError, ConnectionError):
         return None
+    except TimeoutError as error:
+        raise WhereatError(
+            "unavailable", "The daemon does not answer.", "Run `whereat daemon stop`."
+        ) from error
     except WhereatError as error:
         if error.code == "disconnected":
             return None

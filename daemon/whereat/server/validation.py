@@ -43,12 +43,15 @@ def parse(kind: type[R], params: object) -> R:
         raise WhereatError("bad_request", "The parameters are not a map.", "Send `[0, id, method, [{…}]]`.")
     if params.get("path_bytes") is not None and "path" in fields:
         params = {**params, "path": _path_bytes(params["path_bytes"]), "path_bytes": None}
+    # A later client may tell `hello` more, and must still learn this daemon's version.
+    if not fields:
+        return kind()
     values = {}
     for key, value in params.items():
         if value is None:
             continue
         if key not in fields:
-            allowed = f"This method takes: {', '.join(fields) or 'none'}."
+            allowed = f"This method takes: {', '.join(fields)}."
             raise WhereatError("bad_request", f"There is no parameter `{str(key)[:100]}`.", allowed)
         values[fields[key].name] = _value(key, fields[key], value)
     for key, field in fields.items():

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import sys
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +15,11 @@ from whereat.sources.watchers import Watcher
 
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def _as_git_spells(name: str) -> str:
+    """On macOS either form of an accent opens a file, and git lists the composed one."""
+    return unicodedata.normalize("NFC", name) if sys.platform == "darwin" else name
 
 
 class _Folder(NamedTuple):
@@ -94,7 +101,7 @@ class Folders:
     def _entries(self, folder: str) -> list[tuple[str, bool]]:
         prefix = folder + "/" if folder else ""
         with contextlib.suppress(OSError), os.scandir(self._full(folder)) as entries:
-            return [(prefix + e.name, e.is_dir(follow_symlinks=False)) for e in entries if e.name != ".git"]
+            return [(prefix + _as_git_spells(e.name), e.is_dir(follow_symlinks=False)) for e in entries if e.name != ".git"]
         return []
 
     def _full(self, folder: str) -> str:

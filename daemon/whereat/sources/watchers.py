@@ -3,10 +3,13 @@
 import logging
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 _SETTLE_SECONDS = 0.1
+_PAUSE_SECONDS = 1.5
+_LONGEST_DELAY_SECONDS = 5
 _POLL_SECONDS = 2
 
 log = logging.getLogger(__name__)
@@ -49,9 +52,14 @@ class Watcher:
         self._closed.wait(_POLL_SECONDS)
 
     def _run(self) -> None:
+        delay = _SETTLE_SECONDS
         while True:
+            began = time.monotonic()
             self._wait()
-            if self._closed.wait(_SETTLE_SECONDS):
+            # A file that is written without a pause, such as a log, must not keep a core busy.
+            busy = time.monotonic() - began < _PAUSE_SECONDS
+            delay = min(1.5 * delay, _LONGEST_DELAY_SECONDS) if busy else _SETTLE_SECONDS
+            if self._closed.wait(delay):
                 return
             try:
                 self._on_change()
