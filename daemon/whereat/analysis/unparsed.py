@@ -1,6 +1,7 @@
 """Finds the names that a grammar gives no node of their own."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from tree_sitter import Node
@@ -25,11 +26,23 @@ class _Part(NamedTuple):
     is_missing: bool
 
 
-def trim_names(matches: list[dict[str, list[Node]]], marks: str) -> None:
-    """Takes the marks off each name, as in Ruby's `attr_reader :size`."""
-    for match in matches:
-        for capture in match.keys() & {"name", "key"}:
-            match[capture] = [_trimmed(node, marks.encode()) for node in match[capture]]
+def refine(matches: list[dict[str, list[Node]]], settings: dict[str, str | None]) -> None:
+    """Puts the names inside the captured nodes in their place, as a pattern's `trim` or `each` asks."""
+    if marks := settings.get("trim"):
+        for match in matches:
+            match["name"] = [_trimmed(node, marks.encode()) for node in match["name"]]
+    if leaf := settings.get("each"):
+        closed = (settings.get("except") or "").split()
+        for match in matches:
+            match["local"] = list(_leaves(match["local"], leaf, closed))
+
+
+def _leaves(nodes: list[Node], leaf: str, closed: list[str]) -> Iterator[Node]:
+    while nodes:
+        if (node := nodes.pop()).type == leaf:
+            yield node
+        elif node.type not in closed:
+            nodes += node.named_children
 
 
 def _trimmed(node: Node, marks: bytes) -> Node:

@@ -1,6 +1,6 @@
 (function_definition name: (_) @name body: (_) @body) @definition.function
 (declaration_command "readonly" (variable_assignment name: (variable_name) @name)) @definition.constant
-(declaration_command (variable_assignment name: (variable_name) @name)) @definition.variable
+(declaration_command ["export" "declare" "typeset"] (variable_assignment name: (variable_name) @name)) @definition.variable
 (program (variable_assignment name: (variable_name) @name) @definition.variable)
 
 (comment) @comment

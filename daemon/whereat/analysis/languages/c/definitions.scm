@@ -46,7 +46,7 @@
 
 (struct_specifier name: (type_identifier) @name body: (_) @body) @definition.struct
 (union_specifier name: (type_identifier) @name body: (_) @body) @definition.union
-(enum_specifier name: (type_identifier) @name body: (_) @body) @definition.enum
+(enum_specifier "enum" . name: (type_identifier) @name body: (_) @body (#set! scope "none")) @definition.enum
 (enumerator name: (_) @name) @definition.constant
 (type_definition type: (struct_specifier !name body: (_)) declarator: (type_identifier) @name) @definition.struct
 (type_definition
@@ -57,10 +57,12 @@
     (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (type_identifier) @name)))
     (pointer_declarator declarator:
       (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (type_identifier) @name))))
-  ]) @definition.type
+  ]
+  (#set! scope "none")) @definition.type
 (preproc_def name: (_) @name) @definition.macro
 (preproc_function_def name: (_) @name) @definition.macro
 
 (comment) @comment
+(type_definition "typedef" @prefix type: (_ body: (_)))
 
 (preproc_include path: [(string_literal) (system_lib_string)] @module (#set! imported "*")) @import

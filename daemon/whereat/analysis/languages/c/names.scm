@@ -2,7 +2,7 @@
 (field_expression argument: (_) @receiver field: (field_identifier) @member)
 (field_designator (field_identifier) @key)
 (preproc_params (identifier) @local)
-(preproc_arg) @_words
+(preproc_arg) @words
 
 (parameter_declaration
   type: (_) @type

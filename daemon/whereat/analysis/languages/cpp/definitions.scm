@@ -5,6 +5,8 @@
 (namespace_definition
   name: [(namespace_identifier) @name (nested_namespace_specifier (namespace_identifier) @name .)]
   body: (_) @body) @definition.namespace
+(enum_specifier ["class" "struct"] name: (type_identifier) @name body: (_) @body) @definition.enum
+(enum_specifier ["class" "struct"] body: (enumerator_list (enumerator name: (_) @name) @definition.variant))
 (alias_declaration name: (_) @name type: (_) @value) @definition.type
 (concept_definition name: (_) @name) @definition.interface
 
@@ -15,7 +17,6 @@
     (function_definition !type declarator: (function_declarator declarator: (identifier) @name)) @definition.constructor)
 ])
 (function_definition
-  type: (_)? @type
   declarator: [
     (function_declarator declarator: [
       [(field_identifier) (operator_name) (destructor_name)] @name
@@ -31,6 +32,12 @@
     ]))
   ]
   body: (_)? @body) @definition.function
+(function_definition
+  type: (_) @type
+  declarator: [
+    (function_declarator declarator: [(field_identifier) @name (qualified_identifier name: (identifier) @name)])
+    (_ (function_declarator declarator: [(field_identifier) @name (qualified_identifier name: (identifier) @name)]))
+  ])
 (field_declaration
   type: (_) @type
   declarator: [
@@ -51,6 +58,11 @@
   ])) @definition.variable
 
 ; A function that is neither a member nor has a type is a macro's, such as `TEST(suite, name) {`.
-(function_definition !type declarator: (function_declarator declarator: (identifier)) body: (_) @scope.function)
+(function_definition
+  !type
+  declarator: (function_declarator
+    declarator: (identifier) @private parameters: (parameter_list (parameter_declaration type: (type_identifier) @name) .))
+  body: (_) @body
+  (#match? @private "^[A-Z_0-9]+$")) @definition.function
 
 (template_declaration "template" @prefix parameters: (_) @prefix)

@@ -31,10 +31,8 @@
   (#any-of? @_keyword "callback" "macrocallback")) @declaration.function
 (unary_operator
   operator: "@" operand: (call target: (identifier) @name)
-  (#not-any-of? @name
-    "behaviour" "callback" "compile" "deprecated" "derive" "describetag" "dialyzer" "doc" "enforce_keys" "impl"
-    "macrocallback" "moduledoc" "moduletag" "opaque" "optional_callbacks" "spec" "tag" "type" "typedoc" "typep"
-  )) @definition.constant
+  (#not-match? @name "^(behaviour|compile|deprecated|derive|dialyzer|enforce_keys|impl|opaque|spec|typep?)$")
+  (#not-match? @name "^((macro)?callback|optional_callbacks|(module|type)?doc|(module|describe)?tag)$")) @definition.constant
 (call
   target: (identifier) @_keyword
   (arguments [(keywords (pair key: (_) @name)) (list [(atom) @name (keywords (pair key: (_) @name))])])
@@ -45,16 +43,23 @@
   (arguments . (alias) @name)
   (do_block (unary_operator operand: (call target: (_) @_keyword (arguments [(string) (sigil)] @doc))))
   (#eq? @_keyword "moduledoc")) @definition.module
+(do_block
+  (unary_operator operand: (call target: (identifier) @_keyword (arguments [(string) (sigil)] @doc)))
+  . (unary_operator)* .
+  (call (arguments . [
+    (identifier) @name
+    (call target: (identifier) @name)
+    (binary_operator left: (call target: (identifier) @name) operator: "when")
+  ])) @definition.function
+  (#eq? @_keyword "doc") (#match? @definition.function "^def"))
 (unary_operator
-  operand: (call target: (identifier) @_keyword (arguments [(string) (sigil)]))
-  (#any-of? @_keyword "doc" "typedoc")) @comment
-(unary_operator
-  operand: (call target: (identifier) @_keyword) (#any-of? @_keyword "spec" "impl" "deprecated")) @prefix
+  operand: (call target: (identifier) @_keyword)
+  (#any-of? @_keyword "doc" "typedoc" "spec" "impl" "deprecated")) @prefix
 
 (call
   target: (identifier) @_keyword (arguments . (alias) @module (keywords (pair value: (alias) @alias)))
   (#any-of? @_keyword "alias" "require")) @import
-(call target: (identifier) @_keyword (arguments . (alias) @module) (#eq? @_keyword "alias") (#set! binds "last")) @import
+(call target: (identifier) @_keyword (arguments . (alias) @module .) (#eq? @_keyword "alias") (#set! binds "last")) @import
 (call target: (identifier) @_keyword (arguments (dot left: (alias) @module right: (tuple) @import.group)) (#eq? @_keyword "alias"))
 (dot right: (tuple (alias) @module @import) (#set! binds "last"))
 (call target: (identifier) @_keyword (arguments . (alias) @module) (#eq? @_keyword "import") (#set! imported "*")) @import

@@ -1,17 +1,19 @@
 [(identifier) (alias)] @name
 (dot left: (_) @receiver right: (identifier) @member)
 
-(stab_clause) @scope
+[(stab_clause) (do_block)] @scope
 
-(binary_operator left: (identifier) @local operator: ["=" "<-" "\\\\"])
-(stab_clause left: (arguments (identifier) @local))
+; Patterns look like expressions.
+([
+  (binary_operator left: (_) @local operator: ["=" "<-"])
+  (stab_clause left: (arguments) @local)
+  (stab_clause left: (binary_operator left: (arguments) @local))
+] (#set! each "identifier") (#set! except "call unary_operator struct"))
 (call
   target: (identifier) @_keyword
-  (arguments . [
-    (call (arguments (identifier) @local))
-    (binary_operator left: (call (arguments (identifier) @local)) operator: "when")
-  ])
-  (#any-of? @_keyword "def" "defp" "defmacro" "defmacrop"))
+  (arguments . [(call (arguments) @local) (binary_operator left: (call (arguments) @local) operator: "when")])
+  (#any-of? @_keyword "def" "defp" "defmacro" "defmacrop" "defguard" "defguardp")
+  (#set! each "identifier") (#set! except "call unary_operator struct"))
 
 (unary_operator operand: (call target: (identifier) @_keyword (arguments (alias) @base)) (#eq? @_keyword "behaviour"))
 

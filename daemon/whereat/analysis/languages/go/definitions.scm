@@ -7,8 +7,8 @@
 (type_spec name: (_) @name) @definition.type
 (type_alias name: (_) @name type: (_) @value) @definition.type
 (field_declaration name: (_) @name type: (_) @type) @definition.field
-(const_spec name: (identifier) @name type: (_)? @type) @definition.constant
-(var_spec name: (identifier) @name type: (_)? @type) @definition.variable
+(const_spec (identifier) @name type: (_)? @type (#not-eq? @name "_")) @definition.constant
+(var_spec name: (identifier) @name type: (_)? @type (#not-eq? @name "_")) @definition.variable
 
 (comment) @comment
 (type_declaration "type" @prefix)

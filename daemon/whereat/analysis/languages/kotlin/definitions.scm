@@ -17,4 +17,4 @@
 
 (package_header (_) @package)
 (import (qualified_identifier) @module "*" (#set! imported "*")) @import
-(import (qualified_identifier) @path (identifier)? @alias) @import
+((import (qualified_identifier) @path (identifier)? @alias) @import (#not-match? @import "[*]"))

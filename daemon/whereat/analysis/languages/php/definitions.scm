@@ -20,8 +20,12 @@
 (namespace_use_clause . [(name) (qualified_name)] @path alias: (_)? @alias) @import
 (namespace_use_declaration (namespace_name) @module body: (_) @import.group)
 ([
-  (require_expression (_) @import)
-  (require_once_expression (_) @import)
-  (include_expression (_) @import)
-  (include_once_expression (_) @import)
-] (#set! imported "*"))
+  (require_expression [(string) (encapsed_string) (binary_expression)] @module)
+  (require_once_expression [(string) (encapsed_string) (binary_expression)] @module)
+  (include_expression [(string) (encapsed_string) (binary_expression)] @module)
+  (include_once_expression [(string) (encapsed_string) (binary_expression)] @module)
+  (require_expression (parenthesized_expression (_) @module))
+  (require_once_expression (parenthesized_expression (_) @module))
+  (include_expression (parenthesized_expression (_) @module))
+  (include_once_expression (parenthesized_expression (_) @module))
+] @import (#set! imported "*"))

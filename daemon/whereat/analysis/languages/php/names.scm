@@ -6,7 +6,8 @@
 (scoped_call_expression scope: (_) @receiver name: (name) @member @callee) @call
 (scoped_property_access_expression scope: (_) @receiver name: (variable_name (name) @member))
 (class_constant_access_expression . (_) @receiver (name) @member .)
-(qualified_name (name) @member)
+(qualified_name (namespace_name) (name) @member)
+(qualified_name (name) @inner) @same
 (argument name: (_) @key)
 
 [(anonymous_function) (arrow_function)] @scope.function

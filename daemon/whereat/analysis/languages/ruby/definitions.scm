@@ -19,4 +19,7 @@
 
 (call
   !receiver method: (identifier) @_require arguments: (argument_list (string . (string_content) @module .) .)
-  (#any-of? @_require "require" "require_relative" "load" "autoload") (#set! imported "*")) @import
+  (#any-of? @_require "require" "load" "autoload") (#set! imported "*")) @import
+(call
+  !receiver method: (identifier) @_require arguments: (argument_list (string . (string_content) @module .))
+  (#eq? @_require "require_relative") (#set! imported "*") (#set! under ".")) @import

@@ -8,7 +8,7 @@
 (associated_type name: (_) @name) @declaration.type
 (mod_item name: (_) @name body: (_) @body) @definition.module
 (macro_definition name: (_) @name) @definition.macro
-(const_item name: (_) @name type: (_) @type) @definition.constant
+(const_item name: (_) @name type: (_) @type (#not-eq? @name "_")) @definition.constant
 (static_item name: (_) @name type: (_) @type) @definition.variable
 (enum_variant name: (_) @name) @definition.variant
 (field_declaration name: (_) @name type: (_) @type) @definition.field

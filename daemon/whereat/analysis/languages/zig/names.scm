@@ -9,6 +9,7 @@
   (catch_expression)
 ] @scope
 (test_declaration) @scope.function
+(field_expression object: (struct_declaration) @scope.type)
 (return_expression [(struct_declaration) (union_declaration) (enum_declaration)] @scope.type @return)
 
 (parameter name: (_) @local type: (_) @type)
