@@ -5,7 +5,9 @@ import contextlib
 import pytest
 
 from tests.benchmarks.pool import default_encoder
+from tests.gateway.postgres import Postgres
 from tests.pool.web import Web
+from whereat.gateway.storage.postgres import PostgresDatabase
 from whereat.pool.pool import Pool
 from whereat.pool.sqlite import SqliteStore
 from whereat.protocol.requests.pool import WebRequest
@@ -16,7 +18,18 @@ def sqlite_opener(tmp_path):
     return lambda: SqliteStore(str(tmp_path / "data" / "pool.db"))
 
 
-@pytest.fixture(params=["sqlite"])
+@pytest.fixture(scope="session")
+def postgres_database():
+    with Postgres() as server, contextlib.closing(PostgresDatabase(server.url)) as database:
+        yield database
+
+
+@pytest.fixture
+def postgres_opener(postgres_database, tmp_path):
+    return lambda: postgres_database.open_pool(str(tmp_path))
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
 def open_store(request):
     """Opens one and the same pool anew at each call. A back end is a parameter and a fixture NAME_opener."""
     opener = request.getfixturevalue(f"{request.param}_opener")

@@ -80,6 +80,41 @@ def test_rejections_last_until_all_is_forgotten(store):
     assert (store.rejected("k"), store.entries(9)) == (set(), [])
 
 
+def test_nearest_finds_the_best_among_many_more_than_it_scores_exactly(store):
+    vectors = np.random.default_rng(0).normal(size=(300, 128))
+    entries = [entry(f"question {number}") for number in range(300)]
+    store.put(entries)
+    store.put_vectors("m", {each.id: unit(*vector) for each, vector in zip(entries, vectors, strict=True)})
+    store.forget([each.id for each in entries[100:200]])
+    for number in range(0, 100, 10):
+        found = store.nearest("m", unit(*vectors[number] + 0.5 * vectors[number + 100]), 16)
+        assert (found[0][0], len(found)) == (entries[number], 16)
+
+
+def test_the_longest_question_and_an_id_with_a_nul_are_no_trouble(store):
+    long = entry(" ".join(f"{number * 7919:x}" for number in range(1500)))
+    assert store.put([long]) == 1
+    store.reject([(long.question, long.question)])
+    assert store.rejected(long.question) == {long.question}
+    assert (store.get("\0"), store.forget(["\0"])) == (None, 0)
+
+
+def test_clicks_are_counted_by_source_and_go_with_their_entry(store):
+    a, b = entry("a"), entry("b")
+    store.put([a, b])
+    for each, source in (
+        (a.id, "https://x/"),
+        (a.id, "https://y/"),
+        (a.id, "https://y/"),
+        ("none", "https://x/"),
+    ):
+        store.click(each, source)
+    assert store.clicks([a.id, b.id, "none"]) == {a.id: {"https://x/": 1, "https://y/": 2}}
+    store.forget([a.id])
+    store.put([a])
+    assert (store.clicks([a.id]), store.usage().entries) == ({}, 2)
+
+
 def test_outcomes_are_tallied_by_the_size_of_the_pool(store):
     store.tally("failed")
     store.put([entry(name) for name in "abc"])

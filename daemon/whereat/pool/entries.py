@@ -2,12 +2,13 @@
 
 import secrets
 import time
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
 
-from whereat.pool import wording
+from whereat.pool import citations, wording
 from whereat.pool.scrubbing import scrub
 from whereat.pool.settings import PoolSettings
 from whereat.pool.text import is_web_address, one_line, printable
@@ -30,7 +31,7 @@ class Source(msgspec.Struct, frozen=True):
 
 
 class Entry(msgspec.Struct, frozen=True, kw_only=True):
-    """One search. Its id, time and sources never change, so a citation can be named by id and position."""
+    """One search. Its id, time and sources never change, so clicks can be counted by id and address."""
 
     version: int = RECORD_VERSION
     id: Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")] = msgspec.field(
@@ -50,6 +51,20 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True):
             days = min(days, settings.latest_expiry_days)
         return time.time() - self.created_at >= days * _DAY
 
+    def completes(self, stored: "Entry") -> bool:
+        """Whether this may replace the stored record of its id: it is the same search, distilled since."""
+        same_search = (stored.question, stored.created_at) == (self.question, self.created_at)
+        return same_search and not stored.distilled and stored != self
+
+    def by_clicks(self, clicks: Mapping[str, int]) -> "Entry":
+        """A copy to show, with the most clicked sources first and the citations changed to match."""
+        if not clicks:
+            return self
+        order = sorted(range(len(self.sources)), key=lambda old: -clicks.get(self.sources[old].url, 0))
+        distilled = citations.renumbered(self.distilled, {old + 1: new for new, old in enumerate(order, 1)})
+        sources = tuple(self.sources[old] for old in order)
+        return msgspec.structs.replace(self, sources=sources, distilled=distilled)
+
     def to_wire(self, settings: PoolSettings) -> WebEntry:
         snippets = (
             f"{one_line(source.snippet or source.title, _SHOWN_SNIPPET)} [{number}]"
@@ -67,6 +82,13 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True):
             "age_seconds": max(0, int(time.time() - self.created_at)),
             "stale": self.is_expired(settings),
         }
+
+
+def encode(entry: Entry) -> str:
+    return msgspec.json.encode(entry).decode()
+
+
+decode = msgspec.json.Decoder(Entry).decode
 
 
 def imported(record: dict[str, Any], settings: PoolSettings) -> Entry | None:

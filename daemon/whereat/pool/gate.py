@@ -2,15 +2,12 @@
 
 import re
 
+from whereat.pool.citations import CITATION, CODE, MARKS
 from whereat.pool.entries import Entry
 from whereat.pool.settings import PoolSettings
 
 NO_ANSWER = "NO_ANSWER"
 
-_CODE = re.compile(r"```.*?```|`[^`\n]+`", re.DOTALL)
-_MARKS = r"(?:\[\d{1,9}(?:\s*[,–-]\s*\d{1,9})*\])+"
-# `argv[1]` is an index, unless it is a plain word that ends a sentence.
-_CITATION = re.compile(rf"(?<![\w\]]){_MARKS}|(?<= )[^\W\d_]+{_MARKS}(?=[.!?]?(?:\n|$)|[.!?] )")
 _ADDRESS = re.compile(r"https?://[^\s<>()\[\]\"']*[\w/]")
 # Only what the model says of itself or of its sources: "Go does not have…" and "You cannot…" are answers.
 _REFUSAL = re.compile(
@@ -29,14 +26,14 @@ _UNFINISHED = re.compile(r"(?:[,:;(\[]|\[\d+|\s(?:the|an?|and|or|but|to|of|with|
 
 def objection(answer: str, finish_reason: str | None, entry: Entry, settings: PoolSettings) -> str:
     """What is wrong with an answer from an entry's sources, to follow "The answer", or "" if nothing is."""
-    prose = _CODE.sub("…", answer).replace("’", "'").strip()
+    prose = CODE.sub("…", answer).replace("’", "'").strip()
     if finish_reason == "content_filter" or _REFUSAL.search(re.sub(r'"[^"\n]*"', "", prose)):
         return "was a refusal"
     if finish_reason in ("length", "error") or "```" in prose or _UNFINISHED.search(prose):
         return "was cut off"
-    if len(re.findall(r"\w+", re.sub(_MARKS, "", answer))) < settings.min_answer_words:
+    if len(re.findall(r"\w+", re.sub(MARKS, "", answer))) < settings.min_answer_words:
         return "was empty or too short"
-    cited = {int(number) for mark in _CITATION.findall(prose) for number in re.findall(r"\d+", mark)}
+    cited = {int(number) for mark in CITATION.findall(prose) for number in re.findall(r"\d+", mark)}
     known = " ".join([entry.question, *(f"{source.url} {source.snippet}" for source in entry.sources)])
     invented = any(address not in known for address in _ADDRESS.findall(prose))
     if invented or not cited <= set(range(1, len(entry.sources) + 1)):

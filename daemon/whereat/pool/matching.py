@@ -60,7 +60,18 @@ def find(question: str, store: Store, encoder: Encoder | None, settings: PoolSet
             fitting.append(entry)
         elif similarity >= settings.related_similarity:
             related.append({"entry": entry.id, "question": entry.question, "reason": reason})
-    return Matches(sorted(fitting, key=lambda entry: -entry.created_at), related[:_MOST_RELATED])
+    return Matches(_best_first(fitting, key, store), related[:_MOST_RELATED])
+
+
+def _best_first(entries: list[Entry], key: str, store: Store) -> list[Entry]:
+    """The most clicked, then the newest."""
+    if len(entries) < 2:
+        return entries
+    clicks = {entry: counts.total() for entry, counts in store.clicks([e.id for e in entries]).items()}
+    # This very question's entry ties with the best, or an older one's clicks would undo a refresh.
+    most = max(clicks.values(), default=0)
+    clicks |= {entry.id: most for entry in entries if wording.key(entry.question) == key}
+    return sorted(entries, key=lambda entry: (-clicks.get(entry.id, 0), -entry.created_at))
 
 
 def reject(question: str, entry: Entry, store: Store) -> None:

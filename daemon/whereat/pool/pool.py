@@ -68,7 +68,7 @@ class Pool:
             raise
         outcome = "exact" if shared and served.outcome == "live" and served.stored else served.outcome
         self._tally(outcome)
-        entry = served.entry
+        entry = served.entry if outcome == "live" else self.by_clicks([served.entry])[0]
         answer: WebAnswer = {
             **entry.to_wire(settings),
             "match": None,
@@ -83,6 +83,11 @@ class Pool:
             answer["match"] = "exact" if wording.key(entry.question) == key else "similar"
             answer["matched_question"] = entry.question
         return answer
+
+    def by_clicks(self, entries: list[Entry]) -> list[Entry]:
+        """The entries as they are shown: each with its most clicked sources first."""
+        clicks = self.store.clicks([entry.id for entry in entries])
+        return [entry.by_clicks(clicks.get(entry.id, {})) for entry in entries]
 
     def _reject(self, question: Scrubbed, entry_id: str) -> None:
         entry = self.store.get(entry_id) if entry_id.isascii() else None

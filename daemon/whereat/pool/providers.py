@@ -108,6 +108,10 @@ class Found:
     failures: list[str]  # of the providers before it
 
 
+class NoProviderAnswered(WhereatError):
+    """Its message names providers and kinds of failure, and never a key or an address."""
+
+
 def search(question: str, settings: PoolSettings) -> Found:
     query = " ".join(question.replace(MARK, " ").split()[:_MOST_WORDS])[:_MOST_CHARACTERS]
     failures, all_answered = [], True
@@ -127,7 +131,7 @@ def search(question: str, settings: PoolSettings) -> Found:
         failures.append(f"{name}: no results")
     if all_answered:
         raise WhereatError("no_results", "The web search found nothing.", "Try fewer or other words.")
-    raise WhereatError(
+    raise NoProviderAnswered(
         "unavailable",
         f"No search provider answered ({'; '.join(failures)}).",
         "Try again later, or check the keys and addresses under [pool] in the settings.",

@@ -4,16 +4,20 @@ import contextlib
 import json
 import os
 import threading
+import time
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import apsw
 import msgspec
+import numpy as np
 import sqlite_vec
 
 from whereat.pool import wording
-from whereat.pool.entries import Entry
-from whereat.pool.storage import Outcome, Usage, Vector, size_class
+from whereat.pool.entries import Entry, decode, encode
+from whereat.pool.storage import SHORTLIST, Outcome, Usage, Vector, size_class
+from whereat.pool.text import host_of
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 
@@ -37,10 +41,24 @@ MIGRATIONS = [
     CREATE TABLE tallies (
         size INTEGER, outcome TEXT, count INTEGER NOT NULL, PRIMARY KEY (size, outcome)
     ) WITHOUT ROWID;
+    """,
     """
+    DROP TABLE IF EXISTS vectors;
+    DELETE FROM vector_model;
+    CREATE TABLE vectors (entry INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+    CREATE TABLE clicks (
+        entry TEXT NOT NULL, source TEXT NOT NULL, host TEXT NOT NULL, clicked_at REAL NOT NULL
+    );
+    CREATE INDEX clicked ON clicks (entry, source);
+    CREATE TABLE size AS SELECT count(*) AS entries FROM entries;
+    CREATE TRIGGER added AFTER INSERT ON entries BEGIN UPDATE size SET entries = entries + 1; END;
+    CREATE TRIGGER deleted AFTER DELETE ON entries BEGIN
+        UPDATE size SET entries = entries - 1;
+        DELETE FROM vectors WHERE entry = old.number;
+        DELETE FROM clicks WHERE entry = old.id;
+    END;
+    """,
 ]
-
-_decode = msgspec.json.Decoder(Entry).decode
 
 
 class SqliteStore:
@@ -50,6 +68,15 @@ class SqliteStore:
         self._path = path
         self._lock = threading.Lock()
         self._connection: apsw.Connection | None = None
+
+    @staticmethod
+    def holds_pool(path: str) -> bool:
+        """Looks without changing the file."""
+        try:
+            with contextlib.closing(apsw.Connection(path, flags=apsw.SQLITE_OPEN_READONLY)) as db:
+                return db.table_exists("main", "vector_model")
+        except apsw.Error:
+            return False
 
     def put(self, entries: Sequence[Entry]) -> int:
         with self._transaction("IMMEDIATE") as db:
@@ -86,11 +113,18 @@ class SqliteStore:
             if _model(db) != model:
                 return []
             rows: Any = db.execute(
-                "SELECT record, distance FROM vectors JOIN entries ON number = vectors.rowid"
-                " WHERE vector MATCH ? AND k = ? ORDER BY distance",
-                (vector.tobytes(), limit),
+                """
+                WITH shortlist AS MATERIALIZED (
+                    SELECT rowid AS entry FROM signs WHERE bits MATCH vec_bit(?) AND k = ?
+                ), best AS MATERIALIZED (
+                    SELECT entry, vec_distance_cosine(vector, ?) AS distance
+                    FROM shortlist JOIN vectors USING (entry) ORDER BY distance LIMIT ?
+                )
+                SELECT record, distance FROM best JOIN entries ON number = entry ORDER BY distance
+                """,
+                (_signs(vector), SHORTLIST, vector.tobytes(), limit),
             )
-            return [(_decode(record), 1 - distance) for record, distance in rows]
+            return [(decode(record), 1 - distance) for record, distance in rows]
 
     def unembedded(self, model: str, limit: int) -> list[Entry]:
         with self._transaction() as db:
@@ -104,8 +138,9 @@ class SqliteStore:
                     _start_vectors(db, model, len(vector))
                 claim = "UPDATE entries SET embedded = 1 WHERE id = ? AND NOT embedded RETURNING number"
                 if number := db.execute(claim, (entry,)).get:
+                    db.execute("INSERT INTO vectors VALUES (?, ?)", (number, vector.tobytes()))
                     db.execute(
-                        "INSERT INTO vectors (rowid, vector) VALUES (?, ?)", (number, vector.tobytes())
+                        "INSERT INTO signs (rowid, bits) VALUES (?, vec_bit(?))", (number, _signs(vector))
                     )
 
     def reject(self, pairs: Collection[tuple[str, str]]) -> None:
@@ -117,6 +152,23 @@ class SqliteStore:
             return {
                 str(other) for (other,) in db.execute("SELECT other FROM rejections WHERE key = ?", (key,))
             }
+
+    def click(self, entry: str, source: str) -> None:
+        with self._transaction("IMMEDIATE") as db:
+            insert = "INSERT INTO clicks SELECT id, ?, ?, ? FROM entries WHERE id = ?"
+            db.execute(insert, (source, host_of(source), time.time(), entry))
+
+    def clicks(self, entries: Collection[str]) -> dict[str, Counter[str]]:
+        found = defaultdict[str, Counter[str]](Counter)
+        with self._transaction() as db:
+            rows: Any = db.execute(
+                "SELECT entry, source, count(*) FROM clicks"
+                " WHERE entry IN (SELECT value FROM json_each(?)) GROUP BY entry, source",
+                (json.dumps(list(entries)),),
+            )
+            for entry, source, count in rows:
+                found[entry][source] = count
+        return found
 
     def tally(self, outcome: Outcome) -> None:
         with self._transaction("IMMEDIATE") as db:
@@ -161,7 +213,8 @@ class SqliteStore:
 
 
 def _open(path: str) -> apsw.Connection:
-    places.make_private(os.path.dirname(path))
+    if not os.path.exists(path):
+        places.make_private(os.path.dirname(path))
     with contextlib.ExitStack() as on_failure:
         db = on_failure.enter_context(contextlib.closing(apsw.Connection(path)))
         db.set_busy_timeout(10_000)
@@ -185,18 +238,17 @@ def _open(path: str) -> apsw.Connection:
 
 
 def _select(db: apsw.Connection, clause: str, *values: str | float) -> list[Entry]:
-    return [_decode(str(record)) for (record,) in db.execute(f"SELECT record FROM entries {clause}", values)]
+    return [decode(str(record)) for (record,) in db.execute(f"SELECT record FROM entries {clause}", values)]
 
 
 def _count(db: apsw.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM entries").get)
+    return int(db.execute("SELECT entries FROM size").get)
 
 
 def _put(db: apsw.Connection, entry: Entry) -> bool:
-    key, record = wording.key(entry.question), msgspec.json.encode(entry).decode()
+    key, record = wording.key(entry.question), encode(entry)
     for old in _select(db, "WHERE id = ?", entry.id):
-        same_search = (old.question, old.created_at) == (entry.question, entry.created_at)
-        if not same_search or old.distilled or old == entry:
+        if not entry.completes(old):
             return False
         db.execute("UPDATE entries SET record = ? WHERE id = ?", (record, entry.id))
         return True
@@ -211,7 +263,7 @@ def _put(db: apsw.Connection, entry: Entry) -> bool:
 def _delete(db: apsw.Connection, condition: str, *values: str | float) -> int:
     numbers = db.execute(f"DELETE FROM entries WHERE {condition} RETURNING number", values).fetchall()
     if _model(db):
-        db.executemany("DELETE FROM vectors WHERE rowid = ?", numbers)
+        db.executemany("DELETE FROM signs WHERE rowid = ?", numbers)
     return len(numbers)
 
 
@@ -221,11 +273,15 @@ def _model(db: apsw.Connection) -> str | None:
 
 
 def _drop_vectors(db: apsw.Connection) -> None:
-    db.execute("DROP TABLE IF EXISTS vectors; DELETE FROM vector_model; UPDATE entries SET embedded = 0")
+    db.execute("DROP TABLE IF EXISTS signs; DELETE FROM vectors; DELETE FROM vector_model")
+    db.execute("UPDATE entries SET embedded = 0 WHERE embedded")
+
+
+def _signs(vector: Vector) -> bytes:
+    return np.packbits(vector > 0).tobytes()
 
 
 def _start_vectors(db: apsw.Connection, model: str, dimension: int) -> None:
     _drop_vectors(db)
-    columns = f"vector float[{dimension}] distance_metric=cosine, chunk_size=128"
-    db.execute(f"CREATE VIRTUAL TABLE vectors USING vec0({columns})")
+    db.execute(f"CREATE VIRTUAL TABLE signs USING vec0(bits bit[{(dimension + 7) // 8 * 8}])")
     db.execute("INSERT INTO vector_model VALUES (?)", (model,))

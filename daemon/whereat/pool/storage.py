@@ -1,5 +1,6 @@
 """What the pool asks of a database. A store holds one pool, and is safe to call from many threads."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -11,6 +12,9 @@ from whereat.pool.entries import Entry
 
 Vector = NDArray[np.float32]
 Outcome = Literal["exact", "similar", "live", "stale", "failed"]
+
+# `nearest` picks so many entries by the signs of their vectors, and scores only those exactly.
+SHORTLIST = 64
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,12 @@ class Store(Protocol):
         """Remember for each question's key an entry's id, or another question's key, that does not fit it."""
 
     def rejected(self, key: str) -> set[str]: ...
+
+    def click(self, entry: str, source: str) -> None:
+        """Log the entry, the source's address, its host and the time. It goes when the entry does."""
+
+    def clicks(self, entries: Collection[str]) -> dict[str, Counter[str]]:
+        """For each entry that has had clicks, how many by source."""
 
     def tally(self, outcome: Outcome) -> None: ...
 

@@ -22,3 +22,9 @@ def one_line(text: str, longest: int) -> str:
 def is_web_address(url: str) -> bool:
     """Whether a link is safe to offer: `javascript:` and `file:` are not."""
     return bool(_WEB_ADDRESS.fullmatch(url)) and url == printable(url)
+
+
+def host_of(url: str) -> str:
+    """Where a browser would go for a web address: not its `user@`, and not past a backslash."""
+    authority = re.split(r"[/?#\\]", url.partition("://")[2], maxsplit=1)[0]
+    return re.sub(r":\d*\Z", "", authority.rpartition("@")[2]).lower() or "-"

@@ -14,6 +14,11 @@ class WebRequest:
 
 
 @dataclass(frozen=True, kw_only=True)
+class WebEntryRequest:
+    entry: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class WebPageRequest:
     """A page of the entries, newest first."""
 

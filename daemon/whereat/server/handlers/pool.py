@@ -8,6 +8,8 @@ from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import NoParameters
 from whereat.protocol.requests.pool import (
     WebAnswer,
+    WebEntry,
+    WebEntryRequest,
     WebForgetRequest,
     WebImportRequest,
     WebPageRequest,
@@ -44,7 +46,15 @@ def web_stats(call: Call, request: NoParameters) -> dict[str, object]:
 def web_list(call: Call, request: WebPageRequest) -> dict[str, object]:
     entries, truncated = _page(call, request)
     settings = call.pool.settings()
-    return {"results": [entry.to_wire(settings) for entry in entries], "truncated": truncated}
+    results = [entry.to_wire(settings) for entry in call.pool.by_clicks(entries)]
+    return {"results": results, "truncated": truncated}
+
+
+@method("web_entry")
+def web_entry(call: Call, request: WebEntryRequest) -> WebEntry:
+    if not (entry := call.pool.store.get(request.entry)):
+        raise WhereatError("not_found", "The pool has no such entry.", "It may have been refreshed since.")
+    return call.pool.by_clicks([entry])[0].to_wire(call.pool.settings())
 
 
 @method("web_forget")

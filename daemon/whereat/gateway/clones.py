@@ -1,0 +1,111 @@
+"""This node's bare clones of the connected repositories."""
+
+import contextlib
+import hashlib
+import os
+import re
+import shutil
+import threading
+from collections import defaultdict
+from concurrent.futures import Future, wait
+from pathlib import Path
+
+from whereat.gateway import settings
+from whereat.gateway.repositories import Connected
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.replacing import replace_file
+
+# Written last, so a clone that has it is whole.
+_FETCHED = "whereat-refs"
+_SHA256_LINE = re.compile(r"^[0-9a-f]{64}\t", re.MULTILINE)
+_DEFAULT_BRANCH = re.compile(r"^ref: (refs/heads/\S+)\tHEAD$", re.MULTILINE)
+
+
+class Clones:
+    def __init__(self, folder: str) -> None:
+        os.makedirs(folder, exist_ok=True)
+        self._folder = Path(folder).resolve()
+        self._lock = threading.Lock()
+        self._fetching: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._followed: dict[str, tuple[str, Future[str]]] = {}
+
+    def path(self, repository: str) -> str:
+        return str(self._folder / repository)
+
+    def stored(self) -> list[str]:
+        return os.listdir(self._folder) if self._folder.exists() else []
+
+    def refs(self, repository: str) -> str:
+        """The digest of the refs that were last fetched, or empty if there is no clone."""
+        try:
+            return Path(self.path(repository), _FETCHED).read_text()
+        except FileNotFoundError:
+            return ""
+
+    def fetch(self, repository: Connected) -> str:
+        """Make the clone equal to its remote, and return `refs`."""
+        remote, path, seconds = (
+            repository.remote,
+            self.path(repository.id),
+            settings.configured().fetch_seconds,
+        )
+        with self._fetching[repository.id]:
+            listing = remote.refs()
+            refs = hashlib.sha256(os.fsencode(listing)).hexdigest()
+            if refs == self.refs(repository.id):
+                return refs
+            # Nothing else writes here, so a lock is what a killed git left behind.
+            for lock in [*Path(path).glob("*.lock"), *Path(path).glob("refs/**/*.lock")]:
+                lock.unlink(missing_ok=True)
+            if not self.refs(repository.id):
+                hashes = "--object-format=" + ("sha256" if _SHA256_LINE.search(listing) else "sha1")
+                remote.git("/", "init", "-q", "--bare", "--template=", hashes, path, seconds=seconds)
+            wanted = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+            remote.git(
+                path, "--git-dir=.", "fetch", "-q", "--prune", "--", remote.url, *wanted, seconds=seconds
+            )
+            if head := _default_branch(listing):
+                remote.git(path, "--git-dir=.", "symbolic-ref", "HEAD", head, seconds=seconds)
+            replace_file(os.path.join(path, _FETCHED), refs.encode())
+            return refs
+
+    def current(self, repository: Connected, seconds: float) -> str:
+        """The path of a clone that has what any node has fetched. If the remote is down, the one there is."""
+        have = self.refs(repository.id)
+        if not have or repository.refs not in ("", have):
+            fetch = self._follow(repository, again=not have)
+            if not wait([fetch], seconds).done:
+                raise WhereatError("syncing", "The repository is being fetched.", "Ask again shortly.")
+            if not self.refs(repository.id):
+                hint = "Its owner sees why on the Repositories page."
+                raise WhereatError("fetch_failed", "The repository cannot be fetched.", hint)
+        return self.path(repository.id)
+
+    def remove(self, repository: str) -> None:
+        with self._fetching[repository]:
+            shutil.rmtree(self.path(repository), ignore_errors=True)
+            self._followed.pop(repository, None)
+
+    def _follow(self, repository: Connected, again: bool) -> Future[str]:
+        """One fetch for each state that is published, however many requests wait for it."""
+        with self._lock:
+            refs, fetch = self._followed.get(repository.id, ("", None))
+            if not fetch or refs != repository.refs or (again and fetch.done()):
+                self._followed[repository.id] = repository.refs, (fetch := Future())
+                threading.Thread(target=self._fetch_into, args=(fetch, repository), daemon=True).start()
+            return fetch
+
+    def _fetch_into(self, outcome: Future[str], repository: Connected) -> None:
+        refs = ""
+        try:
+            # The repository's own job meets the same failure, and reports it.
+            with contextlib.suppress(WhereatError):
+                refs = self.fetch(repository)
+        finally:
+            outcome.set_result(refs)
+
+
+def _default_branch(listing: str) -> str | None:
+    """The remote's HEAD, or its first branch where that names none."""
+    found = _DEFAULT_BRANCH.search(listing) or re.search(r"\t(refs/heads/\S+)", listing)
+    return found[1] if found else None

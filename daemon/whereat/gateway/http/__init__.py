@@ -1,0 +1,1 @@
+"""Routes and pages. They hold no rule about who may see what."""

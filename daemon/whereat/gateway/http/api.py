@@ -1,0 +1,88 @@
+"""The routes for programs: JSON methods, webhooks, citation links and the health check."""
+
+import contextlib
+import hmac
+from typing import Any
+
+import msgspec
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import BaseRoute
+
+from whereat.gateway import links, policy
+from whereat.gateway.http.endpoints import Asked, route
+from whereat.gateway.node import Node
+from whereat.gateway.reach import Reach
+from whereat.protocol.errors import WhereatError
+from whereat.server.wire import with_path_bytes
+
+# The most that GitHub sends.
+_WEBHOOK_BYTES = 25 * 1024 * 1024
+
+
+class Api:
+    def __init__(self, node: Node) -> None:
+        self._node, self._state = node, node.state
+
+    def routes(self) -> list[BaseRoute]:
+        return [
+            route("POST /v1/{method}", self._method),
+            route("POST /webhooks/github/{repository}", self._webhook, _WEBHOOK_BYTES),
+            route("GET /r/{host}/{token}", self._citation),
+            route("GET /healthz", self._health),
+        ]
+
+    def _method(self, asked: Asked) -> Response:
+        key, method = self._state.keys.by_secret(asked.bearer), asked.request.path_params["method"]
+        policy.check_method(method)
+        self._state.meters.spend(key, method)
+        return json_response(Reach(self._node, key, asked.base_url).call(method, _parameters(asked.body)))
+
+    def _webhook(self, asked: Asked) -> Response:
+        repository = self._state.repositories.by_id(asked.request.path_params["repository"])
+        given = asked.request.headers.get("x-hub-signature-256", "").removeprefix("sha256=")
+        expected = hmac.new(repository.webhook_secret.encode() if repository else b"", asked.body, "sha256")
+        if not (hmac.compare_digest(given.encode(), expected.hexdigest().encode()) and repository):
+            hint = "Give the webhook the address and secret that `whereat gateway repo list --json` shows."
+            raise WhereatError("unauthorized", "The signature is missing or wrong.", hint)
+        # Nothing in the body is believed: the remote itself says what changed.
+        if queued := asked.request.headers.get("x-github-event", "push") in ("push", "create", "delete"):
+            self._state.jobs.request(repository.id)
+        return json_response({"queued": queued}, 202 if queued else 200)
+
+    def _citation(self, asked: Asked) -> Response:
+        citation = links.verified(**asked.request.path_params)
+        # A HEAD is a link checker, not a reader; and a reader gets there even with the database down.
+        if asked.request.method == "GET":
+            with contextlib.suppress(WhereatError):
+                self._state.store(citation.pool).click(citation.entry, citation.url)
+        return RedirectResponse(citation.url, 302)
+
+    def _health(self, asked: Asked) -> Response:
+        self._state.database.run("SELECT 1")
+        return json_response({"status": "ok"})
+
+
+def json_response(content: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    try:
+        body = msgspec.json.encode(content)
+    except UnicodeEncodeError:
+        body = msgspec.json.encode(with_path_bytes(content))
+    return Response(body, status, headers, "application/json")
+
+
+def _parameters(body: bytes) -> dict[str, Any]:
+    """The method's parameters, with `repository` taken apart into `root`, which is its name, and `branch`."""
+    try:
+        params = msgspec.json.decode(body.strip() or b"{}", type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        hint = 'Send an object, such as {"repository": "owner/repo", "query": "…"}.'
+        raise WhereatError("bad_request", f"The body is not a JSON object: {error}.", hint) from error
+    spelled = params.pop("repository", None)
+    if params.pop("root", None) is not None or not isinstance(spelled, str | None):
+        raise WhereatError("bad_request", "Name a `repository`, not a `root`.", "Give owner/repo[:branch].")
+    name, _, branch = (spelled or "").partition(":")
+    if branch and params.get("branch") not in (None, branch):
+        raise WhereatError(
+            "bad_request", "Two branches are named.", "Give one, in `branch` or after the colon."
+        )
+    return params | {"root": name or None} | ({"branch": branch} if branch else {})

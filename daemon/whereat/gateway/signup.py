@@ -1,0 +1,71 @@
+"""E-mails an evaluation key to whoever accepts the operator's terms."""
+
+import hashlib
+import re
+import smtplib
+import ssl
+from email.message import EmailMessage
+from email.utils import formatdate
+from urllib.parse import unquote, urlsplit
+
+from whereat.gateway import keys, namespaces, settings
+from whereat.gateway.state import State
+from whereat.protocol.errors import WhereatError
+
+_ADDRESS = re.compile(
+    r"(?=.{3,254}\Z)([\w.'-]+)(?:\+[\w.-]*)?@([a-z0-9-]+(?:\.[a-z0-9-]+)+)", re.ASCII | re.I
+)
+_PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
+_MAIL_SECONDS = 20
+
+
+def sign_up(state: State, address: str, base_url: str) -> None:
+    """One key for a mailbox, ever. A second request succeeds and sends nothing, so it tells nothing."""
+    configured = settings.configured()
+    if not (parts := _ADDRESS.fullmatch(address := address.strip())):
+        raise WhereatError("bad_request", "That is not an e-mail address.", "Give one, as name@example.com.")
+    namespace = "evaluation-" + hashlib.sha256("@".join(parts.groups()).lower().encode()).hexdigest()[:16]
+    state.meters.spend_signup(configured.signups_per_day)
+    if not namespaces.create(state.database.run, namespace):
+        return
+    try:
+        limits = configured.evaluation_per_minute, configured.evaluation_per_day
+        key = state.keys.create(
+            namespace, address, "evaluation", *limits, keys.expiry(configured.evaluation_days)
+        )
+        _send(_letter(address, key, base_url, configured), configured.smtp_url)
+    except WhereatError:
+        state.namespaces.remove(namespace)
+        raise
+
+
+def _letter(address: str, key: str, base_url: str, configured: settings.GatewaySettings) -> EmailMessage:
+    letter = EmailMessage()
+    letter["From"], letter["To"], letter["Date"] = configured.mail_from, address, formatdate(usegmt=True)
+    letter["Subject"] = "Your whereat evaluation key"
+    quota = f", for {configured.evaluation_per_day:,} requests a day" if configured.evaluation_per_day else ""
+    letter.set_content(
+        f"{key}\n\nThis key lasts {configured.evaluation_days} days{quota}.\n"
+        f"Sign in with it to set up your agent: {base_url}/setup\n"
+        "If you did not ask for it, you need do nothing.\n\n"
+        f"The terms:\n\n{configured.signup_terms}\n"
+    )
+    return letter
+
+
+def _send(letter: EmailMessage, url: str) -> None:
+    try:
+        server, tls = urlsplit(url), ssl.create_default_context()
+        host, port = server.hostname or "", server.port or _PORTS[server.scheme]
+        with (
+            smtplib.SMTP_SSL(host, port, timeout=_MAIL_SECONDS, context=tls)
+            if server.scheme == "smtps"
+            else smtplib.SMTP(host, port, timeout=_MAIL_SECONDS)
+        ) as smtp:
+            if server.scheme == "smtp+starttls":
+                smtp.starttls(context=tls)
+            if server.username:
+                smtp.login(unquote(server.username), unquote(server.password or ""))
+            smtp.send_message(letter)
+    except (OSError, ValueError) as error:
+        raise WhereatError("unavailable", f"Cannot send mail: {error}.", "Check `smtp_url`.") from error
