@@ -24,6 +24,7 @@ OUTCOMES = ("resolved", "likely", "name_only", "outside")
 def calls(repo):
     """The main language, and its calls as (path, line, column)."""
     paths = [path for path in repo.git("ls-files").splitlines() if language_of(path) in LANGUAGES]
+    paths = [path for path in paths if not (repo.path / path).is_symlink()]
     family = Counter(LANGUAGES[language_of(path)].family for path in paths).most_common(1)[0][0]
     defined, called = set(), []
     for path in (path for path in paths if LANGUAGES[language_of(path)].family == family):

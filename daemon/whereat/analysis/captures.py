@@ -102,11 +102,11 @@ class Captures:
 
 
 def capture(source: bytes, language: str) -> Captures:
-    parser, query, plans = _compiled(language)
+    grammar, query, plans = _compiled(language)
     by_pattern: defaultdict[int, list[Match]] = defaultdict(list)
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
-    for pattern, match in cursor.matches(parser.parse(source).root_node):
+    for pattern, match in cursor.matches(tree_sitter.Parser(grammar).parse(source).root_node):
         by_pattern[pattern].append(match)
     found = Captures()
     tokens = found.tokens
@@ -140,7 +140,7 @@ def _add_links(links: list[int], rule: _Rule, matches: list[Match]) -> None:
 
 
 @cache
-def _compiled(language: str) -> tuple[tree_sitter.Parser, tree_sitter.Query, list[_Plan]]:
+def _compiled(language: str) -> tuple[tree_sitter.Language, tree_sitter.Query, list[_Plan]]:
     row = LANGUAGES[language]
     grammar = tree_sitter.Language(resolve_name(row.grammar)())
     source = row.query_source()
@@ -156,4 +156,4 @@ def _compiled(language: str) -> tuple[tree_sitter.Parser, tree_sitter.Query, lis
         rules = [r for r in _RULES if r.subject in used and (r.operand in used or not r.needs_operand)]
         tokens = [name for name in _TOKENS if name in used]
         plans.append(_Plan(tokens, rules, sorted(used & _SUBJECTS), query.pattern_settings(pattern)))
-    return tree_sitter.Parser(grammar), query, plans
+    return grammar, query, plans

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from whereat.analysis.model import Import
 
+# Stored facts are made anew only if `analyze.VERSION` is raised too.
 VERSION = 1
 Column = NDArray[np.int32]
 Span = tuple[int, int]

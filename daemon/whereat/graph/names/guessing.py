@@ -55,7 +55,7 @@ class Guesser:
         upwards = any(isinstance(value, This) and value.is_super for value in found.receivers)
         if not upwards and not self._ours.above.isdisjoint(types):
             return True
-        if None not in found.receivers:
+        if None not in found.receivers and not self._ours.extend_outside:
             if found.values:
                 return self._suits_module(file, found)
             if types and all(members.has_outside_base(project, each) for each in types):

@@ -1,5 +1,6 @@
 """The types of expressions, as far as annotations, constructors, assignments and returns state them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 
 from whereat.analysis.facts import Link, ScopeKind, Span
@@ -21,6 +22,7 @@ from whereat.graph.names.model import (
 from whereat.graph.names.project import Project, remembered
 
 MAX_VALUES = 48
+MAX_ASSIGNMENTS = 8
 
 
 def _union(some: Iterable[Values]) -> Values:
@@ -80,6 +82,9 @@ def _reaching(code: Code, file: int, use: int, sites: tuple[Site, ...]) -> tuple
     """The assignments of a variable whose value it can have at a use."""
     if any(site.file != file or site.start < 0 for site in sites):
         return sites
+    # The first may state the type.
+    near = bisect_left(sites, (file, use))
+    sites = tuple(dict.fromkeys((sites[0], *sites[max(0, near - MAX_ASSIGNMENTS) : near + MAX_ASSIGNMENTS])))
     function = _function_around(code, use)
     links = {site: code.links_of(site.start) for site in sites}
     if any(Link.TYPE in each or max(each, default=0) > Link.VARIABLE for each in links.values()):

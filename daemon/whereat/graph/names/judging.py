@@ -28,7 +28,9 @@ class Judge:
         if written != ours.name and all(each[-1] != ours.name for each in modules.origins(project, found)):
             return None
         if not found.sites:
-            return None if found.values and found.complete else self._guesser.guess(file, start, found)
+            # Most languages let a repository add members to built-in types.
+            built_in = found.values and found.complete and project[file].language.explicit_imports
+            return None if built_in else self._guesser.guess(file, start, found)
         if (other := found.sites[0]) not in self._related:
             self._related[other] = self._through_override(other)
         if self._related[other] is not None or found.complete:

@@ -38,6 +38,16 @@ class Lineage:
     def are_fields(self) -> bool:
         return self.all_have(Link.FIELD, Link.VARIABLE)
 
+    @cached_property
+    def extend_outside(self) -> bool:
+        """Whether the definitions add to types that the repository does not define."""
+
+        def has_owner(site: Site) -> bool:
+            code = self.project[site.file]
+            return any(code.owner(scope) for _, scope in code.scopes_around(site.start))
+
+        return not self.holders and any(map(has_owner, self.named_sites))
+
     def is_in(self, site: Site, types: set[Body]) -> bool:
         return bool(types) and not types.isdisjoint(members.holders(self.project, site))
 

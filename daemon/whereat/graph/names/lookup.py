@@ -78,7 +78,7 @@ def _of_binder(project: Project, file: int, start: int, name: str, links: Links)
     own = next(binding for binding in bindings if binding.start == start)
     if code.language.calls_skip_variables:
         bindings = [each for each in bindings if _is_variable(each) == _is_variable(own)]
-    found = Meaning(tuple(Site(file, each.start) for each in bindings if each.link != Link.MODULE))
+    found = bound(project, file, [each for each in bindings if each.link != Link.MODULE])
     if own.link == Link.LOCAL and Link.MEMBER in links:
         return either([_of_member(project, file, start, name, links[Link.MEMBER]), found])
     # The key of an object literal may also be the field of the type that is expected there.
@@ -127,6 +127,11 @@ def _is_variable_site(project: Project, site: Site) -> bool:
 
 def bound(project: Project, file: int, bindings: list[Binding]) -> Meaning:
     """What the bindings of one name in one scope mean, with imports followed."""
+    return _bound(project, file, tuple(bindings))
+
+
+@remembered(NOTHING)
+def _bound(project: Project, file: int, bindings: tuple[Binding, ...]) -> Meaning:
     code = project[file]
     own = tuple(Site(file, each.start) for each in bindings if each.link != Link.MODULE)
     found = [Meaning(own)] if own else []

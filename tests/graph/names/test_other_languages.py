@@ -1,0 +1,117 @@
+"""What resolution does for the languages that share names without imports, or write members outside types."""
+
+
+def test_go_methods_across_the_files_of_a_package(check_references):
+    check_references("""
+        #- go.mod
+        module example.com/shop
+        #- cart/cart.go
+        package cart
+        type Cart struct{}
+        func New() *Cart { return nil }
+        #- cart/total.go
+        package cart
+        func (c *Cart) To$0tal() int { return c.Total() }
+        //                                    ^^^^^
+        #- main.go
+        package main
+        import "example.com/shop/cart"
+        func main() { cart.New().Total() }
+        //                       ^^^^^
+        func other(cart *cart.Cart) { cart.Total() }
+        //                                 ^^^^^
+    """)
+
+
+def test_rust_paths_need_no_import(check_references):
+    check_references("""
+        #- Cargo.toml
+        [package]
+        name = "shop"
+        #- src/lib.rs
+        mod tax;
+        fn f() { crate::tax::Tax::new().rate(); }
+        //                              ^^^^
+        #- src/tax.rs
+        pub struct Tax;
+        impl Tax { pub fn new() -> Self { Tax } pub fn ra$0te(&self) {} }
+    """)
+
+
+def test_a_java_constructor_does_not_hide_its_class(check_references):
+    check_references("""
+        #- shop/Cart.java
+        package shop;
+        class Ca$0rt { Cart() {} Cart copy() { return new Cart(); } }
+        //                     ^^^^                     ^^^^
+        #- shop/Bill.java
+        package shop;
+        class Bill { Cart cart; }
+        //           ^^^^
+        #- other/Cart.java
+        package other;
+        class Cart { Cart next; }
+    """)
+
+
+def test_a_java_call_never_means_a_field(check_references):
+    check_references("""
+        #- Base.java
+        class Base { int size; int si$0ze() { return size; } }
+        #- Cart.java
+        class Cart extends Base { int f(int size) { return size + size(); } }
+        //                                                        ^^^^
+    """)
+
+
+def test_a_c_prototype_leads_to_its_definition(check_definition):
+    check_definition("""
+        #- tax.h
+        int rate(void);
+        #- tax.c
+        int rate(void) { return 1; }
+        //  ^^^^
+        #- ship.c
+        static int rate(void) { return 2; }
+        #- main.c
+        #include "tax.h"
+        int main(void) { return ra$0te(); }
+    """)
+
+
+def test_a_c_variable_does_not_hide_its_type(check_references):
+    check_references("""
+        #- fs.h
+        struct inode { int si$0ze; };
+        struct page { int size; };
+        #- fs.c
+        int f(struct inode *inode, struct inode *other, struct page *page) {
+          return inode->size + other->size + page->size;
+        //              ^^^^          ^^^^
+        }
+    """)
+
+
+def test_lua_methods_of_a_table(check_references):
+    check_references("""
+        #- cart.lua
+        local Cart = {}
+        Cart.__index = Cart
+        function Cart:to$0tal() end
+        function Cart:show() return self:total() end
+        --                               ^^^^^
+        return Cart
+        #- main.lua
+        local Basket = require("cart")
+        Basket:total()
+        --     ^^^^^
+    """)
+
+
+def test_an_extension_of_a_built_in_type_is_likely(check_references):
+    check_references("""
+        #- a.swift
+        extension String { func sho$0ut() {} }
+        func f(s: String) { s.shout(); "a".shout() }
+        //                    ~~~~~        ~~~~~
+    """)
