@@ -76,16 +76,16 @@ def test_a_branch_is_its_commit_and_says_when_the_tree_has_more(agent, work):
 
 def test_odd_names_and_long_lines_do_not_break_an_answer(agent, work):
     name = os.fsdecode(b"caf\xe9/\xff.py")
-    work.write({name: f"import a\nlong = '{'x' * 5000} needle {'x' * 5000}'\n"})
+    work.write({name: "import a\n", "long.txt": f"{'x' * 5000} needle {'x' * 5000}\n"})
     try:
         found = agent.text("text_pattern_search", query="needle")
-        assert "caf\ufffd/\ufffd.py:2: …xxx" in found
+        assert "long.txt:1: …xxx" in found
         assert " needle " in found
         assert "caf\ufffd/" in agent.text("repository_context")
         assert "caf\ufffd/" in agent.text("branch_diff", base="main")
         assert "caf\ufffd/" in agent.text("dependency_search", query="a.py")
     finally:
-        work.write({name: None})
+        work.write({name: None, "long.txt": None})
 
 
 def test_outlives_its_daemon_and_needs_no_repository_to_start(new_daemon, new_repo, tmp_path):

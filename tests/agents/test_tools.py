@@ -37,10 +37,14 @@ def agent(shop):
 def test_offers_the_named_tools_as_read_only(agent):
     tools = agent.tools()
 
-    searching = "intelligent_search semantic_search find_symbol get_task_context structural_search text_pattern_search dependency_search analyze_dependencies ask_whereat"
-    assert set(tools) == {*searching.split(), "get_file", "repository_context", "branch_diff"}
+    others = {"get_file", "repository_context", "branch_diff"}
+    searching = {
+        f"{kind}_search" for kind in ("intelligent", "semantic", "structural", "text_pattern", "dependency")
+    }
+    searching |= {"find_symbol", "get_task_context", "analyze_dependencies", "ask_whereat"}
+    assert set(tools) == searching | others
     assert all(tool.annotations.read_only_hint for tool in tools.values())
-    assert all("query" in tools[name].input_schema["properties"] for name in searching.split())
+    assert all("query" in tools[name].input_schema["properties"] for name in searching)
 
 
 @pytest.mark.parametrize(
@@ -56,6 +60,8 @@ def test_offers_the_named_tools_as_read_only(agent):
         ("semantic_search", {"query": ABOUT_REFUNDS, "scope": "docs"}, "docs/guide.md:9-11"),
         ("find_symbol", {"query": "tax_rate"}, "[function tax_rate, lines 1-3]\n  The share of a price"),
         ("find_symbol", {"query": "tax_rate"}, "tax_rate(country))  [call in Basket.total]"),
+        ("find_symbol", {"query": "Basket.total"}, "Less certain uses left out: 1."),
+        ("find_symbol", {"query": "Basket.total", "min_certainty": "name_only"}, ", name_only]"),
         ("find_symbol", {"query": "tax_rat"}, "The nearest:\nshop/tax.py:1: "),
         ("structural_search", {"query": "sum($X)", "language": "python"}, "shop/cart.py:6: "),
         ("structural_search", {"query": "Gift", "kind": "class"}, "shop/cart.py:9: class GiftBasket"),

@@ -5,7 +5,7 @@
 whereat: whole pages of `intelligent_search`, through the SDK's client, up to the page with a right file.
 The baseline: ripgrep for each content word, then whole files, most distinct words first, up to a right one.
 It is given every doubt: ripgrep's own output is free, ties go to the smaller file, and it too is told
-whether code or docs are wanted. Both are counted by `protocol.tokens`. `--home` keeps the index for next time.
+whether code or docs are wanted. Both are counted by `protocol.tokens`. `--home` keeps the index.
 """
 
 import argparse
@@ -32,6 +32,7 @@ def with_whereat(agent, query, scope, right):
     text = structured = offset = 0
     for _ in range(MOST_PAGES):
         page = agent.result("intelligent_search", query=query, scope=scope, offset=offset)
+        assert not page.is_error, page.content[0].text
         text += count_tokens(page.content[0].text)
         structured += count_tokens(json.dumps(page.structured_content, separators=(",", ":")))
         if any(hit["path"] in right for hit in page.structured_content["results"]):
@@ -58,9 +59,8 @@ def with_ripgrep(root, query, scope, right):
 def print_row(name, rows):
     text, structured, baseline = (statistics.median(column) for column in zip(*rows, strict=True))
     missed = [sum(map(math.isinf, column)) for column in zip(*rows, strict=True)]
-    print(
-        f"| {name} | {len(rows)} | {text:,.0f} | {structured:,.0f} | {baseline:,.0f} | {text / baseline:.3f} | {missed[0]}; {missed[2]} |"
-    )
+    medians = f"{text:,.0f} | {structured:,.0f} | {baseline:,.0f}"
+    print(f"| {name} | {len(rows)} | {medians} | {text / baseline:.3f} | {missed[0]}; {missed[2]} |")
 
 
 def measure(root, home):

@@ -10,13 +10,16 @@ from whereat.agents.replies import Found, Item, line_item, qualified
 from whereat.agents.tools.searching import symbol_item
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import MAX_LIMIT
+from whereat.protocol.requests.navigation import CertaintyName
 
 _NEAR_NAMES = 10
 
 Line = Annotated[int | None, Field(ge=1, le=10**9)]
 
 
-def find_symbol(question: Question, query: str, references: bool = True) -> Found:
+def find_symbol(
+    question: Question, query: str, references: bool = True, min_certainty: CertaintyName = "likely"
+) -> Found:
     """The definition, signature and uses of a name, such as `save` or `Model.save`. Unlike grep it follows
     imports and aliases, and leaves out comments, strings and other things of the same name. A name that is
     not exact gets the nearest ones."""
@@ -28,9 +31,15 @@ def find_symbol(question: Question, query: str, references: bool = True) -> Foun
     items = [symbol_item(hit, "definitions") for hit in definitions["results"]]
     if not references or definitions["truncated"]:
         return Found(items, definitions["truncated"])
-    uses = question.ask("references", name=query, limit=limit)
+    uses = question.ask("references", name=query, min_certainty=min_certainty, limit=limit)
     items += [line_item(hit, "references", _about_use(hit)) for hit in uses["results"]]
-    return Found(items, uses["truncated"])
+    left_out = uses["less_certain"]
+    notes = (
+        [f'Less certain uses left out: {left_out}. See them with min_certainty="name_only".']
+        if left_out
+        else []
+    )
+    return Found(items, uses["truncated"], notes)
 
 
 def get_file(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from whereat.cli import asking, hits, options
+from whereat.cli import asking, hits, options, output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +79,11 @@ def _definition(args: Namespace) -> int:
 
 def _references(args: Namespace) -> int:
     own = options.given(args, "include_definition", "min_certainty")
-    return hits.show(args, asking.about_code(args, "references", **_target(args), **own), _remark)
+    answer = asking.about_code(args, "references", **_target(args), **own)
+    status = hits.show(args, answer, _remark)
+    if left_out := answer["less_certain"]:
+        output.note(f"Less certain, and left out: {left_out:,}. See them with --min-certainty name_only.")
+    return status
 
 
 def _hierarchy(args: Namespace) -> int:

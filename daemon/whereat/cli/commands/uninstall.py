@@ -17,7 +17,9 @@ def define_uninstall(parser: Parser) -> None:
     parser.runs(_uninstall, examples=["uninstall --dry-run --purge"])
     parser.add_argument("--dry-run", action="store_true", help="change nothing; list what would go")
     parser.add_argument(
-        "--purge", action="store_true", help="also delete the indexes, settings, names, answer pool and logs"
+        "--purge",
+        action="store_true",
+        help="also delete the indexes, settings, names, logs, answer pool and gateway data",
     )
 
 
