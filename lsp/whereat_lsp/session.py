@@ -24,6 +24,8 @@ from whereat_lsp.status import StatusReporter
 
 Params = Mapping[str, Any]
 
+_NOTHING_THERE = ("not_found", "bad_request", "not_a_repository", "refused")
+
 
 class RequestFailed(JsonRpcException):
     """The daemon's error in LSP's form, with `{code, message, hint}` as its data."""
@@ -127,13 +129,13 @@ class Session(LanguageServer):
         return answer
 
     async def find(self, method: str, params: Params | None, whole: bool = False) -> list[Hit]:
-        """The hits for a standard request, to which a place with no name, or that is gone, is no error."""
+        """The hits for a standard request, which editors send unasked: a place with no index is no error."""
         if params is None:
             return []
         try:
             answer = await (self.ask_whole if whole else self.ask)(method, params)
         except RequestFailed as error:
-            if error.data and error.data["code"] in ("not_found", "bad_request"):
+            if error.data and error.data["code"] in _NOTHING_THERE:
                 return []
             raise
         return list(answer["results"])

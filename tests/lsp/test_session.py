@@ -161,3 +161,17 @@ def test_it_exits_when_the_editor_is_killed(repo):
     assert found == b"typed"
     wait_until(lambda: has_exited(int(adapter)))
     assert repo.hits("symbols", query="typed") == []
+
+
+def test_a_folder_that_is_no_repository_is_reported_once_and_not_at_every_hover(daemon, tmp_path):
+    (tmp_path / "a.py").write_text(TYPED)
+    with Editor(daemon, tmp_path) as editor:
+        assert editor.at("hover", "a.py", 0, 5) is None
+        assert "whereat collection add" in wait_until(editor.status)["error"]
+
+
+def test_typing_makes_a_new_file_searchable_but_not_a_file_of_secrets(repo, edit):
+    editor = edit(repo.commit(SAVED).write({".env": ""}))
+    for name in (".env", "new.py"):
+        editor.open(name, TYPED)
+    assert [hit["path"] for hit in editor.request("whereat/search", query='"typed"')["results"]] == ["new.py"]

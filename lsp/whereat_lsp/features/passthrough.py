@@ -29,8 +29,6 @@ async def branch_impact(session: Session, params: Params | None) -> object:
     diff = await _ask(session, "diff", {"wait_ms": MAX_WAIT_MS, **(params or {})})
     for hit in diff["results"]:
         hit["note"] = _CHANGES.get(hit["change"], hit["change"])
-        if hit["change"] == "removed":
-            hit["revision"] = diff["base"]["commit"]
     broken = [hit | {"note": "uses what was removed"} for hit in diff["dangling"]]
     tests = [hit | {"note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
     kept = {field: diff[field] for field in ("root", "branch", "commit", "base", "truncated", "pending")}
@@ -45,7 +43,12 @@ async def _ask(session: Session, method: str, asked: Params) -> dict[str, Any]:
         if not (roots := session.folders.roots()):
             raise no_folder()
         params["root"] = str(roots[0])
-    return await (session.ask_whole if method == "references" else session.ask)(method, params)
+    answer = await (session.ask_whole if method == "references" else session.ask)(method, params)
+    for hit in answer["results"] if method == "diff" else ():
+        # What a symbol was before, and all of a removed one, is a place in the base.
+        if old := hit if hit["change"] == "removed" else hit.get("before"):
+            old["revision"] = answer["base"]["commit"]
+    return answer
 
 
 def _for_daemon(session: Session, params: Params) -> dict[str, Any]:
