@@ -74,7 +74,7 @@ class Report:
             f"{value:,.1f} {unit}" if unit else f"{value:,.2f} s" if value >= 1 else f"{value * 1000:,.2f} ms"
         )
         compared = value / self.figures[against] if against in self.figures else None if against else value
-        line = f"{name:<44}{shown:>13}"
+        line = f"{name:<48}{shown:>13}"
         if against and compared is not None:
             line += f"   {compared:.2f} × {against}"
         if at_most and compared is not None:

@@ -1,6 +1,6 @@
 """Speed, memory and disk on Django, and on Linux, beside ripgrep, ctags and semble in the same run.
 
-python -m tests.benchmarks.speed DJANGO [--semble PYTHON] [--watcher KIND] [--linux FOLDER] [--json FILE]
+python -m tests.benchmarks.speed DJANGO [--semble PYTHON] [--linux FOLDER] [--json FILE]
 """
 
 import argparse
@@ -32,6 +32,7 @@ from whereat.protocol.requests.base import MAX_LIMIT, MAX_WAIT_MS
 
 HERE = Path(__file__).parent
 RIPGREP, SEMBLE_P50, SEMBLE_FIRST = "ripgrep p50", "semble search p50", "semble first index"
+NO_INOTIFY = "no inotify: "
 IDENTIFIERS = 200
 
 
@@ -135,28 +136,24 @@ def time_peers(report, repo, names, asked, semble):
         report.add("semble first switch", timed["switch"])
 
 
-def time_switches(report, repo):
-    def has_new_class():
-        hits = repo.hits("symbols", query="CompositePrimaryKey")
-        return any(hit["name"] == "CompositePrimaryKey" for hit in hits)
+def switch(repo, branch):
+    """The time of the checkout, and from its end to an answer about the new branch."""
+    checkout, began = seconds(repo.git, "checkout", "-q", branch), time.perf_counter()
+    found = [hit["name"] for hit in repo.hits("symbols", query="CompositePrimaryKey")]
+    assert ("CompositePrimaryKey" in found) == (branch == "v5.2")
+    return checkout, time.perf_counter() - began
 
-    def switch(branch):
-        checkout, began = seconds(repo.git, "checkout", "-q", branch), time.perf_counter()
-        assert has_new_class() == (branch == "v5.2")
-        return checkout, time.perf_counter() - began
 
+def time_switches_back(report, repo, prefix=""):
     def work_done():
         status = repo.call("index", wait="all", wait_ms=MAX_WAIT_MS)
         return status["analyzed"], status["embedded"]
 
-    report.add("first switch, to the text tier", switch("v5.1")[1], "semble first switch", 2 / 3)
-    before, times = work_done(), []
-    for branch in ("v5.2", "v5.1") * 4 + ("v5.2",):
-        time.sleep(1)
-        times.append(switch(branch))
+    before = work_done()
+    checkouts, answers = zip(*(time.sleep(2) or switch(repo, b) for b in ("v5.1", "v5.2") * 4), strict=True)
     assert work_done() == before
-    report.add("git checkout", p50([checkout for checkout, _ in times]))
-    report.add("switch back, to a current answer", p50([answer for _, answer in times]), "git checkout", 1)
+    report.add("git checkout", p50(checkouts))
+    report.add(prefix + "switch back, to a current answer", p50(answers), "git checkout", 1)
 
 
 def time_hooks(report, repo):
@@ -171,7 +168,7 @@ def time_hooks(report, repo):
     repo.run("hooks", "uninstall")
 
 
-def time_command(report, repo, names):
+def time_command(report, repo, names, prefix):
     program = str(Path(sys.executable).with_name("whereat"))
     options = {"cwd": repo.path, "env": repo.daemon.env}
     pairs = [
@@ -182,7 +179,29 @@ def time_command(report, repo, names):
         for name in names[:40]
     ]
     report.add("python's start", p50([floor for floor, _ in pairs]))
-    report.add("whereat symbols, the whole command", p50([ours for _, ours in pairs]), "python's start", 2)
+    report.add(
+        prefix + "the command `whereat symbols`", p50([ours for _, ours in pairs]), "python's start", 2
+    )
+
+
+def time_queries(report, repo, names, asked, prefix=""):
+    repo.call("search", query="warm up")
+    searches = time_each(repo, "search", "query", asked)
+    report.add(
+        prefix + "search p50", p50(searches), SEMBLE_P50 if SEMBLE_P50 in report.figures else RIPGREP, 1
+    )
+    report.add(prefix + "search p95", p95(searches), "semble search p95", 1)
+    for method, key, against, at_most in (
+        ("symbols", "query", SEMBLE_P50, 1 / 3),
+        ("grep", "pattern", RIPGREP, 0.2),
+        ("references", "name", RIPGREP, 0.2),
+    ):
+        times = time_each(repo, method, key, names, limit=MAX_LIMIT)
+        report.add(f"{prefix}{method} p50", p50(times), against, at_most)
+        report.add(f"{prefix}{method} p95", p95(times))
+    time_command(report, repo, names, prefix)
+    saves = time_saves(repo, some_files(repo, "*.py"), "\ndef {}(): ...\n")
+    report.add(prefix + "save to an answer", saves, RIPGREP, 1)
 
 
 def measure_django(report, repo, semble):
@@ -194,22 +213,7 @@ def measure_django(report, repo, semble):
     report.add("  for each MB", text / text_megabytes(repo))
     report.add("first index, all vectors", text + index(repo, "all"), SEMBLE_FIRST, 8)
 
-    repo.call("search", query="warm up")
-    searches = time_each(repo, "search", "query", asked)
-    report.add("search p50", p50(searches), SEMBLE_P50 if semble else RIPGREP, 1)
-    report.add("search p95", p95(searches), "semble search p95", 1)
-    for method, key, params, against, at_most in (
-        ("symbols", "query", {"limit": MAX_LIMIT}, SEMBLE_P50, 1 / 3),
-        ("grep", "pattern", {"limit": MAX_LIMIT}, RIPGREP, 0.2),
-        ("references", "name", {"limit": MAX_LIMIT}, RIPGREP, 0.2),
-    ):
-        times = time_each(repo, method, key, names, **params)
-        report.add(f"{method} p50", p50(times), against, at_most)
-        report.add(f"{method} p95", p95(times))
-    time_command(report, repo, names)
-    report.add(
-        "save to an answer", time_saves(repo, some_files(repo, "*.py"), "\ndef {}(): ...\n"), RIPGREP, 1
-    )
+    time_queries(report, repo, names, asked)
     settle(repo)
     report.add("resident", resident_bytes(repo.daemon.pid) / MIB, at_most=250, unit="MiB")
     report.add("disk", (disk := disk_bytes(repo.indexes)) / 1e6, at_most=110, unit="MB")
@@ -226,10 +230,18 @@ def measure_django(report, repo, semble):
     report.add(
         "disk for a branch of ten edits", (disk_bytes(repo.indexes) - disk) / 1e6, at_most=2, unit="MB"
     )
-    time_switches(report, repo)
+    report.add("first switch, to the text tier", switch(repo, "v5.1")[1], "semble first switch", 2 / 3)
+    index(repo, "all")
+    switch(repo, "v5.2")
+    time_switches_back(report, repo)
     time_hooks(report, repo)
     report.add("peak over all processes", memory.peak / MIB, at_most=700, unit="MiB")
     check_against_ast(repo)
+
+    repo.daemon.configure('watcher = "watchdog"')
+    time_queries(report, repo, names[:60], asked, NO_INOTIFY)
+    time_switches_back(report, repo, NO_INOTIFY)
+    repo.daemon.configure("")
 
     repo.daemon.call("forget", root=str(repo.path))
     index(repo, "text")
@@ -277,19 +289,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("django", help="a repository with Django 5.1 and 5.2 as the branches v5.1 and v5.2")
     parser.add_argument("--semble", metavar="PYTHON", help="a Python that has semble")
-    parser.add_argument("--watcher", default="auto")
     parser.add_argument("--linux", metavar="FOLDER", help="the kernel's source, as a git repository")
     parser.add_argument("--json", metavar="FILE", help="where to write each figure's share of its target")
     options, report = parser.parse_args(), Report()
     model.fetch(model.ModelSettings())
     with tempfile.TemporaryDirectory() as scratch:
-        with Daemon(f"{scratch}/home", model=True, WHEREAT_WATCHER=options.watcher) as daemon:
+        with Daemon(f"{scratch}/home", model=True) as daemon:
             run("git", "clone", "-qb", "v5.2", options.django, f"{scratch}/django", check=True)
             repo = Repo(f"{scratch}/django", daemon)
             repo.git("branch", "v5.1", "origin/v5.1")
             measure_django(report, repo, options.semble)
         if options.linux:
-            with Daemon(f"{scratch}/linux-home", model=True, WHEREAT_WATCHER=options.watcher) as daemon:
+            with Daemon(f"{scratch}/linux-home", model=True) as daemon:
                 measure_linux(report, Repo(options.linux, daemon))
     if options.json:
         Path(options.json).write_text(json.dumps(report.ratios, indent=1))
