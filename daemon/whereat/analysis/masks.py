@@ -44,8 +44,7 @@ def parsable(data: bytes, language: str) -> bytes:
     """Without what the row calls `ignored`, such as the macros that stand for attributes in C."""
     for pattern in LANGUAGES[language].ignored:
         data = re.sub(pattern.encode(), _blank, data)
-    # Kotlin's grammar never returns from a text that ends in an annotation.
-    return data if data.endswith(b"\n") else data + b"\n"
+    return data
 
 
 def _blank(match: re.Match[bytes]) -> bytes:

@@ -18,7 +18,9 @@
       (function_declarator declarator: (identifier) @name)
       (pointer_declarator declarator: (function_declarator declarator: (identifier) @name))
     ])
-  ]) @declaration.function
+  ]
+  ; `for_each(item) use(item);` looks like a prototype.
+  (#not-match? @type "[)]$")) @declaration.function
 (declaration
   type: (_) @type
   declarator: [
@@ -52,7 +54,7 @@
 (type_definition
   type: (_) @value
   declarator: [
-    [(type_identifier) (primitive_type)] @name
+    (type_identifier) @name (primitive_type) @name
     (_ declarator: (type_identifier) @name)
     (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (type_identifier) @name)))
     (pointer_declarator declarator:

@@ -10,7 +10,8 @@
 
 ; Macros that define: `TEST(name) {`, `static DEFINE_MUTEX(name);`, and the body after `SYSCALL(name, int, a)`.
 (function_definition
-  type: (_) @private declarator: (parenthesized_declarator (identifier) @name) body: (_) @body) @definition.function
+  type: (_) @private declarator: (parenthesized_declarator (identifier) @name) body: (_) @body
+  (#match? @private "^[A-Z_0-9]+$")) @definition.function
 (declaration
   (storage_class_specifier) @private declarator: (parenthesized_declarator (identifier) @name)) @definition.variable
 (translation_unit (compound_statement) @scope.function)

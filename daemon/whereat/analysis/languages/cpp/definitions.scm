@@ -10,23 +10,29 @@
 (alias_declaration name: (_) @name type: (_) @value) @definition.type
 (concept_definition name: (_) @name) @definition.interface
 
-(field_declaration_list [
-  (function_definition !type declarator: (function_declarator declarator: (identifier) @name)) @definition.constructor
-  (declaration !type declarator: (function_declarator declarator: (identifier) @name)) @declaration.constructor
-  (template_declaration
-    (function_definition !type declarator: (function_declarator declarator: (identifier) @name)) @definition.constructor)
-])
+; In a function, `Lock lock(mutex);` is no prototype.
+(compound_statement
+  (declaration type: (_) @type declarator: (function_declarator declarator: (identifier) @name)) @definition.variable)
+
+(field_declaration_list
+  [
+    (function_definition !type declarator: (function_declarator declarator: (identifier) @name)) @definition.constructor
+    (declaration !type declarator: (function_declarator declarator: (identifier) @name)) @declaration.constructor
+    (template_declaration
+      (function_definition !type declarator: (function_declarator declarator: (identifier) @name)) @definition.constructor)
+  ]
+  (#not-match? @name "^[A-Z0-9]+_[A-Z0-9_]*$"))
 (function_definition
   declarator: [
     (function_declarator declarator: [
-      [(field_identifier) (operator_name) (destructor_name)] @name
+      (field_identifier) @name (operator_name) @name (destructor_name) @name
       (template_function name: (_) @name)
       (qualified_identifier scope: (_) @owner name: [(identifier) (operator_name) (destructor_name)] @name)
       (qualified_identifier name:
         (qualified_identifier scope: (_) @owner name: [(identifier) (operator_name) (destructor_name)] @name))
     ])
     (_ (function_declarator declarator: [
-      [(identifier) (field_identifier) (operator_name)] @name
+      (identifier) @name (field_identifier) @name (operator_name) @name
       (qualified_identifier scope: (_) @owner name: [(identifier) (operator_name)] @name)
       (qualified_identifier name: (qualified_identifier scope: (_) @owner name: (identifier) @name))
     ]))

@@ -1,6 +1,6 @@
 [(namespace_identifier) (this)] @name
 (qualified_identifier scope: (_) @receiver name: [
-  [(identifier) (type_identifier)] @member
+  (identifier) @member (type_identifier) @member
   (template_type name: (_) @member)
   (template_function name: (_) @member)
   (qualified_identifier scope: (namespace_identifier) @member)

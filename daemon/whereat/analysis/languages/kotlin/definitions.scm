@@ -2,6 +2,7 @@
 (class_declaration name: (_) @name (enum_class_body) @body) @definition.enum
 (class_declaration name: (_) @name (class_body)? @body) @definition.class
 (object_declaration name: (_) @name (class_body)? @body) @definition.object
+(companion_object name: (_) @name (#set! scope "none")) @definition.object
 (enum_entry (identifier) @name) @definition.variant
 (type_alias type: (_) @name (_) @value .) @definition.type
 (function_declaration name: (_) @name (function_body)? @body) @definition.function

@@ -8,6 +8,8 @@
   (variable_list . name: [(identifier) @name (dot_index_expression table: (_) @owner field: (_) @name)] .)
   (expression_list . value: (function_definition) @value .)) @definition.function
 (field name: (identifier) @name value: (function_definition) @value) @definition.function
+(chunk (variable_declaration
+  (assignment_statement (variable_list . name: (_) @name) (expression_list . value: (_) @value))) @definition.variable)
 (chunk [
   (variable_declaration (assignment_statement (variable_list name: (identifier) @name))) @definition.variable
   (variable_declaration (variable_list name: (identifier) @name)) @definition.variable
@@ -30,4 +32,4 @@
   (#eq? @_require "require")) @import
 (function_call
   name: (identifier) @_require arguments: (arguments (string content: (_) @module)) (#eq? @_require "require")) @import
-(chunk (return_statement "return" @export.default (expression_list . (_) @value)))
+(chunk (return_statement (expression_list . (_) @value)) @export.default)

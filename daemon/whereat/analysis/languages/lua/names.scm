@@ -5,6 +5,7 @@
 
 [(block) (for_statement)] @scope
 (function_definition) @scope.function
+(expression_list (table_constructor) @scope.type)
 
 (parameters name: (_) @local)
 (block (variable_declaration [
@@ -17,3 +18,4 @@
 
 (function_call name: (_) @callee) @call
 (parenthesized_expression (_) @inner) @same
+((function_call name: (identifier) @_function arguments: (arguments (identifier) @inner)) @same (#eq? @_function "setmetatable"))

@@ -2,7 +2,11 @@
 (variable_declaration . (identifier) @name [(struct_declaration "{" @body) (opaque_declaration)]) @definition.struct
 (variable_declaration . (identifier) @name [(enum_declaration "{" @body) (error_set_declaration)]) @definition.enum
 (variable_declaration . (identifier) @name (union_declaration "{" @body)) @definition.union
-(variable_declaration "const" . (identifier) @name "=" . (_) @value (#not-match? @value "^@import")) @definition.constant
+; An alias of a type is a constant too, and only its name tells.
+(variable_declaration
+  "const" . (identifier) @name "=" . (_) @value
+  (#match? @name "^[A-Z].*[a-z]") (#set! scope "none")) @definition.type
+(variable_declaration "const" . (identifier) @name "=" . (_) @value) @definition.constant
 (variable_declaration "var" . (identifier) @name "=" . (_) @value) @definition.variable
 (enum_declaration (container_field name: (identifier) @name) @definition.variant)
 (error_set_declaration (identifier) @name @definition.variant)

@@ -1,0 +1,84 @@
+"""What each language defines and imports.
+
+A comment at the end of a line of a sample lists the line's symbols, as `=> kind Container.name, ...`, and its
+imports, as `<= module name alias` with `-` for what is empty.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from whereat.analysis.detection import language_of
+from whereat.analysis.syntax import structure
+from tests.harness import split_files
+
+SAMPLES = split_files((Path(__file__).parent / "symbols.txt").read_text("utf-8"))
+EXPECTATION = re.compile(r" +(?://|#|--) (=>|<=) (.*)")
+
+
+def analysed(path):
+    return structure(EXPECTATION.sub("", SAMPLES[path]), language_of(path))
+
+
+def expected(path, arrow):
+    marks = enumerate(map(EXPECTATION.search, SAMPLES[path].split("\n")), 1)
+    return [(line, each) for line, mark in marks if mark and mark[1] == arrow for each in mark[2].split(", ")]
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_symbols(path):
+    symbols = analysed(path).symbols
+    found = [(s.line, f"{s.kind} {s.container}{'.' * bool(s.container)}{s.name}") for s in symbols]
+    assert found == expected(path, "=>")
+    lines = SAMPLES[path].split("\n")
+    assert all(lines[s.line - 1].startswith(s.name, s.column - 1) for s in symbols)
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_imports(path):
+    found = [(i.line, f"{i.module} {i.name or '-'} {i.alias or '-'}") for i in analysed(path).imports]
+    assert found == expected(path, "<=")
+
+
+@pytest.mark.parametrize(
+    ("path", "signature"),
+    {
+        "cart.go": "func (c *Cart) Total(tax int) int",
+        "cart.rs": "pub fn total(&self, tax: u32) -> u32",
+        "Cart.java": "public int total(int tax)",
+        "cart.c": "static int __init total(struct cart __user *cart)",
+        "cart.hpp": "int total(int tax) const NO_THROW",
+        "Cart.cs": "public int Total(int tax)",
+        "cart.rb": "def total(tax)",
+        "Cart.php": "public function total(int $tax): int",
+        "Cart.kt": "fun total(tax: Int): Int",
+        "Cart.swift": "func total(tax: Int) -> Int",
+        "Cart.scala": "def total(tax: Int): Int",
+        "cart.sh": "total()",
+        "cart.lua": "function Cart:total(tax)",
+        "cart.ex": "def total(%Cart{items: []}, _tax), do: 0",
+        "Cart.hs": "total :: Cart -> Int",
+        "cart.zig": "pub fn total(self: Cart, tax: u32) u32",
+        "Cart.vue": "function total(tax: number)",
+        "Cart.svelte": "function total(tax)",
+    }.items(),
+)
+def test_signature_and_doc(path, signature):
+    (total,) = (symbol for symbol in analysed(path).symbols if symbol.name.lower() == "total")
+    assert (total.signature, total.doc) == (signature, "Adds up.")
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_a_file_that_is_cut_short_gives_only_names_that_it_holds(path):
+    for end in range(0, len(SAMPLES[path]), 37):
+        text = SAMPLES[path][:end]
+        lines = text.split("\n")
+        for symbol in structure(text, language_of(path)).symbols:
+            assert symbol.name and lines[symbol.line - 1].startswith(symbol.name, symbol.column - 1)
+
+
+@pytest.mark.timeout(30, method="thread")
+@pytest.mark.parametrize("end", ["@", "@Inject", "@Named(1, "])
+def test_kotlin_that_ends_in_an_annotation(end):
+    assert [symbol.name for symbol in structure(f"val size: Int = 1\n{end}", "kotlin").symbols] == ["size"]
