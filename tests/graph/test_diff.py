@@ -103,6 +103,13 @@ def test_a_removal_leaves_its_own_references_dangling(shop):
     assert "tests/test_free.py" in [test["path"] for test in answer["tests"]]
 
 
+def test_a_field_that_is_now_unpacked_does_not_dangle(new_repo):
+    text = "class A:\n    def set(self):\n        %s\n    def get(self):\n        return self.x\n"
+    repo = new_repo({"a.py": text % "self.x = 1"})
+    assert repo.write({"a.py": text % "self.x, self.y = 1, 2"}).call("diff")["dangling"] == []
+    assert dangling(repo.write({"a.py": text % "pass"}).call("diff")) == [("a.py", 5, "a.py:A.x")]
+
+
 def test_a_renamed_method(shop):
     answer = edited(shop, "def clear", "def empty").call("diff")
     assert changes(answer) == {"tax.py:Table.clear": "removed", "tax.py:Table.empty": "added"}

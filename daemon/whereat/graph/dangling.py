@@ -54,9 +54,9 @@ class DanglingSearch:
         return sorted({each.site: each for each in found}.values())
 
     def _is_still_assigned(self, version: Version) -> bool:
-        """A field that is now set in a way that defines no symbol, as through another name for `self`."""
+        """A field that is now set in a way that defines no symbol, such as by unpacking."""
         file = self._new.file(version.path) if version.symbol.kind == "field" else None
-        assignment = rf"\.{re.escape(version.symbol.name)} = "
+        assignment = rf"\.{re.escape(version.symbol.name)}(?:,[\w.,\s]*\)?)? = "
         before = len(re.findall(assignment, self._old.text(version.node.file))) if file is not None else 0
         return file is not None and 0 < before <= len(re.findall(assignment, self._new.text(file)))
 
