@@ -34,6 +34,7 @@ def test_python_symbols_leave_out_locals():
                 self.items = local = []
                 self.items = self.size = 0
                 def nested(): ...
+                (self.low, self.high) = 0, 1
             @property
             def total(self): ...
         """,
@@ -47,6 +48,8 @@ def test_python_symbols_leave_out_locals():
         "method Cart.__init__",
         "field Cart.items",
         "function Cart.__init__.nested",
+        "field Cart.low",
+        "field Cart.high",
         "property Cart.total",
     ]
 

@@ -47,7 +47,7 @@ def score(tally, case, found):
 
 def report(title, tally):
     precision, recall = (tally["right"] / max(tally[total], 1) for total in ("found", "uses"))
-    print(f"  {title:<42}{tally['symbols']:>8}{tally['uses']:>7}{precision:>11.3f}{recall:>8.3f}")
+    print(f"  {title:<46}{tally['symbols']:>8}{tally['uses']:>7}{precision:>11.3f}{recall:>8.3f}")
 
 
 def measure(repo, folder, options):
@@ -76,7 +76,7 @@ def measure(repo, folder, options):
                 score(tallies.setdefault(how + group, Counter()), case, set(places))
         if options.misses:
             show_misses(repo, case, found)
-    print(f"{folder.name + ' against ' + oracle.NAME:<44} symbols   uses  precision  recall")
+    print(f"{folder.name + ' against ' + oracle.NAME:<48} symbols   uses  precision  recall")
     for title, tally in tallies.items():
         report(title, tally)
     print(f"  p50 {statistics.median(times) * 1000:.1f} ms, slowest {max(times) * 1000:.0f} ms", flush=True)

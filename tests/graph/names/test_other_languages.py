@@ -64,6 +64,15 @@ def test_a_java_call_never_means_a_field(check_references):
     """)
 
 
+def test_a_csharp_property_does_not_hide_its_type(check_references):
+    check_references("""
+        #- a.cs
+        class Cart { public int To$0tal() => 0; }
+        class Gift : Cart { Cart Cart { get; } int F() => new Cart().Total() + base.Total() + Cart.Total(); }
+        //                                                           ^^^^^          ^^^^^          ^^^^^
+    """)
+
+
 def test_a_c_prototype_leads_to_its_definition(check_definition):
     check_definition("""
         #- tax.h

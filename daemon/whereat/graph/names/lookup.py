@@ -5,7 +5,7 @@ This module, `members`, `modules` and `inference` need each other, as names and 
 
 from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import inference, members, modules
-from whereat.graph.names.code import NO_SCOPE, Binding, Code, Links, Scope
+from whereat.graph.names.code import NO_SCOPE, Binding, Code, Scope
 from whereat.graph.names.model import (
     NOTHING,
     UNKNOWN,
@@ -20,6 +20,7 @@ from whereat.graph.names.model import (
     either,
 )
 from whereat.graph.names.project import Project, remembered
+from whereat.graph.names.tables import Links
 
 _FUNCTIONS = (ScopeKind.FUNCTION, ScopeKind.PROPERTY)
 
@@ -145,23 +146,16 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Meaning:
     """What a bare name would mean at a place."""
     code = project[file]
     language, table = code.language, code.bindings(name)
-    if (name in language.self_names or name in language.super_names) and (
-        this := _this(project, file, start, name)
-    ):
+    is_this = name in language.self_names or name in language.super_names
+    if is_this and (this := _this(project, file, start, name)):
         return Meaning(values=this)
-    called = language.calls_skip_variables and code.is_called(start, name)
     direct, complete = True, True
     later: list[Binding] = []
     for index, scope in code.scopes_around(start):
         if language.headers_outside and start < scope.body:
             continue
         bindings = _seen_from_inside(code, scope, table.get(index, []), direct)
-        if bindings and not language.headers_outside:
-            bindings = [each for each in bindings if not _is_named_as_its_type(code, each, start, name)]
-        if called:
-            bindings = [each for each in bindings if not _is_variable(each)] or (
-                bindings if index == 0 else []
-            )
+        bindings = bindings and _fitting(code, scope, bindings, start)
         if bindings and all(each.link != Link.OUTER for each in bindings):
             if not direct or any(_in_force(code, scope, each, start) for each in bindings):
                 found = _in_role(project, file, start, name, bound(project, file, bindings))
@@ -170,7 +164,7 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Meaning:
         if language.implicit_self and index:
             types = _types_opened(project, file, index, scope)
             found = members.of_values(project, types, name) if types else NOTHING
-            if found.sites and not _yields_to_type(project, found.sites[0], name, code.is_in_type(start)):
+            if found.sites and not _yields_to_type(project, found.sites[0], file, start):
                 return _in_role(project, file, start, name, found)
             complete &= None not in types
         direct &= scope.kind not in _FUNCTIONS
@@ -191,19 +185,31 @@ def _seen_from_inside(code: Code, scope: Scope, bindings: list[Binding], direct:
     return [each for each in type_parameters if Link.KEY not in code.links_of(each.start)]
 
 
-def _is_named_as_its_type(code: Code, binding: Binding, use: int, name: str) -> bool:
-    """In `struct inode *inode` and `url *url.URL`, the variable does not hide the type from other types."""
-    types = code.links_of(binding.start).get(Link.TYPE, ()) if _is_variable(binding) else ()
-    written = (code.name(start) for span in types for start in code.names_between(*span))
-    return name in written and code.is_in_type(use)
+def _fitting(code: Code, scope: Scope, bindings: list[Binding], use: int) -> list[Binding]:
+    """Leaves out variables where the use can only be of a function or a type."""
+    others = [each for each in bindings if not _is_variable(each)]
+    if code.language.calls_skip_variables and code.is_called(use, code.name(use)):
+        return others if others or scope.kind != ScopeKind.FILE else bindings
+    if others or code.language.headers_outside:
+        return bindings
+    return [] if _is_named_as_its_type(code, bindings[0].start) and code.is_in_type(use) else bindings
 
 
-def _yields_to_type(project: Project, member: Site, name: str, in_type: bool) -> bool:
+def _is_named_as_its_type(code: Code, start: int) -> bool:
+    """As in `struct inode *inode`, `url *url.URL` or `Color Color`."""
+    types = code.links_of(start).get(Link.TYPE, ())
+    return any(code.name(at) == code.name(start) for span in types for at in code.names_between(*span))
+
+
+def _yields_to_type(project: Project, member: Site, file: int, use: int) -> bool:
     """A constructor has the name of its type, and a field may have. Neither hides the type."""
-    if member.start < 0:
+    if member.start < 0 or inference.opens_type(project, member):
         return False
-    is_constructor = project[member.file].container(member.start)[-1:] == [name]
-    return is_constructor or (in_type and not inference.opens_type(project, member))
+    code, home = project[file], project[member.file]
+    name = code.name(use)
+    if home.container(member.start)[-1:] == [name] or code.is_in_type(use):
+        return True
+    return code.is_called(use, name) and _is_named_as_its_type(home, member.start)
 
 
 def _in_force(code: Code, scope: Scope, binding: Binding, use: int) -> bool:

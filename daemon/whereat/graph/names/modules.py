@@ -38,13 +38,14 @@ def path_part(project: Project, file: int, path: Span, start: int) -> Meaning:
     """What one of the names in a module's path means."""
     code = project[file]
     name, separator = code.name(start), code.language.separator
-    statement = next((code.import_at[at] for at in sorted(code.import_at) if at >= path[0]), None)
+    statement = code.import_from(path[0])
     if statement is None or name not in statement.module:
         return Meaning((Site(file, start),))
-    module = statement.module[: statement.module.rindex(name)] + name
-    if statement.module.startswith(module, 0) and len(statement.module) == path[1] - path[0]:
-        module = statement.module[: start - path[0]] + name
-    parent = module.removesuffix(name).removesuffix(separator)
+    # The module is longer than the path where a group of imports gives its first parts.
+    offset = len(statement.module) - (path[1] - start)
+    if not statement.module.startswith(name, offset):
+        offset = statement.module.rindex(name)
+    module, parent = statement.module[:offset] + name, statement.module[:offset].removesuffix(separator)
     found = _whole(project, Module(file, statement._replace(module=module, name="")))
     if found.sites or not parent:
         return found
@@ -56,7 +57,7 @@ def _whole(project: Project, module: Module) -> Meaning:
     sites = tuple(Site(file, WHOLE_FILE) for file in files[:1])
     if files and project[module.file].language.visibility == "file":
         # `module.exports = f` makes the module and `f` one thing.
-        default = exported(project, files[0], DEFAULT) if _is_assigned(project, files[0]) else NOTHING
+        default = exported(project, files[0], DEFAULT) if project[files[0]].is_one_value else NOTHING
         return Meaning(default.sites or sites, (module,))
     # A path such as `Shop.Cart` may name a type or a namespace, in whichever file.
     container, _, name = _dotted(project, module).rpartition(".")
@@ -77,10 +78,6 @@ def origins(project: Project, found: Meaning) -> set[tuple[str, ...]]:
 
 def split_path(written: str) -> tuple[str, ...]:
     return tuple(filter(None, _SEPARATOR.split(written)))
-
-
-def _is_assigned(project: Project, file: int) -> bool:
-    return any(end - start > len(DEFAULT) for (start, end), _ in project[file].rows(Link.DEFAULT_EXPORT))
 
 
 def _dotted(project: Project, module: Module) -> str:
@@ -104,17 +101,12 @@ def member(project: Project, module: Module, name: str) -> Meaning:
         return _whole(project, module)
     if (nested := _in_named_part(project, module, name)).sites:
         return nested
-    if inner:
-        return (
-            Meaning(values=(Module(file, inner),), complete=False)
-            if not files or _may_be_folder(project, name)
-            else NOTHING
-        )
-    return NOTHING if files else Meaning(values=(Outside(f"{statement.module}.{name}"),), complete=False)
-
-
-def _may_be_folder(project: Project, name: str) -> bool:
-    return not project.symbols(name)
+    # A name that nothing defines may still be a folder of modules.
+    if files and (not inner or project.symbols(name)):
+        return NOTHING
+    return Meaning(
+        values=(Module(file, inner) if inner else Outside(f"{statement.module}.{name}"),), complete=False
+    )
 
 
 def _in_named_part(project: Project, module: Module, name: str) -> Meaning:
@@ -143,7 +135,7 @@ def exported(project: Project, file: int, name: str) -> Meaning:
         return either([lookup.of_expression(project, file, span) for span in code.exports[name]])
     if (bindings := code.bindings(name).get(0)) and (found := lookup.bound(project, file, bindings)).found:
         return found
-    if DEFAULT in code.exports and _is_assigned(project, file):
+    if code.is_one_value:
         values = inference.values_of(project, exported(project, file, DEFAULT))
         if (found := members.of_values(project, values, name)).sites:
             return found
@@ -214,7 +206,7 @@ def _shared(
     language = project[file].language
     if language.visibility == "file" or (any_package and language.visibility == "folder"):
         return NOTHING
-    sites = []
+    sites: list[Site] = []
     for container in containers:
         sites += _in_container(project, language.family, name, container)
     if language.visibility == "folder":

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Hashable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.graph.names.code import Code, code_of
@@ -21,7 +21,7 @@ class Project:
 
     def __init__(self, view: View) -> None:
         self.view = view.whole
-        self.memory: dict[Hashable, object] = {}
+        self.memory: dict[Hashable, Any] = {}
         self.depth = 0
         self._codes: dict[int, Code | None] = {}
         self._symbols: dict[str, list[Located]] = {}
@@ -51,11 +51,15 @@ class Project:
 
     def site(self, located: Located) -> Site | None:
         code = self.parsed(located.file)
-        return code and Site(located.file, code.offset(located.symbol.line, located.symbol.column))
+        return (
+            None
+            if code is None
+            else Site(located.file, code.offset(located.symbol.line, located.symbol.column))
+        )
 
 
 def remembered(
-    fallback: T,
+    fallback: object,
 ) -> Callable[[Callable[Concatenate[Project, P], T]], Callable[Concatenate[Project, P], T]]:
     """Computes a step once. A step that needs itself, or lies too deep, gives `fallback`."""
 
@@ -63,10 +67,9 @@ def remembered(
         @functools.wraps(step)
         def run(project: Project, /, *arguments: P.args, **keywords: P.kwargs) -> T:
             key, memory = (step, arguments), project.memory
-            if key in memory:
-                return memory[key]  # type: ignore[return-value]
-            if project.depth >= MAX_DEPTH:
-                return fallback
+            if key in memory or project.depth >= MAX_DEPTH:
+                known: T = memory.get(key, fallback)
+                return known
             memory[key] = fallback
             project.depth += 1
             try:

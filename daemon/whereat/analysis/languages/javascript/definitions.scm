@@ -59,7 +59,7 @@
 (call_expression function: (import) arguments: (arguments . (string) @module)) @import
 
 (export_statement (export_clause (export_specifier name: (_) @value alias: (_) @export)) !source)
-(export_statement "default" @export.default [value: (_) @value declaration: (_ name: (_) @value)])
+(export_statement "default" @export [value: (_) @value declaration: (_ name: (_) @value)])
 (assignment_expression
   left: (member_expression object: (identifier)) @export.default right: (_) @value
   (#eq? @export.default "module.exports"))

@@ -10,12 +10,17 @@
   left: (type [(identifier) @name (generic_type (identifier) @name)]) right: (_) @value) @definition.type
 
 (assignment left: (identifier) @name type: (_)? @type right: (_)? @value) @definition.variable
-(assignment left: (pattern_list (identifier) @name)) @definition.variable
+(assignment
+  left: [(pattern_list (identifier) @name) (tuple_pattern (identifier) @name) (list_pattern (identifier) @name)])
+  @definition.variable
 (assignment
   left: (attribute object: (identifier) @_self attribute: (_) @name) type: (_)? @type right: (_)? @value
   (#any-of? @_self "self" "cls")) @definition.field
 (assignment
-  left: (pattern_list (attribute object: (identifier) @_self attribute: (_) @name))
+  left: [
+    (pattern_list (attribute object: (identifier) @_self attribute: (_) @name))
+    (tuple_pattern (attribute object: (identifier) @_self attribute: (_) @name))
+  ]
   (#any-of? @_self "self" "cls")) @definition.field
 
 (comment) @comment
