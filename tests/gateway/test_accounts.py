@@ -89,6 +89,17 @@ def test_namespaces_share_the_common_pool_unless_they_have_their_own(gateway, ac
     assert gateway.command("pool", "forget", private, "--namespace", namespace) == {"forgotten": 1}
 
 
+def test_a_removed_namespace_leaves_nothing_to_the_next_of_its_name(gateway, acme, key, namespace):
+    gateway.command("namespace", "set", namespace, "--pool", "own")
+    gateway.add(acme.repo, namespace, "shop")
+    gateway.ask(key, "web", question="What is a tombstone?")
+    gateway.command("namespace", "remove", namespace)
+    assert gateway.post(key, "web_stats").status_code == 401
+    gateway.command("namespace", "set", namespace, "--pool", "own")
+    heir = gateway.key(namespace)
+    assert gateway.ask(heir, "web_list")["results"] == gateway.ask(heir, "repositories")["results"] == []
+
+
 def test_a_namespaces_own_provider_key_is_encrypted_and_is_the_only_one_spent(
     gateway, key, namespace, providers
 ):

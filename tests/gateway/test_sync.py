@@ -10,7 +10,9 @@ import pytest
 from tests.gateway.node import bearer
 from tests.gateway.outside import TOKEN, GitHost
 from tests.harness import Repo, wait_until
+from whereat.gateway.clones import Clones
 from whereat.gateway.remotes import Remote
+from whereat.gateway.repositories import Connected
 from whereat.protocol.errors import WhereatError
 
 
@@ -122,3 +124,21 @@ def test_a_lost_clone_comes_back_and_a_removed_one_leaves_the_disk(gateway, orig
     gateway.command("repo", "remove", "shop", "--namespace", namespace)
     assert gateway.post(key, "status", repository="shop").status_code == 404
     wait_until(lambda: not list(gateway.home.glob(f"gateway/*/*{clone}*")))
+
+
+def test_a_node_that_is_behind_fetches_before_it_answers_even_after_a_revert(origin, tmp_path, gateway):
+    leader, follower = Clones(str(tmp_path / "leader")), Clones(str(tmp_path / "follower"))
+    connected = Connected("1", "a", "shop", origin.path.as_uri(), "", True, False, "", "")
+
+    def served_after_a_sync():
+        path = follower.current(connected._replace(refs=leader.fetch(connected)), 60)
+        return Repo(path, gateway).git("rev-parse", "HEAD")
+
+    with gateway.environment():
+        first = origin.git("rev-parse", "HEAD")
+        assert served_after_a_sync() == first
+        origin.commit({"new.py": ""})
+        follower.fetch(connected)
+        origin.git("reset", "--hard", first)
+        (tmp_path / "follower/1/refs/heads/main.lock").touch()
+        assert served_after_a_sync() == first

@@ -73,7 +73,7 @@ class Clones:
         """The path of a clone that has what any node has fetched. If the remote is down, the one there is."""
         have = self.refs(repository.id)
         if not have or repository.refs not in ("", have):
-            fetch = self._follow(repository, again=not have)
+            fetch = self._follow(repository, have)
             if not wait([fetch], seconds).done:
                 raise WhereatError("syncing", "The repository is being fetched.", "Ask again shortly.")
             if not self.refs(repository.id):
@@ -86,23 +86,23 @@ class Clones:
             shutil.rmtree(self.path(repository), ignore_errors=True)
             self._followed.pop(repository, None)
 
-    def _follow(self, repository: Connected, again: bool) -> Future[str]:
+    def _follow(self, repository: Connected, have: str) -> Future[str]:
         """One fetch for each state that is published, however many requests wait for it."""
         with self._lock:
             refs, fetch = self._followed.get(repository.id, ("", None))
-            if not fetch or refs != repository.refs or (again and fetch.done()):
+            outdated = fetch and fetch.done() and (not have or have != fetch.result())
+            if not fetch or outdated or refs != repository.refs:
                 self._followed[repository.id] = repository.refs, (fetch := Future())
                 threading.Thread(target=self._fetch_into, args=(fetch, repository), daemon=True).start()
             return fetch
 
     def _fetch_into(self, outcome: Future[str], repository: Connected) -> None:
-        refs = ""
         try:
             # The repository's own job meets the same failure, and reports it.
             with contextlib.suppress(WhereatError):
-                refs = self.fetch(repository)
+                self.fetch(repository)
         finally:
-            outcome.set_result(refs)
+            outcome.set_result(self.refs(repository.id))
 
 
 def _default_branch(listing: str) -> str | None:

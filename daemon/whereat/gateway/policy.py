@@ -60,7 +60,8 @@ def admitted(method: str, params: Mapping[str, object]) -> dict[str, object]:
     allowed = _parameters(method)
     for name in given.keys() - allowed:
         takes = ", ".join(["repository"] * (method in ABOUT_CODE) + allowed) or "none"
-        raise WhereatError("bad_request", f"There is no parameter `{name[:100]}`.", f"This takes: {takes}.")
+        typed = "repository" if name == "root" else name[:100]
+        raise WhereatError("bad_request", f"There is no parameter `{typed}`.", f"This takes: {takes}.")
     paths = [given.get("path"), given.get("target")]
     with contextlib.suppress(ValueError):
         paths.append(os.fsdecode(base64.b64decode(str(given.get("path_bytes", "")))))

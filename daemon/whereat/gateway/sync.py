@@ -22,6 +22,7 @@ from whereat.server.service import Service
 
 _TICK_SECONDS = 0.5
 _LOOK_AROUND_SECONDS = 60
+_RETRY_SECONDS = 2  # After the database was out of reach.
 _AT_ONCE = 8
 # Between two slices a job reports, and looks for a push.
 _SLICE_MS = 1000
@@ -60,7 +61,7 @@ class Syncer:
             work(*arguments)
         except Exception as error:
             if not self._stopped.is_set():
-                log.warning("sync: %s", error, exc_info=not isinstance(error, WhereatError))
+                _log(error)
 
     def _repeat(self, work: Callable[[], None], seconds: float) -> None:
         while not self._stopped.wait(seconds):
@@ -89,17 +90,19 @@ class Syncer:
     def _lead(self, repository: str) -> None:
         """A job. One that cannot even report is taken up again when its lease ends."""
         jobs = self._state.jobs
-        report = jobs.report(repository)
+        report, rest = jobs.report(repository), settings.configured().poll_seconds
         try:
             while (connected := self._state.repositories.by_id(repository)) and self._pass(connected, report):
                 pass
-        except WhereatError as error:
+        except Exception as error:
             if self._stopped.is_set():
                 return
-            log.warning("sync of %s: %s", repository, error)
-            report.error = error.message if error.code == "fetch_failed" else f"Sync failed ({error.code})."
+            _log(error)
+            code = error.code if isinstance(error, WhereatError) else "internal"
+            report.error = str(error) if code == "fetch_failed" else f"The last sync failed ({code})."
+            rest = min(rest, _RETRY_SECONDS) if code == "unavailable" else rest
             jobs.write_report(repository, report)
-        jobs.release(repository, settings.configured().poll_seconds)
+        jobs.release(repository, None if self._stopped.is_set() else rest)
 
     def _pass(self, repository: Connected, report: Report) -> bool:
         """Fetch, and index until that is done or it is time to fetch again, which gives True."""
@@ -153,7 +156,13 @@ class Syncer:
         embeds = bool(model.found() or model.fetching)
         params = {"root": self._clones.path(repository), "branch": f"refs/heads/{branch.name}"}
         wait = "all" if embeds and not unread else "text"
-        status = self._service.call("index", params | {"wait": wait, "wait_ms": _SLICE_MS})
+        try:
+            status = self._service.call("index", params | {"wait": wait, "wait_ms": _SLICE_MS})
+        except WhereatError as error:
+            if error.code != "no_model":
+                raise
+            # Its download has failed, and all but semantic ranking works without it.
+            status, embeds = self._service.call("index", params), False
         branch.note(status["files"], status["pending"]["files"], status["pending"]["vectors"] * embeds)
         return True
 
@@ -161,3 +170,7 @@ class Syncer:
         self._clones.remove(repository)
         self._service.call("forget", {"root": self._clones.path(repository)})
         self._known.pop(repository, None)
+
+
+def _log(error: Exception) -> None:
+    log.warning("%s", error, exc_info=None if isinstance(error, WhereatError) else error)

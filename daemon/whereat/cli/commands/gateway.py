@@ -48,7 +48,7 @@ def define_gateway(parser: Parser) -> None:
     _task(repos, "sync", "Have one fetched now", _sync, _DEFAULT_NAMESPACE).add_argument("name")
     _task(repos, "remove", "Disconnect one", _disconnect, _DEFAULT_NAMESPACE).add_argument("name")
 
-    spaces = parser.action("namespace", "List namespaces, or choose one's pool and provider keys")
+    spaces = parser.action("namespace", "List, change or remove namespaces")
     _on_state(spaces.action("list", "List namespaces"), _list_namespaces).set_defaults(namespace=None)
     change = _on_state(spaces.action("set", "Make or change a namespace"), _set_namespace)
     change.add_argument("namespace", metavar="NS")
@@ -56,6 +56,8 @@ def define_gateway(parser: Parser) -> None:
     change.add_argument(
         "--provider-key", metavar="PROVIDER", help="read its key for brave, tavily, exa or llm from stdin"
     )
+    remove = spaces.action("remove", "Delete a namespace with its keys, usage, repositories and own pool")
+    _on_state(remove, _remove_namespace).add_argument("namespace", metavar="NS")
 
     pool = parser.action("pool", "Bring a pool over, or delete entries")
     _task(pool, "import", "Copy a SQLite pool in", _import_pool).add_argument("file", metavar="FILE")
@@ -204,6 +206,14 @@ def _set_namespace(state: State, args: Namespace) -> int:
     if args.pool:
         state.namespaces.choose_pool(args.namespace, own=args.pool == "own")
     return _list_namespaces(state, args)
+
+
+def _remove_namespace(state: State, args: Namespace) -> int:
+    name = state.namespaces.named(args.namespace).name
+    # Or a later namespace of that name would inherit the entries.
+    state.store(name).forget(None)
+    state.namespaces.remove(name)
+    return _done(args, {"removed": name}, f"Removed {name}.")
 
 
 def _import_pool(state: State, args: Namespace) -> int:

@@ -18,6 +18,9 @@ from whereat.server.wire import with_path_bytes
 # The most that GitHub sends.
 _WEBHOOK_BYTES = 25 * 1024 * 1024
 
+# A score may be one of numpy's floats, which MessagePack takes as it is.
+_encode = msgspec.json.Encoder(enc_hook=float).encode
+
 
 class Api:
     def __init__(self, node: Node) -> None:
@@ -64,9 +67,9 @@ class Api:
 
 def json_response(content: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
     try:
-        body = msgspec.json.encode(content)
+        body = _encode(content)
     except UnicodeEncodeError:
-        body = msgspec.json.encode(with_path_bytes(content))
+        body = _encode(with_path_bytes(content))
     return Response(body, status, headers, "application/json")
 
 

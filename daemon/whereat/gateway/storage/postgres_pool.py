@@ -25,11 +25,9 @@ class PostgresStore:
         self._vectors = f"pool_vectors_{self._pool}"
 
     def put(self, entries: Sequence[Entry]) -> int:
-        changed = 0
         with self._writing() as (run, growth):
-            for entry in entries:
-                changed += self._put(run, growth, entry)
-        return changed
+            added = self._insert(run, growth, entries)
+            return len(added) + sum(self._replace(run, growth, e) for e in entries if encode(e) not in added)
 
     def get(self, entry: str) -> Entry | None:
         return next(iter(self._select(self._run, "AND id = ANY(?)", _ids([entry]))), None)
@@ -147,29 +145,33 @@ class PostgresStore:
         rows = run(f"SELECT record FROM pool_entries WHERE pool = ? {clause}", self._pool, *values)
         return [decode(record) for (record,) in rows]
 
-    def _put(self, run: Run, growth: Counter[str], entry: Entry) -> bool:
-        key, record = _digest(wording.key(entry.question)), encode(entry)
+    def _insert(self, run: Run, growth: Counter[str], entries: Sequence[Entry]) -> set[str]:
+        """Add those whose id and question are both new, and return their records."""
+        rows = run(
+            "INSERT INTO pool_entries (pool, id, key, signature, created_at, record) SELECT ?, *"
+            " FROM unnest(?::text[], ?::bytea[], ?::bytea[], ?::float8[], ?::text[])"
+            " ON CONFLICT DO NOTHING RETURNING record",
+            self._pool,
+            [entry.id for entry in entries],
+            [_digest(wording.key(entry.question)) for entry in entries],
+            [_digest(wording.signature(entry.question)) for entry in entries],
+            [float(entry.created_at) for entry in entries],
+            list(map(encode, entries)),
+        )
+        growth.update(entries=len(rows), bytes=sum(len(record.encode()) for (record,) in rows))
+        return {record for (record,) in rows}
+
+    def _replace(self, run: Run, growth: Counter[str], entry: Entry) -> bool:
         for old in self._select(run, "AND id = ?", entry.id):
             if not entry.completes(old):
                 return False
+            record = encode(entry)
             run("UPDATE pool_entries SET record = ? WHERE pool = ? AND id = ?", record, self._pool, entry.id)
             growth.update(bytes=len(record.encode()) - len(encode(old).encode()))
             return True
+        key = _digest(wording.key(entry.question))
         self._delete(run, growth, "key = ? AND created_at <= ?", key, entry.created_at)
-        added = run(
-            "INSERT INTO pool_entries (pool, id, key, signature, created_at, record)"
-            " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING octet_length(record)",
-            *(
-                self._pool,
-                entry.id,
-                key,
-                _digest(wording.signature(entry.question)),
-                entry.created_at,
-                record,
-            ),
-        )
-        growth.update(entries=len(added), bytes=sum(size for (size,) in added))
-        return bool(added)
+        return bool(self._insert(run, growth, [entry]))
 
     def _delete(self, run: Run, growth: Counter[str], condition: str, *values: object) -> int:
         delete = f"DELETE FROM pool_entries WHERE pool = ? AND {condition} RETURNING octet_length(record)"
