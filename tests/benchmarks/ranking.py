@@ -168,6 +168,7 @@ def main():
         for case in nothing[i % 3 :: 3]
     ]
     foreign += [replace(case, scope=scope) for case in nothing for scope in ("code", "docs")]
+    foreign += [replace(case, corpus="notes") for case in nothing if case.kind != "off-topic"]
     roots |= {"django": args.django, "notes": write_notes(args.work / "notes")}
 
     service = Service()
@@ -175,7 +176,7 @@ def main():
         service.call("register", {"root": str(roots["notes"]), "name": "notes", "collection": True})
         bench = Bench(service, roots)
         bench.latency(django)
-        examples = ranking_fit.observe(bench.views, bench.model, django + semble + nothing + foreign)
+        examples = ranking_fit.observe(bench.views, bench.model, django + semble + notes + nothing + foreign)
         if args.fit:
             ranking_fit.fit(examples)
         bench.ranking(django + semble, examples)

@@ -19,7 +19,9 @@ from whereat.search.selection import corpus_of
 SECONDARY = 0.4
 # Django's queries are asked once more with no scope, so that code and docs get scores that compare.
 UNSCOPED = 0.25
-DJANGO_FOLDS = 5
+# Queries with no answer count twice, since more of them must be refused than of the others kept.
+REFUSALS = 2
+FOLDS = 5
 
 
 class Example(NamedTuple):
@@ -33,7 +35,7 @@ def observe(views, model, cases):
     examples = defaultdict(list)
     labelled = [case for case in cases if case.relevant]
     unscoped = [replace(case, scope="all", group="unscoped") for case in labelled if case.corpus == "django"]
-    balance = len(labelled) / (len(cases) - len(labelled))
+    balance = REFUSALS * len(labelled) / (len(cases) - len(labelled))
     for case in cases + unscoped:
         view, query = views[case.corpus], parse(case.query)
         matches = Matches(corpus_of(view, SearchRequest(query=case.query, scope=case.scope), query), query)
@@ -53,7 +55,8 @@ def observe(views, model, cases):
                     features.of_evidence(found), bool(case.relevant), 1 if case.relevant else balance
                 )
                 examples["evidence" + ending].append(Example(case, choice, paths))
-            if case.relevant:
+            # The notes were written with their queries, so they teach evidence and not order.
+            if case.relevant and case.corpus != "notes":
                 examples["files" + ending].append(Example(case, _files(case, found, paths, ending), paths))
             if case.lines and case.scope == "code" and case.relevant[0] in paths and ending != "_by_meaning":
                 examples["chunks" + ending].append(Example(case, _chunks(case, found, paths), paths))
@@ -83,13 +86,13 @@ def fit(examples):
 
 
 def held_out(examples):
-    """Each example's scores by weights fitted without its repository, or its fifth of Django's queries."""
+    """Each example's scores by weights fitted without its repository, or its fifth of our own queries."""
     numbers = Counter()
     fold_of_query = {}
     for case, _, _ in examples:
         if case.query not in fold_of_query:
             numbers[case.group] += 1
-            fold_of_query[case.query] = numbers[case.group] % DJANGO_FOLDS
+            fold_of_query[case.query] = numbers[case.group] % FOLDS
     folds = [case.corpus if case.language else fold_of_query[case.query] for case, _, _ in examples]
     for fold in dict.fromkeys(folds):
         model = Linear(

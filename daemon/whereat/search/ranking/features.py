@@ -13,7 +13,7 @@ from whereat.search.ranking.fusion import Signals
 # Signals are centred and scaled to about one unit, since the fit holds all weights near 0 alike.
 _USUAL_WORDS = 6
 _USUAL_TERMS_OF_A_FILE = 900
-_USUAL_CHUNKS = 1000
+_CHUNKS_FITTED = 40, 50_000
 _WIDE = 4
 
 
@@ -103,16 +103,17 @@ def of_evidence(found: Candidates) -> Signals:
     """Raw values, since a relative one is as high for the best match of gibberish as for any."""
     matches = found.matches
     words = found.bm25 / matches.total_idf
+    known = sum(term.idf for term in matches.terms if len(term.chunks)) / matches.total_idf
+    fewest, most = _CHUNKS_FITTED
+    size = math.log(min(max(len(matches.chunk_bm25), fewest), most) / fewest)
     values = {
-        "one": 1.0,
+        "one": _WIDE,
         "query_length": _length(found),
-        "corpus_size": math.log(len(matches.chunk_bm25) / _USUAL_CHUNKS) / _WIDE,
+        "corpus_size": size,
         "words": _WIDE * float(words.max()),
-        "known_words": _WIDE
-        * sum(term.idf for term in matches.terms if len(term.chunks))
-        / matches.total_idf,
-        "meaning": 2 * _WIDE * float(found.cosines.max()),
-        "words_and_meaning": _WIDE * float((words + 2 * found.cosines).max()) * found.has_vectors,
+        # A few notes lack most words, so there an unknown one says nothing.
+        "unknown_words": (1 - known) * size,
+        "meaning": 5 * _WIDE * float(found.cosines.max()),
     }
     return {name: np.array([value]) for name, value in values.items()}
 

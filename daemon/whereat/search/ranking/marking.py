@@ -8,59 +8,69 @@ from whereat.analysis.terms import lacks_spaces, terms_of_word
 # A line, a column, the column after the word, and which of the terms it has.
 Mark = tuple[int, int, int, frozenset[str]]
 
+_Piece = tuple[int, int, frozenset[str]]
+
 # A minified file is one line, with far more matches than anybody reads.
-_MOST_OF_A_WORD = 50
+_MOST_OF_A_TERM = 400
+_NOT_ASCII = "#"
 
 
-class _Blanks(dict[int, int]):
-    """A table for `str.translate` that makes a space of all that is no part of a word."""
+class _Outline(dict[int, str]):
+    """A table for `str.translate` that leaves ASCII words in lower case, and spaces between words."""
 
-    def __missing__(self, code: int) -> int:
-        in_word = code == ord("_") or unicodedata.category(chr(code))[0] in "LMN"
-        return self.setdefault(code, code if in_word else ord(" "))
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character != "_" and unicodedata.category(character)[0] not in "LMN":
+            return self.setdefault(code, " ")
+        return self.setdefault(code, character.lower() if character.isascii() else _NOT_ASCII)
 
 
-_BLANKS = _Blanks()
+_OUTLINE = _Outline()
 
 
 class Marker:
-    """One for each query: it judges each distinct word once."""
+    """Splits and stems only the words that hold the start of a term, since doing so to all is slow."""
 
     def __init__(self, terms: frozenset[str]) -> None:
         self._terms = terms
-        self._judged: set[str] = set()
-        self._pieces: dict[str, list[tuple[int, int, frozenset[str]]]] = {}
+        # A stem can end in a letter that its word lacks, as `tri` does for `try` and `use` for `using`.
+        self._starts = {term[:-1][:4] if term[-1] in "ie" and len(term) > 2 else term[:4] for term in terms}
+        self._starts.add(_NOT_ASCII)
+        self._pieces: dict[str, list[_Piece]] = {}
 
     def marks(self, lines: list[str], first: int, last: int) -> list[Mark]:
         """In order, for the lines from `first` to `last`, which count from 1."""
         if first > last:
             return []
         text = "\n" + "\n".join(lines[first - 1 : last]) + "\n"
-        blanked = text.translate(_BLANKS)
-        words = set(blanked.split())
-        for word in words - self._judged:
-            if not self._terms.isdisjoint(own := terms_of_word(word)):
-                self._pieces[word] = _pieces(word, self._terms.intersection(own))
-        self._judged |= words
-        found = []
-        for word in words.intersection(self._pieces):
-            spaced, at = f" {word} ", -1
-            for _ in range(_MOST_OF_A_WORD):
-                if (at := blanked.find(spaced, at + 1)) < 0:
-                    break
-                found.append((at + 1, word))
         marks, line, counted = [], first - 1, 0
-        for at, word in sorted(found):
-            line += text.count("\n", counted, at)
-            counted, column = at, at - text.rfind("\n", 0, at)
-            for start, end, terms in self._pieces[word]:
-                marks.append((line, column + start, column + end, terms))
+        for start, end in sorted(self._candidates(text.translate(_OUTLINE))):
+            if (pieces := self._pieces.get(word := text[start:end])) is None:
+                pieces = self._pieces[word] = _pieces(word, self._terms.intersection(terms_of_word(word)))
+            if pieces:
+                line += text.count("\n", counted, start)
+                counted, column = start, start - text.rfind("\n", 0, start)
+                for begin, stop, terms in pieces:
+                    marks.append((line, column + begin, column + stop, terms))
         return marks
 
+    def _candidates(self, outline: str) -> set[tuple[int, int]]:
+        spans = set()
+        for start in self._starts:
+            end = 0
+            for _ in range(_MOST_OF_A_TERM):
+                if (at := outline.find(start, end)) < 0:
+                    break
+                end = outline.find(" ", at)
+                spans.add((outline.rfind(" ", 0, at) + 1, end))
+        return spans
 
-def _pieces(word: str, terms: frozenset[str]) -> list[tuple[int, int, frozenset[str]]]:
+
+def _pieces(word: str, terms: frozenset[str]) -> list[_Piece]:
     """The parts of a word to mark: all of it, unless it may be a whole sentence."""
-    pieces: list[tuple[int, int, frozenset[str]]] = []
+    if not terms:
+        return []
+    pieces: list[_Piece] = []
     if lacks_spaces(word):
         found = ((each.span(), term) for term in terms for each in re.finditer(re.escape(term), word, re.I))
         for (start, end), term in sorted(found):

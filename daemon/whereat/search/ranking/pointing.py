@@ -61,8 +61,7 @@ class Pointer:
         self, lines: list[str], inside: list[Symbol], first: int, last: int, marks: list[Mark]
     ) -> tuple[Symbol | None, int]:
         """The symbol whose own lines in the chunk have most of the query, and where those lines end."""
-        best: tuple[Symbol | None, int] = None, last
-        best_rank = (0.0, 0)
+        ranked = []
         for place, symbol in enumerate(inside):
             if (end := _own_end(symbol, inside, place)) < first:
                 continue
@@ -77,9 +76,16 @@ class Pointer:
                 worth *= _OF_A_VALUE
             # With words to go by, the narrower of two equals; with none, what fills most of the chunk.
             size = min(end, last) - max(start, first) + 1
-            if (rank := (worth, -size if found else size)) > best_rank:
-                best, best_rank = (symbol, end), rank
-        return best if best_rank[0] >= _LEAST_SHARE * self._worth(_terms_of(marks)) else (None, last)
+            ranked.append((worth, -size if found else size, end, symbol))
+        best = max(ranked, key=lambda each: each[:2], default=None)
+        if not best or best[0] < _LEAST_SHARE * self._worth(_terms_of(marks)):
+            return None, last
+        most, _, end, symbol = best
+        # Where words hardly tell it from what follows, the hit runs on and lets the reader judge.
+        for worth, _, other_end, other in ranked:
+            if worth > _NEARLY * most and other.line > symbol.line and other_end - symbol.line < _MOST_LINES:
+                end = max(end, other_end)
+        return symbol, end
 
     def _best_line(self, marks: list[Mark]) -> tuple[int, int] | None:
         """The first word of the first line that has nearly as much of the query as any."""
