@@ -9,6 +9,8 @@ from typing import NamedTuple
 import apsw
 
 _HEADING = re.compile(r"(#{1,3}) +(.+)")
+# An example's output is about some repository, and not about whereat.
+_OUTPUT = re.compile(r"^(`{3,})text$.*?^\1$", re.MULTILINE | re.DOTALL)
 _PAGE_WEIGHT, _HEADING_WEIGHT, _TEXT_WEIGHT = 4, 4, 1
 # Words of the question's grammar, which would otherwise match headings such as "What it does".
 _FILLER = re.compile(r"an?|and|are|can|do|does|for|how|i|in|is|it|my|of|the|to|what|whereat|which|why|with")
@@ -16,6 +18,7 @@ _FILLER = re.compile(r"an?|and|are|can|do|does|for|how|i|in|is|it|my|of|the|to|w
 
 class Section(NamedTuple):
     page: str
+    title: str  # The page's first heading.
     line: int
     heading: str
     text: str
@@ -35,7 +38,8 @@ def search(question: str) -> list[Section]:
     with contextlib.closing(apsw.Connection(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE manual USING fts5(page, heading, text, tokenize=porter)")
         database.executemany(
-            "INSERT INTO manual VALUES (?, ?, ?)", [(s.page, s.heading, s.text) for s in found]
+            "INSERT INTO manual VALUES (?, ?, ?)",
+            [(f"{s.page} {s.title}", s.heading, _OUTPUT.sub("", s.text)) for s in found],
         )
         rows = database.execute(
             "SELECT rowid FROM manual WHERE manual MATCH ? ORDER BY bm25(manual, ?, ?, ?)",
@@ -51,6 +55,6 @@ def _split(page: Path) -> Iterator[Section]:
         fenced ^= line.startswith("```")
         if not fenced and (heading := _HEADING.match(line)):
             starts.append((number, heading[2]))
-    for (start, title), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
+    for (start, name), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
         if text := "\n".join(lines[start + 1 : end]).strip():
-            yield Section(page.name, start + 1, title, text)
+            yield Section(page.name, starts[0][1], start + 1, name, text)

@@ -33,11 +33,12 @@ def layout(view: View) -> list[Folder]:
     opened, files = "", np.flatnonzero(view.present).tolist()
     while inside := _by_folder(view, files, opened):
         folders |= inside
+        # With no file of its own, an opened folder would only repeat what the rows below it say.
+        if sum(map(len, inside.values())) == len(files):
+            folders.pop(opened.rstrip("/"), None)
         largest = max(inside, key=lambda folder: source[inside[folder]].sum())
         if 2 * source[inside[largest]].sum() <= source.sum():
             break
-        if len(inside[largest]) == len(files):
-            folders.pop(opened.rstrip("/"), None)
         opened, files = largest + "/", inside[largest]
     kept = sorted(folders, key=lambda folder: -len(folders[folder]))[:_MOST_FOLDERS]
     return [_described(view, path, folders[path], role[folders[path]].tolist()) for path in sorted(kept)]
@@ -119,13 +120,12 @@ def _by_folder(view: View, files: list[int], parent: str) -> dict[str, list[int]
 
 
 def _described(view: View, path: str, files: list[int], their_roles: list[int]) -> Folder:
-    """Translations and other data do not count while there is anything else."""
+    """Translations and other data do not count while there is anything else, nor tests beside much source."""
     pairs = list(zip(files, their_roles, strict=True))
     telling = [pair for pair in pairs if pair[1] < Role.DATA] or pairs
     language = Counter(view.language(file) for file, _ in telling).most_common(1)[0][0]
-    role = Counter(Role.DOCS if role == Role.RELEASE_NOTES else role for _, role in telling).most_common(1)[
-        0
-    ][0]
+    counts = Counter(Role.DOCS if role == Role.RELEASE_NOTES else role for _, role in telling)
+    role = min(role for role, count in counts.items() if 2 * count >= max(counts.values()))
     return Folder(path=path, files=len(files), language=language or "other", role=Role(role).name.lower())
 
 

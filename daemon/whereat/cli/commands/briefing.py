@@ -52,7 +52,7 @@ def _print_map(answer: Mapping[str, Any]) -> None:
 
     output.fields(
         {name: answer[name] for name in ("root", "branch", "commit")}
-        | {"languages": output.tally(answer["languages"])}
+        | {"languages": output.tally(answer["languages"]) or None}
     )
     sections: dict[str, list[tuple[object, ...]]] = {
         "Layout": [

@@ -37,7 +37,7 @@ class ContextAnswer(Answer):
 
 
 class Folder(TypedDict):
-    """With the language and the role that most of its files have."""
+    """With its main language, and what it is mainly for."""
 
     path: str
     files: int
