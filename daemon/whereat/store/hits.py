@@ -24,8 +24,13 @@ def hit_at(view: View, file: int, line: int, column: int, end_column: int) -> Hi
 def range_hit(view: View, file: int, line: int, end_line: int, column: int = 1, end_column: int = 0) -> Hit:
     """A range whose `text` is all of its lines. With no `end_column` it reaches the last line's end."""
     lines = view.lines(file)[line - 1 : end_line] or [""]
+    return lines_hit(view.path(file), lines, line, column, end_column)
+
+
+def lines_hit(path: str, lines: list[str], line: int, column: int, end_column: int = 0) -> Hit:
+    """As `range_hit`, for a caller that has the range's lines."""
     end_column = end_column or len(lines[-1]) + 1
-    hit = line_hit(view.path(file), line, column, column if lines[1:] else end_column, lines[0])
+    hit = line_hit(path, line, column, column if lines[1:] else end_column, lines[0])
     hit["end_line"], hit["end_column"] = line + len(lines) - 1, end_column
     hit["text"] = "\n".join([hit["text"], *shortened(lines[1:])])
     return hit
