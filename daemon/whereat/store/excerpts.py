@@ -1,4 +1,4 @@
-"""Reads the part of a file that one hit needs. Hits are in too many files for a cache of whole ones to pay."""
+"""Reads the part of a file that one hit needs. Hits are in too many files for a cache to pay."""
 
 from whereat.analysis.model import Symbol
 from whereat.store.reader import SYMBOL_COLUMNS

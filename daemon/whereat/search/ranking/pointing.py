@@ -11,7 +11,8 @@ from whereat.analysis.prose import HEADING
 from whereat.analysis.terms import terms, whole_name
 from whereat.protocol.requests.search import SearchHit
 from whereat.search.ranking.marking import Mark, Marker
-from whereat.store.hits import range_hit
+from whereat.store.excerpts import first_lines, symbols_between
+from whereat.store.hits import lines_hit
 from whereat.store.view import View
 
 _MOST_LINES = 80
@@ -33,10 +34,9 @@ class Pointer:
     def point(self, chunk: int) -> SearchHit:
         view, chunks = self._view, self._view.chunks
         file, first, last = chunks.file.item(chunk), chunks.line.item(chunk), chunks.end_line.item(chunk)
-        lines = view.lines(file)
+        lines = first_lines(view, file, last + _MOST_LINES)
         marks = self._marker.marks(lines, first, last)
-        inside = [each for each in view.symbols(file) if each.line <= last and each.last_line >= first]
-        symbol, end = self._answering(lines, inside, first, last, marks)
+        symbol, end = self._answering(lines, symbols_between(view, file, first, last), first, last, marks)
         if symbol and (symbol.line >= first or end - symbol.line < _MOST_LINES):
             line, column = symbol.line, symbol.column
         else:
@@ -51,7 +51,7 @@ class Pointer:
             end -= 1
         marks = self._marker.marks(lines, line, first - 1) + _between(marks, line, end)
         marks += self._marker.marks(lines, last + 1, end)
-        hit = cast(SearchHit, range_hit(view, file, line, end, column))
+        hit = cast(SearchHit, lines_hit(view.path(file), lines[line - 1 : end], line, column))
         hit["marks"] = [[*mark[:3]] for mark in marks[:_MOST_MARKS]]
         if symbol:
             hit["name"], hit["kind"], hit["container"] = symbol.name, symbol.kind, symbol.container

@@ -13,7 +13,7 @@ from whereat.store.view import View
 _RESCORED = 320
 _MOST_EXACT = 384
 _WORDS_IN_COSINE = 0.3
-_BLOCK = 16_384
+_BLOCK = 2048
 
 
 class Model(NamedTuple):
@@ -50,13 +50,13 @@ class Nearness:
         return found
 
     def _agreeing_bits(self) -> Ints:
-        count = self._table.count
-        signs, (query,) = self._table.signs[:count], sign_bits(self._vector[None])
-        agreeing = np.full(count, len(self._vector), np.int16)
-        # By blocks that stay in the processor's cache from one word of the rows to the next.
-        for start in range(0, count, _BLOCK):
-            block, total = signs[start : start + _BLOCK], agreeing[start : start + _BLOCK]
-            for word, bits in enumerate(query):
-                total -= np.bitwise_count(block[:, word] ^ bits)
+        signs = self._table.signs[: self._table.count]
+        # numpy is slow along short rows, so the query is repeated to fill a block that stays in cache.
+        query = np.tile(sign_bits(self._vector[None]), (min(_BLOCK, len(signs)), 1))
+        differing = np.empty(signs.shape, np.uint8)
+        for start in range(0, len(signs), _BLOCK):
+            block = signs[start : start + _BLOCK]
+            np.bitwise_count(block ^ query[: len(block)], out=differing[start : start + _BLOCK])
+        agreeing: Ints = len(self._vector) - np.ascontiguousarray(differing.T).sum(axis=0, dtype=np.int16)
         agreeing[0] = 0
         return agreeing.take(self._rows)
