@@ -133,8 +133,9 @@ def compare(language, folder, show):
         if (path, symbol) not in shared
     ]
     print(
-        f"| {language} | {folder.name} | {len(texts):,} | {len(theirs):,} | {1 - len(missed) / len(theirs):.1%} "
-        f"| {len(extra):,} | {speed:.1f} | {(compiled - started) * 1000:.0f} |"
+        f"| {language} | {folder.name} | {len(texts):,} | {len(theirs):,} "
+        f"| {1 - len(missed) / len(theirs):.1%} | {len(extra):,} | {speed:.1f} "
+        f"| {(compiled - started) * 1000:.0f} |"
     )
     for title, tags in (("missed", missed), ("only ours", extra)) if show else ():
         print(f"  {title}: {dict(Counter(tag.kind for tag in tags))}")

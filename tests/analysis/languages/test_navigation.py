@@ -1,7 +1,7 @@
 """References and dependencies across files in each language, through the daemon.
 
-Each folder of `navigation.txt` is one repository. `$0` is in the name of a definition, `$1` stands before each
-use that must be `resolved`, and `$2` before each that must be `likely`. Any other use of the name is not a hit.
+Each folder of `navigation.txt` is one repository. `$0` stands before the name of a definition, `$1` before
+each use that must be `resolved`, and `$2` before each that must be `likely`. No other use is a hit.
 The files with such a use depend on the file of the definition, and no others do.
 """
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness import split_files
 from whereat.analysis.detection import language_of
 from whereat.analysis.syntax import structure
-from tests.harness import split_files
 
 SAMPLES = split_files((Path(__file__).parent / "symbols.txt").read_text("utf-8"))
 EXPECTATION = re.compile(r" +(?://|#|--) (=>|<=) (.*)")

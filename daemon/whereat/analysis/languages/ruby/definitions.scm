@@ -6,7 +6,8 @@
 (alias name: (_) @name (#set! trim ":")) @definition.method
 (call
   !receiver method: (identifier) @_macro arguments: (argument_list (simple_symbol) @name)
-  (#any-of? @_macro "attr" "attr_reader" "attr_writer" "attr_accessor") (#set! trim ":")) @definition.field
+  (#any-of? @_macro "attr" "attr_reader" "attr_writer" "attr_accessor")
+  (#set! trim ":") (#set! scope "none")) @definition.property
 (call
   !receiver method: (identifier) @_macro arguments: (argument_list . (simple_symbol) @name)
   (#any-of? @_macro "alias_method" "define_method") (#set! trim ":")) @definition.method
