@@ -56,6 +56,13 @@ def test_definition_by_name(shop, name, expected):
     assert names(shop.hits("definition", name=name)) == expected
 
 
+def test_a_package_qualifies_its_own_names(repo):
+    repo.write(
+        {"tax/__init__.py": "def rate(): ...\n", "tax/old.py": "class Old:\n    def rate(self): ...\n"}
+    )
+    assert repo.paths("definition", name="tax.rate") == ["tax/__init__.py"]
+
+
 def test_a_name_covers_all_its_definitions_source_first(shop):
     assert shop.paths("definition", name="log") == ["shop/base.py", "a/tests/test_log.py"]
     assert shop.paths("references", name="log") == ["a/tests/test_log.py", "shop/base.py"]

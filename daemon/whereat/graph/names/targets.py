@@ -70,7 +70,7 @@ def _qualified(project: Project, qualifiers: list[str], name: str) -> list[Locat
 
 
 def _full_path(view: View, located: Located) -> list[str]:
-    path = view.path(located.file).rpartition(".")[0].split("/")
+    path = view.path(located.file).rpartition(".")[0].removesuffix("/__init__").split("/")
     return [*path, *modules.split_path(located.symbol.container)]
 
 
