@@ -91,6 +91,7 @@ def notes(tmp_path_factory, model_daemon):
     ("query", "scope", "path", "name"),
     [
         ("where are passwords hashed", "code", "shop/accounts.py", "hash_password"),
+        ("test_hash_password", "all", "tests/test_accounts.py", "test_hash_password"),
         ("Cart", "all", "shop/cart.py", "Cart"),
         ("exponential retries of network calls", "all", "web/retry.js", "withBackoff"),
         ("tests for hashing passwords", "all", "tests/test_accounts.py", "test_hash_password"),
@@ -236,6 +237,11 @@ def test_per_file_caps_and_copies_fold(repo):
     hits = repo.hits("search", query="walrus")
     assert sorted(len(hit.get("duplicates", ())) for hit in hits) == [0, 2]
     assert repo.paths("search", query="walrus", per_file=3, path=["a.md"]) == ["a.md"] * 3
+
+
+def test_a_chinese_word_is_not_found_by_its_characters(repo):
+    repo.write({"a.md": "用户的密码被加密了。", "b.md": "代码很秘密。"})
+    assert repo.paths("search", query="密码", mode="text") == ["a.md"]
 
 
 def test_pages_follow_on_and_reach_every_match(repo):

@@ -6,18 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
+from whereat.analysis.analyze import VALUE, prominence
+from whereat.analysis.prose import HEADING
 from whereat.analysis.roles import Role
 from whereat.analysis.terms import stem
 from whereat.search.ranking.arrays import Floats, added_up, leading, relative
 from whereat.search.ranking.lexical import Lexicon, Term
 from whereat.search.ranking.paths import PathFacts
-from whereat.search.ranking.query import Query, within
+from whereat.search.ranking.query import QUALIFIER, Query, within
 from whereat.search.ranking.semantic import Nearness
 from whereat.store.arrays import Ints, Mask, runs
 from whereat.store.view import View
 
 _BY_WORDS = 40
 _BY_MEANING = 24
+_OF_A_VALUE = 0.5
 # By role: how much less likely a file is to become a candidate.
 _HANDICAPS = np.array([0, 0, 0.25, 0.35, 0.35, 0.35, 0.45], np.float32)
 _HANDICAP_IN_COSINE = 0.25
@@ -88,6 +91,17 @@ class Matches:
         """For each file, how prominently it defines the names."""
         found = [self.lexicon.definers(self.corpus.view, name) for name in names]
         return added_up([each[0] for each in found], [each[1] for each in found], len(self.corpus.allowed))
+
+    def spelled_out(self) -> Floats:
+        """For a query that is one name and no plain word: 1 for each file that defines it, less for a value."""
+        found = np.zeros(len(self.corpus.allowed))
+        name = self.query.names[0] if self.query.is_name and self.query.names else ""
+        if name and not (name.isalpha() and name.islower()):
+            *qualifiers, last = QUALIFIER.split(name)
+            for file, _, symbol, _ in self.corpus.view.symbols_named(last):
+                if symbol.kind != HEADING and symbol.container.endswith("".join(qualifiers[-1:])):
+                    found[file] = max(found[file], 1 if prominence(symbol) > VALUE else _OF_A_VALUE)
+        return found * self.corpus.allowed
 
     def rough(self) -> Floats:
         """A first score for each file, above 0 for those that are allowed and match at all."""

@@ -74,16 +74,17 @@ def _by_words(found: Candidates) -> Signals:
 
 def _by_meaning(found: Candidates, with_words: bool) -> Signals:
     cosines, known = np.maximum(found.cosines, 0), found.vector_counts > 0
+    usual = found.total(cosines) / np.maximum(found.vector_counts, 1)
+    # With no vector yet, a chunk is taken to be like its file, and a file like an average candidate.
+    usual[~known] = found.best(cosines)[known].mean()
+    cosines = np.where(found.embedded, cosines, np.repeat(usual, found.counts))
     signals = {
         "chunk_meaning": found.best(cosines),
-        "file_meaning": found.total(cosines) / np.maximum(found.vector_counts, 1),
-        "opening_meaning": cosines[found.first],
+        "file_meaning": np.where(known, usual, usual[known].mean()),
+        "opening_meaning": np.where(known, cosines[found.first], cosines[found.first][known].mean()),
     }
     if with_words:
         signals["words_and_meaning"] = found.best(relative(cosines) + relative(found.bm25))
-    if not known.all():
-        # A file that has no vector yet is taken for an average candidate.
-        signals = {name: np.where(known, each, each[known].mean()) for name, each in signals.items()}
     return {name: relative(values) for name, values in signals.items()}
 
 

@@ -1,11 +1,12 @@
 """Reads a query once into what the ranker asks of it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from whereat.analysis.roles import Role
-from whereat.analysis.terms import stem, terms, whole_name, words
+from whereat.analysis.terms import lacks_spaces, stem, terms, whole_name, words
 from whereat.search.ranking.paths import SUPERSEDED
 
 _MOST_TERMS = 48
@@ -22,7 +23,7 @@ _LEAD_IN = re.compile(
     re.I,
 )
 _TOKEN = re.compile(r"\w+(?:(?:\.|::?|#|->)\w+)*")
-_QUALIFIER = re.compile(r"\.|::?|#|->")
+QUALIFIER = re.compile(r"\.|::?|#|->")
 _LIKE_CODE = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|_")
 _OLD = re.compile(r"\bv\d|compatib", re.I)
 _ASKS_FOR = {
@@ -53,10 +54,9 @@ class Query:
 
 def within(query: Query, project: str) -> Query:
     """In "how does Flask load settings", asked of Flask, its name says nothing about which file is meant."""
-    name = words(project)[:1]
-    if len(query.words) < _FEWEST_TO_DROP_ONE or not set(name) & set(query.words):
+    word = whole_name(project.partition(".")[0])
+    if len(query.words) < _FEWEST_TO_DROP_ONE or word not in query.words:
         return query
-    (word,) = name
     return replace(
         query,
         terms=tuple(term for term in query.terms if term != stem(word)),
@@ -67,7 +67,7 @@ def within(query: Query, project: str) -> Query:
 
 
 def parse(typed: str) -> Query:
-    text = " ".join(_LEAD_IN.sub("", typed).split())
+    text = " ".join(_LEAD_IN.sub("", unicodedata.normalize("NFC", typed)).split())
     tokens = _TOKEN.findall(text)[: 4 * _MOST_TERMS]
     every_word = words(text)
     stopped = STOP_WORDS if any(word not in STOP_WORDS for word in every_word) else frozenset()
@@ -76,12 +76,15 @@ def parse(typed: str) -> Query:
     )
     names, identifiers = [], []
     for place, token in enumerate(tokens):
-        *before, name = _QUALIFIER.split(token)
-        capitalised = place > 0 and name[:1].isupper() and name.lower() not in stopped
+        *before, name = QUALIFIER.split(token)
+        capitalised = place > 0 and name[:1].isupper() and name.lower() not in stopped and not text.isupper()
         if before or capitalised or len(tokens) == 1 or _LIKE_CODE.search(name):
             names.append(token)
             identifiers.append(whole_name(name))
     kept = [term for term in terms(content) if term not in stopped] or terms(content)
+    # One Chinese character is a word only where it stands alone.
+    in_pairs = {character for term in kept if len(term) > 1 and lacks_spaces(term) for character in term}
+    kept = [term for term in kept if term not in in_pairs]
     pairs = [
         stem(first + second)
         for first, second in pairwise(every_word[: 2 * _MOST_TERMS])

@@ -21,6 +21,8 @@ _RRF_K = 60
 _SOFTNESS = 4.0
 _LATER_CHUNK = 0.5
 _DEFINITION = 2.0
+# Not fitted, since few labelled queries are a name: a definition outweighs any match of its words.
+_SPELLED = 8.0
 _NEARLY = 0.8
 _IMPORTANCE, _IMPORTANCE_IN_RRF = 0.5, 0.001
 
@@ -46,13 +48,15 @@ class Ranking:
         self.view = matches.corpus.view
         allowed = matches.corpus.allowed
         rough = (matches.best_chunk * allowed if method.rrf else matches.rough()) * method.by_words
-        self.candidates = found = Candidates(matches, nearness, rough)
+        spelled = matches.spelled_out() if method.by_words and not method.rrf else np.zeros(len(allowed))
+        self.candidates = found = Candidates(matches, nearness, rough + _SPELLED * spelled)
         self.used_vectors = found.has_vectors
         self.evidence = -math.inf
         self._parts: Signals = {}
         self._scores: Floats = np.zeros(0)
         if len(found.files):
             self._parts = self._reciprocal_ranks() if method.rrf else self._learned()
+            self._parts["exact_name"] = _SPELLED * spelled[found.files]
             if method.importance is not None:
                 times_the_mean = method.importance[found.files] * np.count_nonzero(method.importance)
                 weight = _IMPORTANCE_IN_RRF if method.rrf else _IMPORTANCE
