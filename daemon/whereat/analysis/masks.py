@@ -12,9 +12,10 @@ _BLANKS = bytes(octet if octet == 10 else 32 for octet in range(256))
 _SCRIPT = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<script(?:\s(?:"[^"]*+"|'[^']*+'|[^<>"'])*+)?(?<!/)>(.*?)(?:</script|\Z)""", re.S
 )
-_STRING = rb'"(?:[^"\\]|\\.)*+"'
+_STRING = rb'"(?:[^"\\]++|\\.)*+"'
+# The last quote of a skipped string is optional, or a file cut short would be scanned anew from each `\"`.
 _JSON_TOKEN = re.compile(
-    rb'"(?P<key>cell_type|source)"\s*:\s*(?:\[\s*)?(?P<value>%s(?:\s*,\s*%s(?!\s*:))*+)|%s|[{}]'
+    rb'"(?P<key>cell_type|source)"\s*:\s*(?:\[\s*)?(?P<value>%s(?:\s*,\s*%s(?!\s*:))*+)|%s?|[{}]'
     % (_STRING, _STRING, _STRING)
 )
 # Escapes, and the joints between the strings of a list.
