@@ -45,10 +45,13 @@ class Places:
         self._codec = codec
 
     def column(self, uri: str, position: types.Position) -> int:
-        line = self._lines(uri)[position.line : position.line + 1]
-        # The codec moves a position that is past the end, so it gets a copy.
+        line = "".join(self._lines(uri)[position.line : position.line + 1])
+        # Past the end of the text that we have, as on another revision, a unit is taken for a character.
+        if (beyond := position.character - self._codec.client_num_units(line)) >= 0:
+            return len(line) + beyond + 1
         return (
-            self._codec.position_from_client_units(line, types.Position(0, position.character)).character + 1
+            self._codec.position_from_client_units([line], types.Position(0, position.character)).character
+            + 1
         )
 
     def uri(self, hit: Hit) -> str:

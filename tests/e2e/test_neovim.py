@@ -82,15 +82,15 @@ def test_our_commands(start, shop):
     nvim.lua("vim.ui.input = function(_, go_on) go_on('redeem a coupon') end")
     nvim.command("Whereat branch")
     nvim.choose("origin/coupons")
-    nvim.choose()
+    nvim.choose("redeem_coupon")
     buffer = nvim.api.current.buffer
     assert buffer.name.startswith("whereat://") and buffer.name.endswith("/shop/coupons.py")
     assert buffer[3] == "def redeem_coupon(code):"
-    assert [buffer.options[name] for name in ("modifiable", "readonly", "filetype")] == [
-        False,
-        True,
-        "python",
-    ]
+    assert buffer.options["filetype"] == "python"
+    assert buffer.options["readonly"] and not buffer.options["modifiable"]
+    nvim.command("Whereat branch coupons tax_rate")
+    nvim.choose("tax_rate  shop/tax.py")
+    assert places(nvim.quickfix("Whereat refs")) == USES
 
     nvim.command("checkhealth whereat")
     report = wait_until(lambda: "by meaning uses" in (text := "\n".join(nvim.api.current.buffer)) and text)

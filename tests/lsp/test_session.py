@@ -25,7 +25,7 @@ def test_an_unsaved_edit_is_seen_by_its_editor_alone_until_it_is_closed(repo, ed
 
 
 def test_a_buffer_with_nothing_unsaved_does_not_hide_a_change_on_disk(repo, edit):
-    editor = edit(repo.commit({name: SAVED["a.py"] for name in ("opened.py", "undone.py", "written.py")}))
+    editor = edit(repo.commit(dict.fromkeys(("opened.py", "undone.py", "written.py"), SAVED["a.py"])))
     for name in ("opened.py", "undone.py", "written.py"):
         editor.open(name)
     editor.change("undone.py", TYPED)
@@ -35,7 +35,7 @@ def test_a_buffer_with_nothing_unsaved_does_not_hide_a_change_on_disk(repo, edit
     repo.write({"written.py": TYPED})
     editor.notify("textDocument/didSave", textDocument=editor.document("written.py"))
     assert editor.names("typed") == ["typed"]
-    repo.write({name: "def pulled(): ...\n" for name in ("opened.py", "undone.py", "written.py")})
+    repo.write(dict.fromkeys(("opened.py", "undone.py", "written.py"), "def pulled(): ...\n"))
     assert editor.names("pulled") == ["pulled"] * 3
 
 

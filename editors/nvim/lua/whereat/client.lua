@@ -90,18 +90,20 @@ local function running(root)
   end)
 end
 
-local function started(root)
-  if running(root) then
-    return running(root)
-  elseif is_file(0) then
-    vim.lsp.start(client_config(root))
+local function start(root)
+  if is_file(0) then
+    return vim.lsp.start(client_config(root))
   elseif vim.fn.has("nvim-0.11") == 1 then
-    vim.lsp.start(client_config(root), { attach = false })
-  else
-    vim.lsp.start_client(client_config(root))
+    return vim.lsp.start(client_config(root), { attach = false })
   end
+  return vim.lsp.start_client(client_config(root))
+end
+
+local function started(root)
+  local id = not running(root) and start(root)
   vim.wait(START_MS, function()
-    return running(root) ~= nil
+    local starting = id and vim.lsp.get_client_by_id(id)
+    return not starting or starting.initialized or starting.rpc.is_closing()
   end, 10)
   return running(root)
 end
