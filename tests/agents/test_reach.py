@@ -95,3 +95,9 @@ def test_outlives_its_daemon_and_needs_no_repository_to_start(new_daemon, new_re
         assert defined(agent, repo.path.name) == ["in_repo"]
         repo.daemon.kill()
         assert defined(agent, repo.path.name) == ["in_repo"]
+
+
+def test_exits_when_the_agent_is_gone(daemon):
+    done = daemon.run("mcp", input="", timeout=60)
+
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")

@@ -11,14 +11,15 @@ import apsw
 _HEADING = re.compile(r"(#{1,3}) +(.+)")
 # An example's output is about some repository, and not about whereat.
 _OUTPUT = re.compile(r"^(`{3,})text$.*?^\1$", re.MULTILINE | re.DOTALL)
-_PAGE_WEIGHT, _HEADING_WEIGHT, _TEXT_WEIGHT = 4, 4, 1
+_HEADING_WEIGHT = 4
 # Words of the question's grammar, which would otherwise match headings such as "What it does".
-_FILLER = re.compile(r"an?|and|are|can|do|does|for|how|i|in|is|it|my|of|the|to|what|whereat|which|why|with")
+_FILLER = re.compile(
+    r"an?|and|are|can|do|does|for|how|i|in|is|it|my|of|the|to|set|up|what|whereat|which|why|with"
+)
 
 
 class Section(NamedTuple):
     page: str
-    title: str  # The page's first heading.
     line: int
     heading: str
     text: str
@@ -32,20 +33,29 @@ def sections() -> list[Section]:
 
 
 def search(question: str) -> list[Section]:
-    """The sections that share words with the question, best first."""
+    """The sections that answer a question, best first.
+
+    A word that names a page, such as `languages`, is too common in the others for BM25 to value it. So that
+    page leads: first its sections with another of the words in their heading, then the rest in their order.
+    """
     words = [word for word in re.findall(r"\w+", question.lower()) if not _FILLER.fullmatch(word)]
     found = sections()
     with contextlib.closing(apsw.Connection(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE manual USING fts5(page, heading, text, tokenize=porter)")
-        database.executemany(
-            "INSERT INTO manual VALUES (?, ?, ?)",
-            [(f"{s.page} {s.title}", s.heading, _OUTPUT.sub("", s.text)) for s in found],
-        )
-        rows = database.execute(
-            "SELECT rowid FROM manual WHERE manual MATCH ? ORDER BY bm25(manual, ?, ?, ?)",
-            (" OR ".join(f'"{word}"' for word in words or [""]), _PAGE_WEIGHT, _HEADING_WEIGHT, _TEXT_WEIGHT),
-        )
-        return [found[number - 1] for (number,) in rows]
+        rows = [(each.page.removesuffix(".md"), each.heading, _OUTPUT.sub("", each.text)) for each in found]
+        database.executemany("INSERT INTO manual VALUES (?, ?, ?)", rows)
+
+        def holding(columns: str, some: list[str]) -> list[int]:
+            wanted = " OR ".join(f'"{word}"' for word in some or [""])
+            query = "SELECT rowid - 1 FROM manual(?) ORDER BY bm25(manual, 0, ?)"
+            return [
+                place for (place,) in database.execute(query, (f"{{{columns}}}: ({wanted})", _HEADING_WEIGHT))
+            ]
+
+        named = sorted(holding("page", words))
+        headed = holding("heading", [word for word in words if not holding("page", [word])])
+        ranked = [*(place for place in headed if place in named), *named, *holding("heading text", words)]
+    return [found[place] for place in dict.fromkeys(ranked)]
 
 
 def _split(page: Path) -> Iterator[Section]:
@@ -57,4 +67,4 @@ def _split(page: Path) -> Iterator[Section]:
             starts.append((number, heading[2]))
     for (start, name), (end, _) in zip(starts, [*starts[1:], (len(lines), "")], strict=False):
         if text := "\n".join(lines[start + 1 : end]).strip():
-            yield Section(page.name, starts[0][1], start + 1, name, text)
+            yield Section(page.name, start + 1, name, text)
