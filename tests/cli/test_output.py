@@ -57,6 +57,9 @@ def test_a_path_that_is_not_utf8_keeps_its_bytes(daemon, tmp_path):
 def test_notes_say_what_an_answer_lacks(shop):
     assert "Ranked by words alone" in shop.run("search", "hash a password").stderr
     assert "Nothing matches well" in shop.run("search", "tea on the moons of distant planets").stderr
+    refused = shop.run("search", "qwkejh zxcmn", "--cut", "calibrated").stderr
+    assert refused.count("Nothing matches well") == 1
+    assert "--everywhere" not in refused
     assert shop.run("symbols", "tax_rate").stderr == ""
     other = shop.run("symbols", "tax_rate", env=shop.daemon.env | {"WHEREAT_WATCHER": "none"})
     assert "another WHEREAT_WATCHER" in other.stderr

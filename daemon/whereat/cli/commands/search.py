@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from whereat.cli.parser import Parser
 
 _MOST_ADVICE = 2
+_NO_MATCH = "Nothing matches well"
 _CHOICES = {
     "mode": (("auto", "hybrid", "semantic", "text", "structural", "graph"), "how to search"),
     "scope": (("all", "code", "docs"), "what to search"),
@@ -58,8 +59,8 @@ def _search(args: Namespace) -> int:
     if args.explain and not (args.json or output.is_terminal()):
         for hit in answer["results"]:
             output.note(f"{hits.path_of(answer, hit)}:{hit['line']}: {_remark(hit)}")
-    for advice in answer["advice"][:_MOST_ADVICE] if answer["confidence"] != "high" else ():
-        output.note(f"{advice['reason']} Try {_as_flags(advice['params'])}.")
+    if answer["confidence"] != "high":
+        _note_advice(answer)
     if args.mode in (None, "auto", "hybrid", "semantic") and "root" in options.parameters(args):
         _note_vectors(args, answer)
     return status
@@ -75,6 +76,15 @@ def _remark(hit: Mapping[str, Any]) -> str:
     if explained := hit.get("explain"):
         parts += [f"score={hit['score']:.3g}", *(f"{name}={value:.3g}" for name, value in explained.items())]
     return " ".join(parts)
+
+
+def _note_advice(answer: Mapping[str, Any]) -> None:
+    reasons = [advice["reason"] for advice in answer["advice"]]
+    if answer["confidence"] == "none" and not any(reason.startswith(_NO_MATCH) for reason in reasons):
+        output.note(f"{_NO_MATCH}.")
+    for advice in answer["advice"][:_MOST_ADVICE]:
+        if "everywhere" not in advice["params"] or asking.call("registered")["results"]:
+            output.note(f"{advice['reason']} Try {_as_flags(advice['params'])}.")
 
 
 def _as_flags(params: Mapping[str, object]) -> str:
