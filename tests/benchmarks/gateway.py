@@ -141,7 +141,7 @@ def main():
     parser.add_argument("repository", type=Path, help="a local git repository to search")
     parser.add_argument("--postgres", action="store_true", help="needs scripts/install-postgres")
     parser.add_argument("--entries", type=int, default=100_000)
-    parser.add_argument("--requests", type=int, default=300, help="in each row; at most 1,400")
+    parser.add_argument("--requests", type=int, default=200, help="in each row; at most 1,400")
     args = parser.parse_args()
     pairs = subjects(args.entries)
     asked = random.Random(0).sample(pairs, len(CLIENTS) * args.requests + 10)

@@ -16,6 +16,7 @@ from whereat.gateway.jobs import Jobs
 from whereat.gateway.remotes import Remote
 from whereat.gateway.repositories import Repositories
 from whereat.gateway.storage.postgres import PostgresDatabase
+from whereat.gateway.storage.postgres_vectors import PostgresVectors
 from whereat.pool.sqlite import SqliteStore
 from whereat.protocol.errors import WhereatError
 
@@ -38,9 +39,9 @@ def nodes(postgres, providers, tmp_path_factory):
 
 
 def functions(topic, count):
-    return {
-        f"{topic}/{n}.py": f"def {topic}_{n}(order):\n    return order.{topic}({n})\n" for n in range(count)
-    }
+    """Each with a word of its own, since the text that is embedded has no numbers."""
+    names = [f"{topic}_{a}{b}ed" for a in "bcdfg" for b in "lmnprstv"][:count]
+    return {f"{topic}/{name}.py": f"def {name}(order):\n    return order.total\n" for name in names}
 
 
 def embedded(node, key):
@@ -74,8 +75,8 @@ def test_the_second_node_embeds_nothing_that_the_first_did(nodes, namespace, ori
     nodes[0].wait_for(key, "shop", origin)
     fewer, more = sorted(embedded(node, key) for node in nodes)
     assert fewer == 0 and more >= 8
-    for node in nodes:
-        assert node.ask(key, "search", query="VAT", mode="semantic")["results"][0]["path"] == "shop/tax.py"
+    one, other = (node.ask(key, "search", query="money back", mode="semantic") for node in nodes)
+    assert one["results"][0]["path"].startswith("refund/") and one["results"] == other["results"]
 
     origin.commit({"shop/ship.py": "def postage(weight):\n    return 2 * weight\n"})
     nodes[1].command("repo", "sync", "shop", "--namespace", namespace)
@@ -139,6 +140,18 @@ def test_a_claim_passes_over_a_locked_job_and_a_newer_schema_is_refused(postgres
         rival.execute("UPDATE schema_versions SET version = 99")
     with pytest.raises(WhereatError, match="newer whereat"):
         PostgresDatabase(url)
+
+
+def test_a_node_waits_for_a_text_that_another_is_embedding_until_its_lease_ends(postgres, nodes):
+    database = PostgresDatabase(postgres.new_database("vectors"))
+    first, second = PostgresVectors(database), PostgresVectors(database)
+    with contextlib.closing(database), nodes[0].environment(), ThreadPoolExecutor() as threads:
+        assert first.get([-(2**63), 2]) == second.get([3]) == {}
+        waiting = threads.submit(second.get, [-(2**63), 4])
+        first.put({-(2**63): b"made"})
+        assert waiting.result() == {-(2**63): b"made"}
+        assert second.get([2]) == {}
+        assert database.run("SELECT count(DISTINCT holder) FROM vector_claims") == [(1,)]
 
 
 def test_a_malformed_address_does_not_show_its_password():

@@ -2,7 +2,7 @@
 
 import functools
 import threading
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from whereat.gateway import settings
 from whereat.gateway.jobs import Jobs
@@ -11,13 +11,11 @@ from whereat.gateway.meters import Meters
 from whereat.gateway.namespaces import COMMON_POOL, Namespace, Namespaces, pool_settings_with
 from whereat.gateway.repositories import Repositories
 from whereat.gateway.storage.database import Database
+from whereat.gateway.storage.postgres_vectors import PostgresVectors
 from whereat.gateway.storage.sqlite import SqliteDatabase
 from whereat.pool.pool import Pool
 from whereat.pool.storage import Store
 from whereat.protocol.errors import WhereatError
-
-if TYPE_CHECKING:
-    from whereat.indexing.vector_tier import SharedVectors
 
 
 class State:
@@ -58,11 +56,11 @@ class State:
         self.database.close()
 
 
-def _open(url: str) -> "tuple[Database, SharedVectors | None]":
+def _open(url: str) -> tuple[Database, PostgresVectors | None]:
     if not url:
         return SqliteDatabase(settings.data_folder()), None
     try:
-        from whereat.gateway.storage.postgres import PostgresDatabase, PostgresVectors
+        from whereat.gateway.storage.postgres import PostgresDatabase
     except ImportError as error:
         hint = "Install whereat with its extra: whereat[postgres]."
         raise WhereatError("unavailable", f"PostgreSQL needs {error.name or 'psycopg'}.", hint) from error

@@ -1,5 +1,6 @@
 """Reads a question as words, and the words as terms that each have a role."""
 
+import functools
 import hashlib
 import re
 from collections.abc import Container, Sequence
@@ -36,7 +37,7 @@ class Word:
     text: str
     literal: bool = False  # written as code: in backticks, called, in camel case or in capitals
 
-    @property
+    @functools.cached_property
     def stem(self) -> str:
         return vocabulary.stem(self.text)
 
@@ -84,7 +85,9 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def words(question: str) -> list[Word]:
+# One question is compared with each of its candidates.
+@functools.lru_cache(64)
+def words(question: str) -> Sequence[Word]:
     text = question.replace("’", "'")
     shouted = text.isupper()
     for pattern, expansion in _CONTRACTIONS:
@@ -99,7 +102,7 @@ def words(question: str) -> list[Word]:
             found.append(Word(word.casefold(), capitals or marked or bool(re.search("[a-z][A-Z]", word))))
         else:
             found.append(Word(token[0], literal=True))
-    return found
+    return tuple(found)
 
 
 def read(question: Sequence[Word]) -> Reading:
@@ -140,5 +143,7 @@ def read(question: Sequence[Word]) -> Reading:
 
 
 def _longest(stems: list[str], start: int, phrases: Container[Phrase]) -> Phrase:
-    lengths = range(vocabulary.LONGEST_PHRASE, 0, -1)
-    return next((phrase for n in lengths if (phrase := tuple(stems[start : start + n])) in phrases), ())
+    phrase = tuple(stems[start : start + vocabulary.LONGEST_PHRASE])
+    while phrase and phrase not in phrases:
+        phrase = phrase[:-1]
+    return phrase

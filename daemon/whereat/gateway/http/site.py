@@ -56,15 +56,15 @@ class GatewaySite:
         url = f"{asked.base_url}/mcp"
 
         def entry(table: str, **fields: str) -> str:
-            headers = {"Authorization": "Bearer ${env:WHEREAT_KEY}"}
+            headers = {"Authorization": "Bearer ${env:GATEWAY_KEY}"}
             return json.dumps({table: {"whereat": {**fields, "url": url, "headers": headers}}}, indent=2)
 
-        header = '"Authorization: Bearer $WHEREAT_KEY"'
+        header = '"Authorization: Bearer $GATEWAY_KEY"'
         return {
-            "First, in the shell that starts your agent": "export WHEREAT_KEY=your-key",
+            "First, in the shell that starts your agent": "export GATEWAY_KEY=your-key",
             "Claude Code": f"claude mcp add --transport http whereat {url} --header {header}",
             "Codex, in ~/.codex/config.toml": f'[mcp_servers.whereat]\nurl = "{url}"\n'
-            'bearer_token_env_var = "WHEREAT_KEY"',
+            'bearer_token_env_var = "GATEWAY_KEY"',
             "Cursor, in ~/.cursor/mcp.json": entry("mcpServers"),
             "VS Code, in .vscode/mcp.json": entry("servers", type="http"),
             "Any program": f"curl {asked.base_url}/v1/search -H {header} \\\n"

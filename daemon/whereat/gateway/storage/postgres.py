@@ -1,4 +1,4 @@
-"""A `Database` that any number of nodes share, and their vectors by content."""
+"""A `Database` that any number of nodes share."""
 
 import contextlib
 from collections.abc import Iterator
@@ -73,25 +73,6 @@ class PostgresDatabase:
                 yield connection
         except psycopg.Error as error:
             raise _unavailable(error) from error
-
-
-class PostgresVectors:
-    """`SharedVectors`: what one node embeds, no other has to."""
-
-    def __init__(self, database: PostgresDatabase) -> None:
-        self._database = database
-
-    def get(self, keys: list[int]) -> dict[int, bytes]:
-        return dict(self._database.run("SELECT * FROM content_vectors WHERE key = ANY(?::bigint[])", keys))
-
-    def put(self, vectors: dict[int, bytes]) -> None:
-        # In one order on every node, or two of them could deadlock.
-        keys = sorted(vectors)
-        self._database.run(
-            "INSERT INTO content_vectors SELECT * FROM unnest(?::int8[], ?::bytea[]) ON CONFLICT DO NOTHING",
-            keys,
-            [vectors[key] for key in keys],
-        )
 
 
 def _runner(connection: psycopg.Connection[Row]) -> Run:

@@ -62,6 +62,9 @@ SHARED = [
     """
     CREATE EXTENSION IF NOT EXISTS vector;
     CREATE TABLE content_vectors (key BIGINT PRIMARY KEY, vector BYTEA NOT NULL);
+    CREATE TABLE vector_claims (
+        key BIGINT PRIMARY KEY, holder TEXT NOT NULL, leased_until DOUBLE PRECISION NOT NULL
+    );
     CREATE TABLE pools (
         number INTEGER GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
         name TEXT NOT NULL UNIQUE,
