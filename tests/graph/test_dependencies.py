@@ -183,6 +183,9 @@ def test_the_commands_print_lists_trees_and_tests(shop):
     assert shop.run(
         "deps", "cart.py:Base", "-d", "in", "--depth", 2, "--format", "tree", cwd=inside
     ).stdout == ("Base  cart.py:2\n└─ Cart  cart.py:4\n   └─ Basket  cart.py:9\n")
+    assert shop.run("deps", "cart.py", cwd=inside).stdout == (
+        "__init__.py:1:1: used by cart.py:1: from shop import rate\n"
+    )
     assert shop.run("impact", "rate", "--tests").stdout == "tests/test_till.py\n"
     assert shop.run("deps", "shop/tax.py").returncode == 1
 

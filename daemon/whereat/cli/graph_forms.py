@@ -24,7 +24,12 @@ def _list_line(answer: Record, hit: Record, label: str = "") -> None:
 
 def hit_list(answer: Record) -> None:
     for hit in answer["results"]:
-        _list_line(answer, hit)
+        site = hit.get("site", hit)
+        if hit.get("kind") == "file" and site["path"] != hit["path"]:
+            # A file's first line says nothing of why it is listed.
+            _list_line(answer, {**hit, "text": site["text"]}, f"used by {place_of(answer, site)}")
+        else:
+            _list_line(answer, hit)
 
 
 def test_paths(answer: Record) -> None:
