@@ -1,6 +1,8 @@
 """Clocks, percentiles, memory and the table that the speed benchmarks print."""
 
 import contextlib
+import html
+import math
 import os
 import platform
 import subprocess
@@ -12,6 +14,7 @@ import numpy as np
 import psutil
 
 MIB = 1024 * 1024
+MEMORY_CAP = 4096 * MIB
 
 
 def seconds(work, *arguments, **options):
@@ -46,7 +49,7 @@ def resident_bytes(pid):
 
 
 class PeakMemory(threading.Thread):
-    """Samples `resident_bytes` five times a second, until the process ends."""
+    """Samples `resident_bytes` five times a second until the process ends, and kills it past a cap."""
 
     def __init__(self, pid):
         super().__init__(daemon=True)
@@ -57,6 +60,8 @@ class PeakMemory(threading.Thread):
         with contextlib.suppress(psutil.NoSuchProcess):
             while True:
                 self.peak = max(self.peak, resident_bytes(self.pid))
+                if self.peak > MEMORY_CAP:
+                    psutil.Process(self.pid).kill()
                 time.sleep(0.2)
 
 
@@ -81,3 +86,23 @@ class Report:
             self.ratios[name] = compared / at_most
             line = f"{line:<100}{'met' if compared <= at_most else 'MISSED':>7}: ≤ {at_most:.3g}"
         print(line, flush=True)
+
+    def chart(self):
+        """An SVG with a bar for each target: the figure as a multiple of it, on a log scale."""
+        target, doubling, bottom = 560, 52, 20 * len(self.ratios) + 12
+        parts = [f'<rect width="860" height="{bottom + 28}" fill="white"/>']
+        for row, (name, ratio) in enumerate(self.ratios.items()):
+            end, y = target + doubling * math.log2(min(max(ratio, 1 / 16), 32)), 20 * row + 22
+            colour = "#2a7f62" if ratio <= 1 else "#c4472f"
+            label_at = end + 6 if ratio > 1 else target + 6
+            parts += [
+                f'<text x="330" y="{y}" text-anchor="end">{html.escape(" ".join(name.split()))}</text>',
+                f'<path d="M{target} {y - 4}H{end:.0f}" stroke="{colour}" stroke-width="13"/>',
+                f'<text x="{label_at:.0f}" y="{y}">{ratio:.2f}</text>',
+            ]
+        parts.append(f'<path d="M{target} 6V{bottom}" stroke="black"/>')
+        parts.append(
+            f'<text x="{target}" y="{bottom + 16}" text-anchor="middle">better ← target → worse</text>'
+        )
+        head = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 860 {bottom + 28}" font-size="13"'
+        return "\n".join([head + ' font-family="sans-serif">', *parts, "</svg>\n"])

@@ -1,6 +1,6 @@
 """Speed, memory and disk on Django, and on Linux, beside ripgrep, ctags and semble in the same run.
 
-python -m tests.benchmarks.speed DJANGO [--semble PYTHON] [--linux FOLDER] [--json FILE]
+python -m tests.benchmarks.speed DJANGO [--semble PYTHON] [--linux FOLDER] [--chart FILE]
 """
 
 import argparse
@@ -210,7 +210,7 @@ def measure_django(report, repo, semble):
     text = index(repo, "text")
     memory = PeakMemory(repo.daemon.pid)
     report.add("first index, to the text tier", text, SEMBLE_FIRST, 0.6)
-    report.add("  for each MB", text / text_megabytes(repo))
+    report.add("text tier for each MB", text / text_megabytes(repo))
     report.add("first index, all vectors", text + index(repo, "all"), SEMBLE_FIRST, 8)
 
     time_queries(report, repo, names, asked)
@@ -258,7 +258,7 @@ def measure_linux(report, repo):
     repo.daemon.configure("vector_budget = 0")
     memory = PeakMemory(repo.daemon.pid)
     report.add("Linux: first index, to the text tier", text := index(repo, "text"))
-    report.add("Linux:   for each MB", text / text_megabytes(repo), "  for each MB", 1.5)
+    report.add("Linux: text tier for each MB", text / text_megabytes(repo), "text tier for each MB", 1.5)
     report.add("Linux: a vector for each file; trigrams", index(repo, "all"), "first index, all vectors", 15)
     measure_linux_queries(report, repo, names, asked, ripgrep)
     report.add("Linux: peak over all processes", memory.peak / MIB, at_most=2560, unit="MiB")
@@ -290,7 +290,7 @@ def main():
     parser.add_argument("django", help="a repository with Django 5.1 and 5.2 as the branches v5.1 and v5.2")
     parser.add_argument("--semble", metavar="PYTHON", help="a Python that has semble")
     parser.add_argument("--linux", metavar="FOLDER", help="the kernel's source, as a git repository")
-    parser.add_argument("--json", metavar="FILE", help="where to write each figure's share of its target")
+    parser.add_argument("--chart", metavar="FILE", help="where to draw the figures against their targets")
     options, report = parser.parse_args(), Report()
     model.fetch(model.ModelSettings())
     with tempfile.TemporaryDirectory() as scratch:
@@ -302,8 +302,8 @@ def main():
         if options.linux:
             with Daemon(f"{scratch}/linux-home", model=True) as daemon:
                 measure_linux(report, Repo(options.linux, daemon))
-    if options.json:
-        Path(options.json).write_text(json.dumps(report.ratios, indent=1))
+    if options.chart:
+        Path(options.chart).write_text(report.chart())
 
 
 if __name__ == "__main__":
