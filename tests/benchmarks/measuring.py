@@ -84,7 +84,7 @@ class Report:
             line += f"   {compared:.2f} × {against}"
         if at_most and compared is not None:
             self.ratios[name] = compared / at_most
-            line = f"{line:<100}{'met' if compared <= at_most else 'MISSED':>7}: ≤ {at_most:.3g}"
+            line = f"{line:<100}{'met' if compared <= at_most else 'MISSED':>7}: ≤ {round(at_most, 2):g}"
         print(line, flush=True)
 
     def chart(self):
