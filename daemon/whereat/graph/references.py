@@ -68,7 +68,7 @@ class Navigator:
     def references(
         self, target: Target, at_least: Certainty = Certainty.LIKELY, dispatch: bool = False
     ) -> list[Reference]:
-        """In the order of paths, definitions included.
+        """In the order of paths. The headers of the target and of its overrides have the role `definition`.
 
         `dispatch` adds what reaches the target without naming it: uses of the methods that it overrides
         are `likely` in every language, and a call of a type counts for its constructor.
@@ -163,7 +163,7 @@ class Navigator:
         for file, start, name, certainty in Search(self._project, target, dispatch).uses(self._check):
             code = self._project[file]
             line, column = code.position(start)
-            if (file, line, column) in defined:
+            if (file, line, column) in defined or start in code.headers:
                 yield Reference(file, line, column, name, certainty, "definition", start)
             elif start not in code.mentions:
                 yield Reference(file, line, column, name, certainty, _role(code, start, name), start)

@@ -75,7 +75,7 @@ def test_the_definition_is_included_on_request(shop):
 
 def test_says_how_many_less_certain_references_it_left_out(shop):
     found = shop.call("references", name="Order.check")
-    assert (found["total"], found["less_certain"]) == (0, 4)
+    assert (found["total"], found["less_certain"]) == (0, 2)
 
 
 def test_a_call_of_a_class_is_a_call_of_its_constructor(repo):

@@ -101,6 +101,20 @@ def test_a_c_variable_does_not_hide_its_type(check_references):
     """)
 
 
+def test_a_later_clause_is_no_call(check_references):
+    check_references(
+        """
+        #- a.ex
+        defmodule A do
+          def f(1), do: 1
+          def f(x), do: f(x - 1)
+        #               ^
+        end
+        """,
+        name="f",
+    )
+
+
 def test_lua_methods_of_a_table(check_references):
     check_references("""
         #- cart.lua

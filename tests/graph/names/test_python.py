@@ -99,7 +99,7 @@ def test_members_through_self_super_and_bases(check_references):
         #                      ^^^^
         class Own(Base):
             def save(self): super().save()
-        #       ????                ^^^^
+        #                           ^^^^
         class Other:
             def save(self): self.save()
     """)
@@ -237,7 +237,6 @@ def test_overrides_and_test_doubles_are_no_rivals(check_references):
             def lo$0ad(self): ...
         class Cached(Loader):
             def load(self): ...
-        #       ????
         def f(x): x.load()
         #           ~~~~
         #- tests/test_a.py

@@ -97,7 +97,6 @@ def test_a_call_through_an_interface_is_likely_for_its_implementations(check_ref
     check_references("""
         #- a.ts
         interface Shape { area(): number }
-        //                ~~~~
         class Square implements Shape { ar$0ea() { return 1 } }
         class Field { area() {} }
         const f = (s: Shape, g: Field) => s.area() + g.area();

@@ -124,6 +124,12 @@ class Code(Tables):
         return {*renamings, *starts[(kinds == Link.QUOTED) | (kinds == Link.EXPORT)].tolist()}
 
     @cached_property
+    def headers(self) -> set[int]:
+        """The names that define or declare a function or a type."""
+        starts, *_, kinds = self.facts.links
+        return set(starts[kinds >= Link.DEFINITION].tolist())
+
+    @cached_property
     def wildcards(self) -> list[Import]:
         return [each for each in self.facts.imports if each.name == "*"]
 
