@@ -121,6 +121,14 @@ def test_a_hit_marks_its_words_and_explains_its_score(shop):
     assert hit["explain"]["chunk_words"] > 0
 
 
+def test_a_file_with_no_vector_yet_is_not_taken_for_a_bad_match(shop):
+    with shop.daemon.connect() as editor:
+        text = "def redeem_voucher(code):\n    return code.discount\n"
+        editor.notify("buffer", {"root": str(shop.path), "path": "shop/checkout.py", "text": text})
+        answer = editor.call("search", {"root": str(shop.path), "query": "redeem a voucher"})
+    assert answer["results"][0]["name"] == "redeem_voucher"
+
+
 def test_rank_fusion_adds_reciprocal_ranks(shop):
     assert shop.hits("search", query="value added tax", fusion="rrf")[0]["score"] == pytest.approx(2 / 61)
 
@@ -203,14 +211,15 @@ def test_calibration_separates_its_probes(notes):
 def test_a_calibration_is_stored_and_follows_the_corpus(new_daemon, new_repo):
     repo = new_repo(SHOP, new_daemon())
 
-    def calibrated_for(chunks):
+    def calibrated():
+        chunks = repo.call("index", wait="text")["chunks"]
         repo.call("search", query="tax", cut="calibrated")
         files = repo.daemon.home.rglob("*.db*")
         return any(f'"chunks":{chunks},'.encode() in file.read_bytes() for file in files)
 
-    wait_until(lambda: calibrated_for(7))
+    wait_until(calibrated)
     repo.write({f"note{n}.md": f"Note number {n}" for n in range(5)})
-    wait_until(lambda: calibrated_for(12))
+    wait_until(calibrated)
 
 
 def test_several_roots_are_merged_by_relevance(shop, notes):

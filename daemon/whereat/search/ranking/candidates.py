@@ -93,7 +93,7 @@ class Matches:
         return added_up([each[0] for each in found], [each[1] for each in found], len(self.corpus.allowed))
 
     def spelled_out(self) -> Floats:
-        """For a query that is one name and no plain word: 1 for each file that defines it, less for a value."""
+        """If the query is one name and no plain word: 1 for each file that defines it, less for a value."""
         found = np.zeros(len(self.corpus.allowed))
         name = self.query.names[0] if self.query.is_name and self.query.names else ""
         if name and not (name.isalpha() and name.islower()):

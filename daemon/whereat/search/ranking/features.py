@@ -74,15 +74,17 @@ def _by_words(found: Candidates) -> Signals:
 
 def _by_meaning(found: Candidates, with_words: bool) -> Signals:
     cosines, known = np.maximum(found.cosines, 0), found.vector_counts > 0
-    usual = found.total(cosines) / np.maximum(found.vector_counts, 1)
-    # With no vector yet, a chunk is taken to be like its file, and a file like an average candidate.
-    usual[~known] = found.best(cosines)[known].mean()
-    cosines = np.where(found.embedded, cosines, np.repeat(usual, found.counts))
-    signals = {
-        "chunk_meaning": found.best(cosines),
-        "file_meaning": np.where(known, usual, usual[known].mean()),
-        "opening_meaning": np.where(known, cosines[found.first], cosines[found.first][known].mean()),
-    }
+    by_words = relative(found.best(found.bm25))
+
+    def guessed(values: Floats) -> Floats:
+        """A file with no vector yet lies between the average and the best, as far as its words match."""
+        mean = values[known].mean()
+        return values if known.all() else np.where(known, values, mean + (values.max() - mean) * by_words)
+
+    best = guessed(found.best(cosines))
+    mean = guessed(found.total(cosines) / np.maximum(found.vector_counts, 1))
+    signals = {"chunk_meaning": best, "file_meaning": mean, "opening_meaning": guessed(cosines[found.first])}
+    cosines = np.where(found.embedded, cosines, np.repeat(np.where(known, mean, best), found.counts))
     if with_words:
         signals["words_and_meaning"] = found.best(relative(cosines) + relative(found.bm25))
     return {name: relative(values) for name, values in signals.items()}
