@@ -175,7 +175,7 @@ def test_beside_typescripts_server_nothing_is_doubled_and_ours_is_a_command_away
     code.command("Whereat: Find references")
     expect(code.peek).to_contain_text("(2)")
     code.open("cart.py", 6, 42)
-    expect(outline.first).to_have_text("Basket")
+    expect(outline.first).to_contain_text("Basket")
     code.command("Show or Focus Hover")
     expect(hover).to_contain_text("goes to the state")
     code.command("Peek Call Hierarchy")

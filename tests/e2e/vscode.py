@@ -31,6 +31,7 @@ _SETTINGS = {
     "files.autoSave": "off",
     "git.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
+    "telemetry.telemetryLevel": "off",
     "typescript.disableAutomaticTypeAcquisition": True,
     "workbench.colorTheme": "Dark Modern",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -110,7 +111,7 @@ class Window:
                 self.rows.filter(has_text=label).first.click(timeout=_ATTEMPT_MS)
                 return True
 
-        wait_until(attempt)
+        wait_until(attempt, PATIENT_MS / 1000)
 
     def command(self, title):
         self.run(">" + title, title)

@@ -17,7 +17,7 @@ export function provideRevisions(server: Server): vscode.Disposable {
     vscode.window.registerFileDecorationProvider({
       provideFileDecoration: ({ scheme, authority }) =>
         scheme === SCHEME
-          ? { badge: "@", tooltip: `Read-only, at ${authority}`, color: new vscode.ThemeColor("textLink.foreground") }
+          ? new vscode.FileDecoration("@", `Read-only, at ${authority}`, new vscode.ThemeColor("textLink.foreground"))
           : undefined,
     }),
   );

@@ -2,13 +2,15 @@
  * Keeps whereat out of the way of a language's own server.
  *
  * VS Code does not tell who provides what. So a language counts as served once an outline of one of its
- * documents has more in it than we gave.
+ * documents has a symbol that is not ours.
  */
 import * as vscode from "vscode";
 import type { DocumentSelector, LanguageClient, Middleware } from "vscode-languageclient/node";
 import { settings } from "./program";
 import type { Disabled } from "./protocol";
 
+// A zero-width space: the detail that tells our symbols from others' in a merged outline.
+const OURS = "\u200b";
 const YIELDED = ["documentSymbol", "hover", "definition", "references", "implementation"] as const;
 const HIERARCHIES = ["prepareCallHierarchy", "prepareTypeHierarchy"] as const;
 type Method = `textDocument/${(typeof YIELDED | typeof HIERARCHIES)[number]}`;
@@ -17,13 +19,11 @@ export class Yielding {
   private client: LanguageClient | undefined;
   private listener: vscode.Disposable | undefined;
   private readonly served = new Set<string>();
-  private readonly ourOutlineLengths = new WeakMap<vscode.TextDocument, number>();
 
   readonly middleware: Middleware = {
     provideDocumentSymbols: async (document, token, next) => {
       const symbols = await next(document, token);
-      if (token.isCancellationRequested) return null;
-      this.ourOutlineLengths.set(document, symbols?.length ?? 0);
+      for (const symbol of symbols ?? []) Object.assign(symbol, { detail: OURS });
       // Not awaited: the outline that it reads is the one that waits for this answer.
       void this.isServed(document);
       return symbols;
@@ -67,9 +67,9 @@ export class Yielding {
     if (!settings().get("yieldToOtherServers")) return false;
     if (!this.served.has(document.languageId)) {
       const outline = await vscode.commands
-        .executeCommand<unknown[] | undefined>("vscode.executeDocumentSymbolProvider", document.uri)
+        .executeCommand<vscode.DocumentSymbol[] | undefined>("vscode.executeDocumentSymbolProvider", document.uri)
         .then(undefined, () => undefined);
-      if ((outline?.length ?? 0) <= (this.ourOutlineLengths.get(document) ?? 0)) return false;
+      if (!outline?.some((symbol) => symbol.detail !== OURS)) return false;
       this.served.add(document.languageId);
       void this.apply();
     }
