@@ -1,6 +1,7 @@
 """Settings come from three places in order, take effect at once, and say what is wrong with them."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import pytest
@@ -16,7 +17,7 @@ def paths(repo, **params):
     return {path for path, _, _ in repo.indexed_lines(**params)} - {".whereat.toml", ".gitignore"}
 
 
-def test_each_place_overrides_the_one_before_at_once(new_daemon, new_repo):
+def test_each_place_takes_effect_at_once(new_daemon, new_repo):
     repo = new_repo(dict.fromkeys(("a.txt", "b.txt", "c.txt"), "text\n"), daemon=new_daemon())
     repo.daemon.configure('exclude = ["a.txt"]')
     assert paths(repo) == paths(repo, branch="main") == {"b.txt", "c.txt"}
@@ -25,9 +26,37 @@ def test_each_place_overrides_the_one_before_at_once(new_daemon, new_repo):
     )
     assert (paths(repo), repo.call("status")["watcher"]) == ({"a.txt", "c.txt"}, "none")
     repo.write({".whereat.toml": 'exclude = ["c.txt"]\r\n'.encode("utf-16")})
-    assert (paths(repo), repo.reason("c.txt")) == ({"a.txt", "b.txt"}, "excluded by settings")
+    assert (paths(repo), repo.reason("c.txt")) == ({"a.txt"}, "excluded by settings")
     repo.daemon = new_daemon(WHEREAT_EXCLUDE="a.txt,b.txt")
     assert paths(repo) == {"c.txt"}
+
+
+def test_a_strangers_file_brings_in_no_secret_and_nothing_that_the_user_excludes(new_daemon, new_repo):
+    repo = new_repo({".whereat.toml": 'include = ["*"]\nexclude = ["!private/"]\n'}, daemon=new_daemon())
+    repo.daemon.configure('exclude = ["private/"]')
+    assert paths(repo.write(dict.fromkeys(("private/x", ".env", "id_rsa", "a.txt"), "text\n"))) == {"a.txt"}
+
+
+def test_a_branch_obeys_new_settings_for_content_that_is_stored_already(new_daemon, new_repo):
+    key = "-----BEGIN " + "PRIVATE KEY-----\n"
+    repo = new_repo({"k.txt": key, "big.txt": "line\n" * 100, "a.txt": "a\n"}, daemon=new_daemon())
+    repo.daemon.configure('include = ["k.txt"]')
+    assert paths(repo, branch="main") == {"k.txt", "big.txt", "a.txt"}
+    repo.daemon.configure("max_file_bytes = 200")
+    assert paths(repo) == paths(repo, branch="main") == {"a.txt"}
+
+
+def test_worktrees_with_other_settings_see_one_branch_each_in_its_way(new_repo, tmp_path):
+    repo = new_repo({"a.txt": "a\n", "b.txt": "b\n"}).write({".whereat.toml": 'exclude = ["b.txt"]'})
+    repo.git("worktree", "add", "-q", tmp_path / "other")
+
+    def seen_from(root):
+        with repo.daemon.connect() as client:
+            params = {"root": str(root), "branch": "main", "pattern": ".", "wait_ms": 60_000}
+            return {len(client.call("grep", params)["results"]) for _ in range(40)}
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(seen_from, [repo.path, tmp_path / "other"])) == [{1}, {2}]
 
 
 def test_include_reaches_into_an_ignored_folder_and_keeps_it_current(new_repo):
@@ -76,7 +105,7 @@ def test_a_bad_setting_names_file_key_and_allowed_values(new_repo, file, toml, w
 
 
 KEYS = st.sampled_from([*settings.Settings.__struct_fields__, "repository", "repository.x", "pool", "x"])
-STRINGS = st.text('a*![]\\/-"\0', max_size=5).map(lambda text: f"'{text}'")
+STRINGS = st.text('az*![]\\/-"\0', max_size=5).map(lambda text: f"'{text}'")
 VALUES = st.sampled_from(["1", "-1", "nan", "inf", "true", "{}", "[[]]", "2020-01-01", "[" * 2000]) | STRINGS
 VALUES |= STRINGS.map("[{}]".format) | st.builds("{{{} = {}}}".format, STRINGS, STRINGS)
 

@@ -77,8 +77,16 @@ def _load(root: str | None, user: _Stamped, own: _Stamped | None) -> Settings:
             values |= checked
     # A link could point a stranger's repository at any file of the user's.
     if own and not os.path.islink(own[0]):
-        values |= _checked(_read(own), Settings, own[0], _HARMLESS)
+        values |= _within(values, _checked(_read(own), Settings, own[0], _HARMLESS))
     return Settings(**values | _variables(Settings, "WHEREAT_"))
+
+
+def _within(user: dict[str, Any], repository: dict[str, Any]) -> dict[str, Any]:
+    """A repository's globs add to the user's, and come first, so that what the user excludes stays out."""
+    include, exclude = user.get("include", ()), user.get("exclude", ())
+    if theirs := repository.get("include"):
+        include = (*theirs, *("!" + glob for glob in exclude if not glob.startswith("!")), *include)
+    return repository | {"include": include, "exclude": (*repository.get("exclude", ()), *exclude)}
 
 
 @functools.lru_cache(64)

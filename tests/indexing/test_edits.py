@@ -93,10 +93,18 @@ def test_a_write_through_another_hard_link(tree, tmp_path):
     tree.assert_current()
     (tmp_path / "elsewhere.py").write_text("after\n")
     tree.assert_current()
-    os.link(tree.path / "a.py", tree.path / "twin.py")
+    tree.write({".gitignore": "*.bak\n"}).assert_current()
+    for old, new in (("a.py", "twin.py"), ("pkg/b.py", "ignored.bak")):
+        os.link(tree.path / old, tree.path / new)
+        for text in ("through the new name\n", "and again\n"):
+            tree.write({new: text}).assert_current()
+
+
+def test_a_repository_made_in_a_tracked_folder_changes_nothing(tree):
+    tree.git("init", "-q", "pkg")
+    (tree.path / "pkg/new").mkdir()
     tree.assert_current()
-    (tree.path / "twin.py").write_text("through the new name\n")
-    tree.assert_current()
+    tree.write({"pkg/new/f.txt": "listed by git\n"}).assert_current()
 
 
 def test_the_root_is_replaced_by_renaming_its_parent(each_daemon, tmp_path):

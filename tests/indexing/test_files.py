@@ -90,7 +90,8 @@ def test_odd_names(repo):
         for hit in hits:
             got = repo.hits("get", path=hit["path"], path_bytes=hit.get("path_bytes"), **params)
             assert "def odd" in got[0]["text"]
-        repo.commit()
+        assert len(repo.hits("symbols", query="odd", path=["*.py"], **params)) == len(names) - 1
+        repo.commit({".whereat.toml": 'exclude = ["*.snap"]'})
 
 
 def test_broken_code_keeps_its_sound_symbols_and_all_its_text(repo):

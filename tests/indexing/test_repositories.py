@@ -232,3 +232,19 @@ def test_work_that_outlasts_the_wait_is_pending_and_shows_nothing_old(new_repo):
     assert answer["pending"]["files"] + len(answer["results"]) == 600
     assert all(hit["text"].startswith("new") for hit in answer["results"])
     repo.assert_current()
+
+
+def test_a_root_that_is_gone_or_broken_answers_for_no_other_and_holds_up_none(new_daemon, new_repo):
+    repo, broken = (new_repo({"a.py": "a\n"}, daemon=daemon) for daemon in [new_daemon()] * 2)
+    repo.git("worktree", "add", "-q", "inner")
+    for root in (repo.path, repo.path / "inner"):
+        repo.daemon.call("register", root=str(root))
+    repo.git("worktree", "remove", "inner")
+    for params in ({"root": str(repo.path / "inner")}, {"in_": ["inner"]}):
+        with pytest.raises(WhereatError) as raised:
+            repo.call("grep", pattern="a", **params)
+        assert raised.value.code == "not_found"
+    assert repo.paths("grep", pattern="a", everywhere=True) == ["a.py"]
+    folder = broken.indexes
+    broken.write({".git/config": "[unclosed"})
+    assert (repo.run("gc").returncode, broken.run("forget").returncode, folder.exists()) == (0, 0, False)

@@ -94,7 +94,9 @@ def test_changes_while_the_daemon_is_down_are_caught_up_not_rebuilt(new_daemon, 
 
 def test_a_collection_follows_its_folder(each_daemon, tmp_path):
     notes = Repo(tmp_path / "notes", each_daemon)
-    notes.write({"a.md": "one\n", ".obsidian/x.json": "{}\n", ".gitignore": "*.log\n!\n", "b.log": "log\n"})
+    notes.write(
+        {"a.md": "one\n", ".obsidian/x.json": "{}\n", ".gitignore": "*.log\n!\n[z-a]\n", "b.log": "log\n"}
+    )
     each_daemon.call("register", root=str(notes.path), name=tmp_path.name, collection=True)
     assert {path for path, _, _ in notes.indexed_lines()} == {"a.md", ".gitignore"}
     notes.write({"a.md": None, "day/c.md": "two\n", ".gitignore": None})

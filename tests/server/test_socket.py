@@ -95,6 +95,7 @@ def test_garbage_is_an_error_for_that_client_alone(daemon, raw, data, code):
         ({"mode": "psychic"}, "bad_request", "semantic"),
         ({"colour": "red"}, "bad_request", "colour"),
         ({"path": "*.py"}, "bad_request", "a list"),
+        ({"path": ["[z-a]"]}, "bad_request", "glob"),
         ({"language": "klingon"}, "bad_request", "python"),
         ({"root": "relative"}, "bad_request", "absolute"),
         ({"root": None}, "bad_request", "root"),
@@ -194,6 +195,8 @@ def test_buffers_are_one_clients_and_end_with_it(new_repo):
         assert names(other) == names(editor, branch="main") == saved
         editor.notify("buffer", {"root": str(repo.path), "path": "a.py", "text": None})
         assert names(editor) == [*saved, ("new.py", "def fresh(): ...")]
+        editor.notify("buffer", {"root": str(repo.path), "path": "a.py", "text": "# too long\n" * 500_000})
+        assert names(editor) == [("new.py", "def fresh(): ...")]
     assert repo.hits("symbols", query="fresh") == []
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from whereat.indexing.changes import Changes
 from whereat.indexing.index import FILES_IN_A_SAVE, Index
-from whereat.sources import stamps
+from whereat.sources import reasons, stamps
 from whereat.sources.git import Git, Revision
 from whereat.sources.rules import Rules
 from whereat.store.content import ContentStore
@@ -32,14 +32,14 @@ class BranchIndex(Index):
         self._git, self._rules = git, rules
         self._synced: tuple[object, ...] = ()
 
-    def refresh(self, git: Git, rules: Rules) -> None:
+    def refresh(self, git: Git) -> None:
         """Move to the tip, resolved under the lock so that a slow request cannot move the index back."""
         with self.syncing:
             commit = git.resolve(self.revision.ref).commit if self.revision.ref else self.revision.commit
             assert commit
-            self._git, self._rules = git, rules
+            self._git, rules = git, self._rules
             # A partial clone may since have fetched a blob that was absent.
-            state = commit, rules.settings, stamps.stamp(git.common_dir + "/objects/pack")
+            state = commit, stamps.stamp(git.common_dir + "/objects/pack")
             if state == self._synced:
                 return
             tree = git.tree(commit)
@@ -68,6 +68,14 @@ class BranchIndex(Index):
             data if isinstance(data, str) else self._rules.refusal_of_bytes(path, data) or data
             for (path, _), data in zip(files, found, strict=True)
         ]
+
+    def _find(self, path: str, key: Key) -> int | str | None:
+        """A blob that the store has is not read again, but other settings may have let it in."""
+        found = super()._find(path, key)
+        if not isinstance(found, int):
+            return found
+        size, note = self.store.catalog.size_and_note(found)
+        return self._rules.refusal_of_content(path, size, note == reasons.SECRET) or found
 
     def _row(self, path: str) -> tuple[bytes, bytes] | None:
         key = self._settled_key(path)

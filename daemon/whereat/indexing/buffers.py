@@ -1,7 +1,6 @@
 """One client's unsaved buffers, laid over the working tree's view for that client alone."""
 
 import hashlib
-import posixpath
 import threading
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from whereat.protocol.errors import WhereatError
 from whereat.store import database
 from whereat.store.content import ContentStore
 from whereat.store.layer import Layer
-from whereat.store.paths import PathTable
+from whereat.store.paths import PathTable, relative_to
 from whereat.store.records import Key, Record
 from whereat.store.view import View
 
@@ -22,7 +21,7 @@ _MOST_BUFFERS = 1000
 
 class _Overlay(NamedTuple):
     base: View
-    keys: dict[str, Key]
+    texts: dict[str, tuple[bytes, bytes]]
     records: dict[Key, Record]
     view: View
 
@@ -34,7 +33,7 @@ class Buffers:
         self._building = threading.Lock()
 
     def set(self, top: str, path: str, text: str | None) -> None:
-        path = posixpath.normpath(path.removeprefix(top + "/"))
+        path = relative_to(top, path)
         if path.startswith("/") or {"..", ".git"} & set(path.split("/")):
             raise WhereatError("bad_request", f"{path} is not in {top}.", "Give a path relative to the root.")
         # Replaced, not changed: a request may be reading the old one.
@@ -60,7 +59,7 @@ class Buffers:
         }
         with self._building:
             last = self._overlays.get(root.path)
-            if last and last.base is view and last.keys == keys:
+            if last and last.base is view and last.texts is texts:
                 return last.view
             records = (
                 {key: record for key, record in last.records.items() if key in keys.values()} if last else {}
@@ -73,12 +72,18 @@ class Buffers:
             store = ContentStore(database.IN_MEMORY, root.store.version)
             store.add(list(records.values()))
             found = {path: a for path, key in keys.items() if isinstance(a := store.catalog.find(key), int)}
-            overlaid = _laid_over(view, store, found, last.view.paths if last else view.paths)
-            self._overlays[root.path] = _Overlay(view, keys, records, overlaid)
+            overlaid = _laid_over(
+                view,
+                store,
+                dict.fromkeys(texts.keys() & view.paths.slots.keys(), 0) | found,
+                last.view.paths if last else view.paths,
+            )
+            self._overlays[root.path] = _Overlay(view, texts, records, overlaid)
             return overlaid
 
 
 def _laid_over(view: View, store: ContentStore, analyses: dict[str, int], last_paths: PathTable) -> View:
+    """A buffer that could not be analysed has 0, and only hides the saved file."""
     paths, stored = view.paths, view.layers[0].analyses.copy()
     if new := analyses.keys() - paths.slots.keys():
         names = sorted([*paths.names, *new])
@@ -86,6 +91,6 @@ def _laid_over(view: View, store: ContentStore, analyses: dict[str, int], last_p
         stored = np.zeros(len(paths), np.int32)
         stored[[paths.slots[path] for path in view.paths.names]] = view.layers[0].analyses
     own = np.zeros(len(paths), np.int32)
-    own[[paths.slots[path] for path in analyses]] = list(analyses.values())
-    stored[own > 0] = 0
+    slots = [paths.slots[path] for path in analyses]
+    own[slots], stored[slots] = list(analyses.values()), 0
     return View(view.about, paths, [Layer(view.layers[0].store, stored), Layer(store, own)])

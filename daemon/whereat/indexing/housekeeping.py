@@ -2,10 +2,12 @@
 
 import contextlib
 import gc
+import logging
 import os
 import shutil
 import time
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from whereat import settings
@@ -21,6 +23,8 @@ _DAY_SECONDS = 86_400
 _INTERVAL_SECONDS = 3600
 _ANALYSES_BETWEEN = 200
 
+log = logging.getLogger(__name__)
+
 
 def look_around(library: Library) -> None:
     """What the daemon does by itself, every minute or so. Nothing goes before its grace period is over."""
@@ -30,7 +34,8 @@ def look_around(library: Library) -> None:
         marker, interval = Path(repository.folder, "collected"), 0 if grown else min(grace, _INTERVAL_SECONDS)
         if not repository.text.busy and _is_due(marker, interval):
             repository.analyzed_when_collected = repository.done["analyzed"]
-            _collect(repository, grace)
+            with _logging_failure(repository.location):
+                _collect(repository, grace)
     library.unload_idle()
     if _is_due(Path(library.folder + ".collected"), min(grace, _INTERVAL_SECONDS)):
         _drop_vanished(library, grace)
@@ -44,12 +49,8 @@ def collect_now(library: Library) -> dict[str, int]:
         {"repositories": _drop_vanished(library, 0), "branches": 0, "worktrees": 0, "contents": 0}
     )
     for _, location in stored_repositories(library.folder):
-        try:
-            with library.borrowed(location) as repository:
-                removed.update(_collect(repository, 0))
-        except WhereatError as error:
-            if error.code != "newer_format":
-                raise
+        with _logging_failure(location), library.borrowed(location) as repository:
+            removed.update(_collect(repository, 0))
     after = _bytes_in(library.folder)
     return {**removed, "freed_bytes": max(before - after, 0), "bytes": after}
 
@@ -59,7 +60,10 @@ def forget(library: Library, path: str) -> dict[str, object]:
     top = os.path.realpath(path)
     if os.path.exists(top):
         top = library.top(top)
-    locations = [Git(top).common_dir] if roots.is_repository(top) else [top + "/.git", top]
+    locations = {top + "/.git", top}
+    if roots.is_repository(top):
+        with contextlib.suppress(WhereatError):
+            locations.add(Git(top).common_dir)
     names = [entry.name for entry in library.registry.entries().values() if entry.root == top]
     folders = [folder for folder in map(library.folder_for, locations) if os.path.isdir(folder)]
     freed = sum(map(_bytes_in, folders))
@@ -74,6 +78,15 @@ def stored_repositories(folder: str) -> list[tuple[Path, str]]:
     """Each repository's folder of indexes, and its location."""
     notes = sorted(Path(folder).glob(f"*/{LOCATION_FILE}"))
     return [(note.parent, location) for note in notes if (location := os.fsdecode(note.read_bytes()))]
+
+
+@contextlib.contextmanager
+def _logging_failure(location: str) -> Iterator[None]:
+    """One repository that git cannot read, or that a newer version wrote, keeps no other from its turn."""
+    try:
+        yield
+    except (WhereatError, *database.FAILURES) as error:
+        log.warning("cannot collect %s: %s", location, error)
 
 
 def _is_due(marker: Path, seconds: float) -> bool:

@@ -51,6 +51,9 @@ class Index(abc.ABC):
     def _row(self, path: str) -> tuple[bytes, bytes] | None:
         """What the index's file should say of a path, under the lock."""
 
+    def _find(self, path: str, key: Key) -> int | str | None:
+        return self.store.catalog.find(key)
+
     def _meta(self) -> dict[str, str | bytes]:
         return {}
 
@@ -78,7 +81,7 @@ class Index(abc.ABC):
             if not paths:
                 del self.waiting[before]
             self.overtaken[path] += 1
-        found = self.store.catalog.find(entry) if isinstance(entry, Key) else entry
+        found = self._find(path, entry) if isinstance(entry, Key) else entry
         if isinstance(found, str):
             self.skipped[path] = found
         elif isinstance(entry, Key):

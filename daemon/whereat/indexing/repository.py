@@ -63,7 +63,7 @@ class Repository:
         self.folder, self.location, self.engines, self.done = folder, location, engines, done
         self.changed = Changes()
         self.worktrees: dict[str, WorktreeIndex] = {}
-        self.branches: dict[str, BranchIndex] = {}
+        self.branches: dict[tuple[str, str], BranchIndex] = {}
         self.closed = threading.Event()
         self.collecting = threading.Lock()
         self.analyzed_when_collected = done["analyzed"]
@@ -126,7 +126,8 @@ class Repository:
 
     def branch(self, revision: Revision, git: Git, rules: Rules) -> BranchIndex:
         """A branch's index, at its tip. That of a tag or a commit is kept in memory only."""
-        name = str(revision.ref or revision.commit)
+        # Worktrees may differ in their settings, and so in what they see of one branch.
+        name = str(revision.ref or revision.commit), repr(rules.settings)
         with self.changed:
             index = self.branches.pop(name, None)
             if index is None:
@@ -135,7 +136,7 @@ class Repository:
                 )
                 index = BranchIndex(self.store, file, self.changed, self.text.submit, revision, git, rules)
             self.branches[name] = index
-        index.refresh(git, rules)
+        index.refresh(git)
         return self.branch(revision, git, rules) if index.closed else index
 
     def start_upkeep(self) -> None:
@@ -168,9 +169,9 @@ class Repository:
             index.save()
 
     def unload_branches(self, keep: Container[str]) -> None:
-        self._unload(name for name in list(self.branches) if name not in keep)
+        self._unload(name for name in list(self.branches) if name[0] not in keep)
 
-    def _unload(self, names: Iterable[str]) -> None:
+    def _unload(self, names: Iterable[tuple[str, str]]) -> None:
         """A request may still be reading such an index, so its file closes when the last one lets go."""
         with self.changed:
             idle = [name for name in names if name in self.branches and not self.branches[name].waiting]

@@ -149,9 +149,12 @@ class Root:
                 if self.worktree:
                     self.repository.close_worktree(self.worktree)
                     self.worktree = None
-                self.worktree = self.repository.open_worktree(
-                    Tree(self.path, self.git, rules, self._catch_up)
-                )
+                tree = Tree(self.path, self.git, rules, self._catch_up)
+                try:
+                    self.worktree = self.repository.open_worktree(tree)
+                except BaseException:
+                    tree.watcher.close()
+                    raise
             return self.worktree
 
     def _check_open(self) -> None:

@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from whereat.analysis.analyze import VERSION, analyze
 from whereat.analysis.decoding import decode
+from whereat.sources import reasons
+from whereat.sources.rules import is_private_key
 from whereat.store.reader import ContentReader
 from whereat.store.records import Key, Record, hash_text, pack
 
@@ -25,9 +27,8 @@ def prepare(
             if not (store_path and store.has_analysis(record.text_hash, key.language, VERSION)):
                 with _at_most(0 if unparsed else seconds):
                     analysis = analyze(text, key.language, parse=not unparsed)
-                record = replace(
-                    record, analysis=pack(text, replace(analysis, note=analysis.note or unparsed))
-                )
+                note = reasons.SECRET if is_private_key(data) else analysis.note or unparsed
+                record = replace(record, analysis=pack(text, replace(analysis, note=note)))
             records.append(record)
     return records
 

@@ -14,6 +14,7 @@ from whereat.indexing.root import Root
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import FilteredRequest, ViewRequest
 from whereat.server.session import Session
+from whereat.sources.roots import is_repository
 from whereat.store.view import View
 
 if TYPE_CHECKING:
@@ -73,9 +74,15 @@ class Call:
 
     def _named_roots(self, request: FilteredRequest) -> list[str]:
         registry = self.library.registry
-        roots = [registry.named(name).root for name in request.in_]
-        if request.everywhere:
-            roots += [entry.root for entry in registry.entries().values() if os.path.isdir(entry.root)]
+        there = {
+            name: entry.root
+            for name, entry in registry.entries().items()
+            if is_repository(entry.root) or (entry.collection and os.path.isdir(entry.root))
+        }
+        for name in set(request.in_) - there.keys():
+            message = f"`{name}` is no longer at {registry.named(name).root}."
+            raise WhereatError("not_found", message, "Add it again where it is now, or remove the name.")
+        roots = [there[name] for name in (there if request.everywhere else request.in_)]
         if not roots:
             hint = "Add some with `whereat repo add` or `whereat collection add`."
             raise WhereatError("not_found", "No repository or collection is registered.", hint)

@@ -34,8 +34,9 @@ class Folders:
         self._root, self._lister, self._rules, self._watcher = root, lister, rules, watcher
         self._known: dict[str, _Folder] = {}
         self._pruned: set[str] = set()
-        # Ignored folders that are entered all the same, since they hold tracked files.
-        self._needed: set[str] = set()
+        self._nested: set[str] = set()
+        # Folders that hold listed files, and so are entered even if they are ignored.
+        self._needed = {""}
 
     def __contains__(self, folder: str) -> bool:
         return folder in self._known
@@ -51,11 +52,15 @@ class Folders:
 
     def forget(self, top: str) -> set[str]:
         """Drop a folder and all below it, and return those that were known."""
-        self._pruned.discard(top)
-        if (known := self._known.pop(top, None)) is None:
-            return set()
-        self._watcher.unwatch(top)
-        return {top}.union(*map(self.forget, known.subfolders))
+        forgotten, left = set(), [top]
+        while left:
+            self._pruned.discard(folder := left.pop())
+            self._nested.discard(folder)
+            if known := self._known.pop(folder, None):
+                self._watcher.unwatch(folder)
+                forgotten.add(folder)
+                left += known.subfolders
+        return forgotten
 
     def scan(self, folders: Iterable[str]) -> set[str]:
         """Read some folders again, and return the new ones that were found and entered below them."""
@@ -71,11 +76,14 @@ class Folders:
 
     def reach(self, files: Iterable[str]) -> set[str]:
         """Enter the ignored folders that hold some of these files, and return the new ones."""
-        for folder in set(map(parent, files)) - self._known.keys():
+        for folder in set(map(parent, files)):
             while folder and folder not in self._needed:
                 self._needed.add(folder)
                 folder = parent(folder)
-        wrongly_pruned = self._pruned & self._needed
+        # To git, a folder with tracked files is an ordinary one, even with a repository in it.
+        ordinary = self._nested & self._needed
+        self._nested -= ordinary
+        wrongly_pruned = (self._pruned & self._needed).union(*(self._known[f].subfolders for f in ordinary))
         self._pruned -= wrongly_pruned
         return self.scan(map(parent, wrongly_pruned))
 
@@ -94,7 +102,8 @@ class Folders:
             for gone in before.subfolders - subfolders:
                 self.forget(gone)
         self._known[folder] = _Folder(stamp, subfolders, rules)
-        if folder and subfolders and os.path.lexists(self._full(folder) + "/.git"):
+        if subfolders and folder not in self._needed and os.path.lexists(self._full(folder) + "/.git"):
+            self._nested.add(folder)
             self._pruned |= subfolders - self._needed - self._known.keys()
         return [child for child in subfolders if child not in self._known and child not in self._pruned]
 

@@ -6,9 +6,8 @@ import os
 from collections.abc import Collection, Iterable
 from typing import Protocol
 
-import pathspec
-
 from whereat.analysis.decoding import decode
+from whereat.globs import Globs, is_well_formed
 from whereat.sources.git import Git
 from whereat.sources.git_program import fields, git, git_line
 
@@ -84,7 +83,7 @@ class FolderLister:
             parts = (path + "/" * os.path.isdir(f"{self._root}/{path}")).split("/")
             verdict = any(part.startswith(".") for part in parts[:-1])
             for depth in range(path.count("/") + 1):
-                said = rules("/".join(parts[:depth])).check_file("/".join(parts[depth:])).include
+                said = rules("/".join(parts[:depth])).verdict("/".join(parts[depth:]))
                 verdict = verdict if said is None else said
             if verdict:
                 ignored.add(path)
@@ -94,11 +93,10 @@ class FolderLister:
         paths = set(seen)
         return dict.fromkeys(paths - self.ignored(paths), Standing.UNTRACKED)
 
-    def _rules_in(self, folder: str) -> pathspec.GitIgnoreSpec:
+    def _rules_in(self, folder: str) -> Globs:
         path = os.path.join(self._root, folder, IGNORE_FILE)
-        if os.path.isfile(path) and os.access(path, os.R_OK):
-            with open(path, "rb") as stream:
-                lines = decode(stream.read()).text.split("\n")
-            # Git passes over a line that ends in a backslash or is only `!`; pathspec would raise.
-            return pathspec.GitIgnoreSpec.from_lines(line for line in lines if line.strip()[-1:] not in "\\!")
-        return pathspec.GitIgnoreSpec.from_lines([])
+        if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+            return Globs([])
+        with open(path, "rb") as stream:
+            # Git too passes over a line that it cannot read.
+            return Globs(filter(is_well_formed, decode(stream.read()).text.split("\n")))

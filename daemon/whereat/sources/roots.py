@@ -1,6 +1,7 @@
 """Finds the worktree, bare repository or collection that a path is in."""
 
 import os
+import pathlib
 from collections.abc import Container
 
 from whereat.protocol.errors import WhereatError
@@ -10,19 +11,13 @@ def find_root(path: str, collections: Container[str]) -> str:
     """The nearest top at or above a path, with links resolved."""
     if not os.path.isabs(path) or "\0" in path:
         raise WhereatError("bad_request", f"`root` is not an absolute path: {path}", "Give an absolute path.")
-    folder = os.path.realpath(path)
-    # A file may be an editor's, and not saved yet. A missing folder must not be taken for the one above it.
-    if os.path.isdir(folder) or os.path.isdir(os.path.dirname(folder)):
-        while True:
-            if folder in collections or is_repository(folder):
-                if os.path.isdir(folder):
-                    return folder
-                break
-            if folder == "/":
-                break
-            folder = os.path.dirname(folder)
+    # A worktree that was removed must not be taken for the repository around it.
     if not os.path.exists(path):
         raise WhereatError("not_found", f"{path} does not exist.", "Give a path inside a git repository.")
+    real = pathlib.PurePath(os.path.realpath(path))
+    for folder in map(str, (real, *real.parents)):
+        if folder in collections or is_repository(folder):
+            return folder
     raise WhereatError(
         "not_a_repository",
         f"{path} is not in a git repository or a collection.",

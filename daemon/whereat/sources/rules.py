@@ -2,12 +2,10 @@
 
 import codecs
 import re
-import unicodedata
 from collections.abc import Iterable
 
-import pathspec
-
 from whereat.analysis.detection import known_languages, language_of
+from whereat.globs import Globs
 from whereat.protocol.errors import WhereatError
 from whereat.settings import Settings
 from whereat.sources import reasons
@@ -26,14 +24,15 @@ class Rules:
         self.settings = settings
         self.max_bytes = settings.max_file_bytes
         self.fingerprint = repr((settings.include, settings.max_file_bytes))
-        self._include = _Globs(settings.include, "include")
-        self._exclude = _Globs(settings.exclude, "exclude")
+        self._include = _globs(settings.include, "include")
+        self._exclude = _globs(settings.exclude, "exclude")
         self._languages = [
-            (_Globs([g], "languages"), _language(name)) for g, name in settings.languages.items()
+            (_globs([g], "languages"), _language(name)) for g, name in settings.languages.items()
         ]
         self._encodings = [
-            (_Globs([g], "encodings"), _encoding(name)) for g, name in settings.encodings.items()
+            (_globs([g], "encodings"), _encoding(name)) for g, name in settings.encodings.items()
         ]
+        self._included_names = {glob.rpartition("/")[2] for glob in settings.include}
         # The literal start of each glob that names folders.
         self._included_starts = [re.split(r"[*?\[]", g.lstrip("/"))[0] for g in settings.include if "/" in g]
 
@@ -45,42 +44,43 @@ class Rules:
         folder += "/"
         return any(folder.startswith(start) or start.startswith(folder) for start in self._included_starts)
 
+    def names(self, path: str) -> bool:
+        """Whether `include` has a file by its own name, which alone lets a secret in."""
+        return path.rpartition("/")[2] in self._included_names and self.includes(path)
+
     def refusal(self, path: str, tracked: bool) -> str | None:
-        if self.includes(path):
-            return None
-        if self._exclude.match(path):
+        if self._exclude.match(path) and not self.includes(path):
             return reasons.EXCLUDED
         name = path.rpartition("/")[2]
         secret = _KEY_FILE.fullmatch(name) or (not tracked and _UNTRACKED_SECRET.fullmatch(name))
-        return reasons.SECRET if secret else None
+        return reasons.SECRET if secret and not self.names(path) else None
 
     def refusal_of_bytes(self, path: str, data: bytes) -> str | None:
-        if len(data) > self.max_bytes:
+        return self.refusal_of_content(path, len(data), is_private_key(data))
+
+    def refusal_of_content(self, path: str, size: int, secret: bool) -> str | None:
+        if size > self.max_bytes:
             return reasons.TOO_LARGE
-        return reasons.SECRET if _PRIVATE_KEY.match(data) and not self.includes(path) else None
+        return reasons.SECRET if secret and not self.names(path) else None
 
     def reading(self, path: str) -> tuple[str, str]:
         """The encoding and the language to read a path in; empty where its bytes must tell."""
         return _last_match(self._encodings, path), _last_match(self._languages, path) or language_of(path)
 
 
-class _Globs:
-    def __init__(self, globs: Iterable[str], key: str) -> None:
-        try:
-            lines = [unicodedata.normalize("NFC", glob) for glob in globs]
-            self._spec = pathspec.PathSpec.from_lines("gitignore", lines) if lines else None
-        except (ValueError, re.error) as error:
-            raise WhereatError(
-                "bad_settings",
-                f"A glob in `{key}` is malformed: {error}.",
-                "Write it as a line of a .gitignore.",
-            ) from error
-
-    def match(self, path: str) -> bool:
-        return self._spec is not None and self._spec.match_file(unicodedata.normalize("NFC", path))
+def is_private_key(data: bytes) -> bool:
+    return bool(_PRIVATE_KEY.match(data))
 
 
-def _last_match(table: list[tuple[_Globs, str]], path: str) -> str:
+def _globs(lines: Iterable[str], key: str) -> Globs:
+    try:
+        return Globs(lines)
+    except ValueError as error:
+        hint = "In config.toml or .whereat.toml, write it as a line of a .gitignore."
+        raise WhereatError("bad_settings", f"A glob in `{key}` is malformed: {error}.", hint) from error
+
+
+def _last_match(table: list[tuple[Globs, str]], path: str) -> str:
     return next((value for globs, value in reversed(table) if globs.match(path)), "") if table else ""
 
 

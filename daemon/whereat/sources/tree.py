@@ -32,7 +32,7 @@ class Tree:
         self._folders = Folders(root, self._lister, rules, self.watcher)
         self._ignored: set[str] = set()
         self._linked: set[str] = set()
-        self._link_was_made = self._in_step = False
+        self._in_step = False
 
     def changes(self) -> set[str]:
         """The paths that must be read again. If it fails, the next call starts afresh."""
@@ -83,8 +83,15 @@ class Tree:
         elif new:
             changed |= self._admit(new)
         # A new hard link's other name may be in the tree too, and no event says which.
-        doubtful, self._link_was_made = self.listed if self._link_was_made else self._linked, False
+        doubtful = self.listed if any(map(self._has_links, (changed | {*new}) - self._linked)) else self._linked
         return changed | self._restamped(doubtful)
+
+    def _has_links(self, path: str) -> bool:
+        try:
+            found = os.lstat(f"{self.root}/{path}")
+        except OSError:
+            return False
+        return found.st_nlink > 1 and stat.S_ISREG(found.st_mode)
 
     def _git_index_changed(self) -> bool:
         return stamps.stamp(self._git_index) != self._git_index_stamp
@@ -123,7 +130,6 @@ class Tree:
         `remembered` is a blob id and a stamp from an earlier run, which save reading an unchanged file.
         """
         standing = self.listed.get(path)
-        was_linked = path in self._linked
         self._linked.discard(path)
         if standing is None:
             self.stamps.pop(path, None)
@@ -139,11 +145,10 @@ class Tree:
         # The walk follows no link, so this keeps out a file whose folder has become one.
         if parent(path) not in self._folders:
             return None
+        if found.st_nlink > 1 and stat.S_ISREG(found.st_mode):
+            self._linked.add(path)
         if reason := self.rules.refusal(path, standing is not Standing.UNTRACKED) or self._unfit(path, found):
             return reason
-        if found.st_nlink > 1:
-            self._linked.add(path)
-            self._link_was_made |= not was_linked
         if remembered and remembered[1] == stamp and stamps.is_settled(stamp):
             return remembered[0]
         data = self.read(path)

@@ -56,6 +56,9 @@ class Catalog:
         content = self._blobs.get(key[:2])
         return self._by_content.get((content, key.language)) if isinstance(content, int) else content
 
+    def size_and_note(self, analysis: int) -> tuple[int, str]:
+        return int(self.analyses["size"][analysis]), WORDS[int(self.analyses["note"][analysis])]
+
     def retire(self, analyses: Container[int]) -> None:
         """From now on `find` gives none of these, which are about to be deleted."""
         with self.lock:

@@ -1,13 +1,13 @@
 """The sorted paths of a view. Views that differ only in contents share one table, and what it caches."""
 
 import bisect
-import unicodedata
+import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
-import pathspec
 
+from whereat.globs import Globs
 from whereat.protocol.errors import WhereatError
 from whereat.store.arrays import Mask
 from whereat.store.memo import Memo
@@ -41,22 +41,25 @@ class PathTable:
         return self.cached(_matching, tuple(globs))
 
 
+def relative_to(root: str, path: str) -> str:
+    """A path that is relative to a root, or absolute inside it by whatever link, as a view would have it."""
+    if os.path.isabs(path) and not path.startswith(root + "/"):
+        path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+    return os.path.normpath(path).removeprefix(root + "/")
+
+
 def _matching(table: PathTable, globs: tuple[str, ...]) -> Mask:
-    lines = [_composed(glob.removeprefix("./")) for glob in globs]
+    lines = [glob.removeprefix("./") for glob in globs]
     if lines[0].startswith("!"):
         lines.insert(0, "*")
     # As git's pathspecs do, `docs/*` takes in the folders of docs too.
     lines = [line + "*" if line.endswith("/*") else line for line in lines]
     try:
-        spec = pathspec.PathSpec.from_lines("gitignore", lines)
+        selected = Globs(lines)
     except ValueError as error:
         raise WhereatError(
             "bad_request",
             f"A glob in `path` is malformed: {error}.",
             "Write globs such as `src/**` or `*.py`.",
         ) from error
-    return np.fromiter((spec.match_file(_composed(path)) for path in table.names), np.bool_, len(table))
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    return np.fromiter(map(selected.match, table.names), np.bool_, len(table))

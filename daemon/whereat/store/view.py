@@ -1,6 +1,5 @@
 """What a query reads: the files of one worktree or revision at one moment, with a client's buffers."""
 
-import os
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from whereat.store.arrays import Ints, Mask, runs
 from whereat.store.catalog import WORDS
 from whereat.store.layer import Layer
 from whereat.store.memo import Memo
-from whereat.store.paths import PathTable
+from whereat.store.paths import PathTable, relative_to
 from whereat.store.schema import CHUNK_BITS, SYMBOL_BITS
 from whereat.store.vectors import Recipe, VectorTable
 
@@ -172,9 +171,7 @@ class View:
 
     def relative(self, path: str) -> str:
         """What a user means by a path, relative to the root or absolute inside it, spelled as here."""
-        if os.path.isabs(path) and not path.startswith(self.about.root + "/"):
-            path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-        path = os.path.normpath(path).removeprefix(self.about.root + "/")
+        path = relative_to(self.about.root, path)
         spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
         return next((spelling for spelling in spellings if spelling in self.paths.slots), path)
 
