@@ -36,6 +36,11 @@ class Postgres:
             connection.execute(f"CREATE DATABASE {name}")
         return self._url(name)
 
+    def copy(self, source, target):
+        """By `pg_dump` and `pg_restore`, as the manual says."""
+        dump = subprocess.check_output([self._programs / "pg_dump", "--format=custom", source])
+        subprocess.run([self._programs / "pg_restore", "--dbname", target], input=dump, check=True)
+
     def start(self):
         self._run("pg_ctl", "start", "-l", "log")
 

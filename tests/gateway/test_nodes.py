@@ -11,7 +11,7 @@ from tests.gateway.node import Gateway
 from tests.gateway.outside import TOKEN, GitHost
 from tests.gateway.postgres import Postgres
 from tests.harness import wait_until
-from tests.pool.test_storage import entry
+from tests.pool.test_storage import entry, unit
 from whereat.gateway.jobs import Jobs
 from whereat.gateway.remotes import Remote
 from whereat.gateway.repositories import Repositories
@@ -152,6 +152,17 @@ def test_a_node_waits_for_a_text_that_another_is_embedding_until_its_lease_ends(
         assert waiting.result() == {-(2**63): b"made"}
         assert second.get([2]) == {}
         assert database.run("SELECT count(DISTINCT holder) FROM vector_claims") == [(1,)]
+
+
+def test_a_restored_backup_has_the_pool_and_its_vectors(postgres):
+    source, target, kept = postgres.new_database("source"), postgres.new_database("target"), entry("kept")
+    with contextlib.closing(PostgresDatabase(source)) as database:
+        database.open_pool("a").put([kept])
+        database.open_pool("a").put_vectors("m", {kept.id: unit(1, 0)})
+    postgres.copy(source, target)
+    with contextlib.closing(PostgresDatabase(target)) as database:
+        assert database.open_pool("a").nearest("m", unit(1, 0), 1) == [(kept, 1)]
+        assert database.open_pool("b").nearest("m", unit(1, 0), 1) == []
 
 
 def test_a_malformed_address_does_not_show_its_password():

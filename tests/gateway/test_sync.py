@@ -142,3 +142,16 @@ def test_a_node_that_is_behind_fetches_before_it_answers_even_after_a_revert(ori
         origin.git("reset", "--hard", first)
         (tmp_path / "follower/1/refs/heads/main.lock").touch()
         assert served_after_a_sync() == first
+
+
+@pytest.mark.parametrize("hashes", ["sha1", "sha256"])
+def test_a_damaged_clone_is_made_anew_at_the_next_change(tmp_path, gateway, hashes):
+    origin = Repo(tmp_path / "origin", gateway).init(f"--object-format={hashes}").commit({"a.py": "a = 1"})
+    clones = Clones(str(tmp_path / "clones"))
+    connected = Connected("1", "a", "shop", origin.path.as_uri(), "", True, False, "", "")
+    with gateway.environment():
+        clones.fetch(connected)
+        (tmp_path / "clones/1/refs/heads/main").write_bytes(b"")
+        origin.commit({"a.py": "a = 2"})
+        clones.fetch(connected)
+    assert Repo(clones.path("1"), gateway).git("show", "HEAD:a.py") == "a = 2"

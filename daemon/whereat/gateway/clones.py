@@ -10,7 +10,7 @@ from collections import defaultdict
 from concurrent.futures import Future, wait
 from pathlib import Path
 
-from whereat.gateway import settings
+from whereat.gateway.remotes import Remote
 from whereat.gateway.repositories import Connected
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.replacing import replace_file
@@ -44,29 +44,19 @@ class Clones:
 
     def fetch(self, repository: Connected) -> str:
         """Make the clone equal to its remote, and return `refs`."""
-        remote, path, seconds = (
-            repository.remote,
-            self.path(repository.id),
-            settings.configured().fetch_seconds,
-        )
+        remote, path = repository.remote, self.path(repository.id)
         with self._fetching[repository.id]:
-            listing = remote.refs()
+            listing, had = remote.refs(), self.refs(repository.id)
             refs = hashlib.sha256(os.fsencode(listing)).hexdigest()
-            if refs == self.refs(repository.id):
-                return refs
-            # Nothing else writes here, so a lock is what a killed git left behind.
-            for lock in [*Path(path).glob("*.lock"), *Path(path).glob("refs/**/*.lock")]:
-                lock.unlink(missing_ok=True)
-            if not self.refs(repository.id):
-                hashes = "--object-format=" + ("sha256" if _SHA256_LINE.search(listing) else "sha1")
-                remote.git("/", "init", "-q", "--bare", "--template=", hashes, path, seconds=seconds)
-            wanted = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
-            remote.git(
-                path, "--git-dir=.", "fetch", "-q", "--prune", "--", remote.url, *wanted, seconds=seconds
-            )
-            if head := _default_branch(listing):
-                remote.git(path, "--git-dir=.", "symbolic-ref", "HEAD", head, seconds=seconds)
-            replace_file(os.path.join(path, _FETCHED), refs.encode())
+            if refs != had:
+                try:
+                    _update(path, remote, listing, new=not had)
+                except WhereatError:
+                    if _is_sound(path, remote):
+                        raise
+                    shutil.rmtree(path)
+                    _update(path, remote, listing, new=True)
+                replace_file(os.path.join(path, _FETCHED), refs.encode())
             return refs
 
     def current(self, repository: Connected, seconds: float) -> str:
@@ -103,6 +93,28 @@ class Clones:
                 self.fetch(repository)
         finally:
             outcome.set_result(self.refs(repository.id))
+
+
+def _update(path: str, remote: Remote, listing: str, new: bool) -> None:
+    # Nothing else writes here, so a lock is what a killed git left behind.
+    for lock in [*Path(path).glob("*.lock"), *Path(path).glob("refs/**/*.lock")]:
+        lock.unlink(missing_ok=True)
+    if new:
+        os.makedirs(path, exist_ok=True)
+        hashes = "sha256" if _SHA256_LINE.search(listing) else "sha1"
+        remote.git(path, "init", "-q", "--bare", "--template=", f"--object-format={hashes}")
+    wanted = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+    remote.git(path, "fetch", "-q", "--prune", "--", remote.url, *wanted)
+    if head := _default_branch(listing):
+        remote.git(path, "symbolic-ref", "HEAD", head)
+
+
+def _is_sound(path: str, remote: Remote) -> bool:
+    try:
+        remote.git(path, "fsck", "--connectivity-only")
+    except WhereatError:
+        return False
+    return True
 
 
 def _default_branch(listing: str) -> str | None:

@@ -33,11 +33,16 @@ class Remote(NamedTuple):
     def refs(self) -> str:
         """The branches, tags and HEAD as git lists them, which changes whenever one of them does."""
         patterns = ("HEAD", "refs/heads/*", "refs/tags/*")
-        return self.git("/", "ls-remote", "--symref", "--", self.url, *patterns, seconds=_LISTING_SECONDS)
+        return self._run(["ls-remote", "--symref", "--", self.url, *patterns], _LISTING_SECONDS)
 
-    def git(self, folder: str, *arguments: str, seconds: float) -> str:
+    def git(self, clone: str, *arguments: str) -> None:
+        self._run([f"--git-dir={clone}", *arguments], settings.configured().fetch_seconds)
+
+    def _run(self, arguments: list[str], seconds: float) -> str:
         with subprocess.Popen(
-            ["git", "-C", folder, *arguments],
+            ["git", *arguments],
+            # Not in a repository, whose settings git would follow.
+            cwd="/",
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

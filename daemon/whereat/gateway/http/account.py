@@ -103,7 +103,9 @@ class AccountPages:
         self._state.keys.revoke(fields.get("id", ""), namespace)
 
     def _choose_pool(self, namespace: str, fields: dict[str, str]) -> None:
-        self._state.namespaces.choose_pool(namespace, own=fields.get("pool") == "own")
+        if fields.get("pool") not in ("common", "own"):
+            raise WhereatError("bad_request", "No pool was chosen.", "`pool` is common or own.")
+        self._state.namespaces.choose_pool(namespace, own=fields["pool"] == "own")
 
     def _set_provider_key(self, namespace: str, fields: dict[str, str]) -> None:
         self._state.namespaces.set_provider_key(
