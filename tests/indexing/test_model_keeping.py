@@ -13,7 +13,7 @@ FILES = {"auth.py": "def hash_password(secret):\n    return pbkdf2(secret)\n", "
 
 
 @pytest.fixture
-def hub(model_daemon, new_repo):
+def hub(model_daemon, new_repo, tmp_path):
     """A stand-in for the hub on loopback, which serves the real model once `opened` is set."""
     new_repo(FILES, daemon=model_daemon).call("index", wait="all")
     files = {path.name: path for path in model.locate(model.ModelSettings())}
@@ -39,6 +39,10 @@ def hub(model_daemon, new_repo):
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.opened, server.downloads = threading.Event(), []
+        server.places = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HUB_CACHE": f"{tmp_path}/hub",
+        }
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.opened.set()
@@ -46,8 +50,7 @@ def hub(model_daemon, new_repo):
 
 
 def test_the_download_delays_no_query_and_a_damaged_one_is_made_again(hub, new_daemon, new_repo, tmp_path):
-    places = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HF_HUB_CACHE": str(tmp_path / "hub")}
-    repo = new_repo(FILES, daemon=new_daemon(model=True, **places))
+    repo = new_repo(FILES, daemon=new_daemon(model=True, **hub.places))
     assert repo.paths("search", query="hash password")[0] == "auth.py"
     assert "being downloaded" in repo.call("status")["model"]["reason"]
     hub.opened.set()
@@ -58,6 +61,13 @@ def test_the_download_delays_no_query_and_a_damaged_one_is_made_again(hub, new_d
     assert repo.paths("search", query="hash password")[0] == "auth.py"
     assert repo.write({"c.py": "def fresh(): ...\n"}).call("index", wait="all")["embedded"] == 1
     assert sorted(hub.downloads) == ["model_quantized.onnx"] * 2 + ["tokenizer.json"]
+
+
+def test_waiting_ends_for_a_model_whose_identity_comes_with_its_download(hub, new_daemon, new_repo):
+    hub.opened.set()
+    repo = new_repo(FILES, daemon=new_daemon(model=True, WHEREAT_MODEL_NAME="someone/other", **hub.places))
+    status = repo.call("index", wait="all")
+    assert (status["embedded"], status["pending"]["vectors"]) == (2, 0)
 
 
 def test_offline_all_else_works_and_waiting_for_vectors_exits_2(new_daemon, new_repo, tmp_path):

@@ -8,6 +8,7 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Container, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from whereat.analysis import analyze
@@ -156,6 +157,7 @@ class Repository:
                 self._upkeep_wanted = False
             try:
                 self.save()
+                self._follow_model()
                 self._unload(list(self.branches)[:-_LOADED_BRANCHES])
                 self.vectors.wake()
                 while not (self.text.busy or self._upkeep_wanted) and self.store.tidy():
@@ -163,6 +165,14 @@ class Repository:
             except Exception as error:
                 if not self.closed.is_set():
                     log.warning("upkeep of %s failed: %r", self.location, error)
+
+    def _follow_model(self) -> None:
+        """A model's identity is known only once it is downloaded, and views count vectors against it."""
+        recipe = self.engines.model.recipe()
+        with self.changed:
+            for index in self.indexes():
+                if index.about:
+                    index.describe(replace(index.about, recipe=recipe))
 
     def save(self) -> None:
         for index in self.indexes():
