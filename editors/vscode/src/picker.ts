@@ -62,11 +62,16 @@ function itemsOf({ results, pending }: Answer): Item[] {
   const items: Item[] = results.map((hit) => ({
     label: asLabel(hit.title),
     description: asLabel(`${hit.path}:${hit.line}`),
-    detail: asLabel(hit.note ?? hit.text).slice(0, DETAIL_LENGTH),
+    detail: asLabel(hit.note ?? excerpt(hit)).slice(0, DETAIL_LENGTH),
     location: locationOf(hit),
   }));
   if (pending.files > 0) return [...items, notice("sync", `${pending.files} files are not indexed yet`)];
   return items.length > 0 ? items : [notice("info", "Nothing found")];
+}
+
+/** A section's text starts with its heading and underline, which the label shows already. */
+function excerpt({ kind, text }: Hit): string {
+  return kind === "heading" ? text.replace(/^.*\n([-=~^]+\n)?/, "") : text;
 }
 
 function itemsOfError(error: unknown): Item[] {
@@ -110,8 +115,9 @@ function openPicker(title: string, placeholder: string): vscode.QuickPick<Item> 
 }
 
 async function reveal({ uri, range }: vscode.Location, preview: boolean): Promise<void> {
-  const selection = preview ? range : new vscode.Range(range.start, range.start);
+  // The cursor alone: a selection left by a preview would be lost to the next key.
+  const selection = new vscode.Range(range.start, range.start);
   const editor = await vscode.window.showTextDocument(uri, { preview, preserveFocus: preview, selection });
   // The quick pick covers the top of the editor.
-  editor.revealRange(new vscode.Range(range.start, range.start), vscode.TextEditorRevealType.InCenter);
+  editor.revealRange(selection, vscode.TextEditorRevealType.InCenter);
 }

@@ -8,6 +8,7 @@ export interface Hit {
   uri: string;
   range: Range;
   title: string;
+  kind?: string;
   note?: string;
 }
 
