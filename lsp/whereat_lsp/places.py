@@ -48,7 +48,7 @@ class Places:
         line = "".join(self._lines(uri)[position.line : position.line + 1])
         # Past the end of the text that we have, as on another revision, a unit is taken for a character.
         if (beyond := position.character - self._codec.client_num_units(line)) >= 0:
-            return len(line) + beyond + 1
+            return len(line) + int(beyond) + 1
         return (
             self._codec.position_from_client_units([line], types.Position(0, position.character)).character
             + 1
