@@ -207,8 +207,8 @@ def time_queries(report, repo, names, asked, prefix=""):
 def measure_django(report, repo, semble):
     names, asked = draw_identifiers(repo, "*.py"), queries("django-code", "django-docs")
     time_peers(report, repo, names, asked, semble)
-    text = index(repo, "text")
     memory = PeakMemory(repo.daemon.pid)
+    text = index(repo, "text")
     report.add("first index, to the text tier", text, SEMBLE_FIRST, 0.6)
     report.add("text tier for each MB", text / text_megabytes(repo))
     report.add("first index, all vectors", text + index(repo, "all"), SEMBLE_FIRST, 8)

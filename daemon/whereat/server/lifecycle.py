@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import gc
 import logging
 import logging.handlers
 import os
@@ -32,7 +33,7 @@ def run(detach: bool = False) -> NoReturn:
         places.make_private(folder)
     locks = [_lock(launch.daemon_lock()), _lock(os.path.join(places.cache_folder(), "lock"))]
     _start_log(to_terminal=not detach)
-    _tune_process()
+    tune_process()
     signals = _catch_signals()
 
     from whereat.indexing import housekeeping
@@ -123,10 +124,13 @@ def _start_log(to_terminal: bool) -> None:
     threading.excepthook = lambda failure: log.error("a thread failed", exc_info=failure.exc_value)
 
 
-def _tune_process() -> None:
+def tune_process() -> None:
+    """For any process that serves queries, before it imports numpy."""
     # Arrays here are small: BLAS threads would only spin, in the daemon and in each worker.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # A quick request gets the GIL back sooner from a long one.
     sys.setswitchinterval(0.001)
+    # Loading an index makes many objects and no cycles, and a full collection would stall a query.
+    gc.set_threshold(20_000)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(_OPEN_FILES, hard)), hard))

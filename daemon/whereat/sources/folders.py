@@ -110,7 +110,11 @@ class Folders:
     def _entries(self, folder: str) -> list[tuple[str, bool]]:
         prefix = folder + "/" if folder else ""
         with contextlib.suppress(OSError), os.scandir(self._full(folder)) as entries:
-            return [(prefix + _as_git_spells(e.name), e.is_dir(follow_symlinks=False)) for e in entries if e.name != ".git"]
+            return [
+                (prefix + _as_git_spells(e.name), e.is_dir(follow_symlinks=False))
+                for e in entries
+                if e.name != ".git"
+            ]
         return []
 
     def _full(self, folder: str) -> str:

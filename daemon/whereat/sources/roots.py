@@ -1,7 +1,6 @@
 """Finds the worktree, bare repository or collection that a path is in."""
 
 import os
-import pathlib
 from collections.abc import Container
 
 from whereat.protocol.errors import WhereatError
@@ -14,10 +13,11 @@ def find_root(path: str, collections: Container[str]) -> str:
     # A worktree that was removed must not be taken for the repository around it.
     if not os.path.exists(path):
         raise WhereatError("not_found", f"{path} does not exist.", "Give a path inside a git repository.")
-    real = pathlib.PurePath(os.path.realpath(path))
-    for folder in map(str, (real, *real.parents)):
+    folder, below = os.path.realpath(path), ""
+    while folder != below:
         if folder in collections or is_repository(folder):
             return folder
+        folder, below = os.path.dirname(folder), folder
     raise WhereatError(
         "not_a_repository",
         f"{path} is not in a git repository or a collection.",

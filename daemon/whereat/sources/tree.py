@@ -83,7 +83,9 @@ class Tree:
         elif new:
             changed |= self._admit(new)
         # A new hard link's other name may be in the tree too, and no event says which.
-        doubtful = self.listed if any(map(self._has_links, (changed | {*new}) - self._linked)) else self._linked
+        doubtful = (
+            self.listed if any(map(self._has_links, (changed | {*new}) - self._linked)) else self._linked
+        )
         return changed | self._restamped(doubtful)
 
     def _has_links(self, path: str) -> bool:

@@ -22,6 +22,7 @@ from whereat.store.vectors import Recipe, VectorTable
 T = TypeVar("T")
 
 _CACHED_POSTINGS = 2_000_000
+_NONE: Ints = np.zeros(0, np.int32)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,9 +145,11 @@ class View:
         return self._postings.get(term, lambda: self._read_postings(term), lambda found: len(found[0]) + 100)
 
     def _read_postings(self, term: str) -> tuple[Ints, Ints]:
-        chunks, counts = [], []
+        chunks, counts = [_NONE], [_NONE]
         for layer in self.layers:
-            rowids, times = layer.reader.postings(term)
+            if not (found := layer.reader.postings(term)):
+                continue
+            rowids, times = found
             which, files = layer.spread(rowids >> CHUNK_BITS)
             chunks.append(self.chunks.start[files] + (rowids[which] & (1 << CHUNK_BITS) - 1))
             counts.append(times[which])

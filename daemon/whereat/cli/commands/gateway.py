@@ -99,6 +99,10 @@ def _run(args: Namespace) -> int:
     listener = serving.Listener(args.host, args.port, args.tls_cert, args.tls_key)
     serving.start_log()
 
+    from whereat.server import lifecycle
+
+    lifecycle.tune_process()
+
     from whereat.gateway import node
     from whereat.gateway.http.app import application
 
