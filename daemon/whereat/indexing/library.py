@@ -142,4 +142,4 @@ class Library:
 
     def _start_upkeep(self) -> None:
         for repository in list(self.repositories.values()):
-            repository.start_upkeep()
+            repository.upkeep.ask()

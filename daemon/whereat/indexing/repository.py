@@ -14,6 +14,7 @@ from typing import NamedTuple
 from whereat.analysis import analyze
 from whereat.indexing.branch import BranchIndex
 from whereat.indexing.changes import Changes
+from whereat.indexing.chore import Chore
 from whereat.indexing.index import Index
 from whereat.indexing.model_keeper import ModelKeeper
 from whereat.indexing.text_tier import TextTier
@@ -68,7 +69,7 @@ class Repository:
         self.closed = threading.Event()
         self.collecting = threading.Lock()
         self.analyzed_when_collected = done["analyzed"]
-        self._upkeep_wanted = self._upkeep_running = False
+        self.upkeep = Chore("upkeep", self._keep_up, _UPKEEP_DELAY_SECONDS)
         for inner in ("branches", "worktrees"):
             os.makedirs(os.path.join(folder, inner), exist_ok=True)
         with open(os.path.join(folder, LOCATION_FILE), "wb") as note:
@@ -79,7 +80,7 @@ class Repository:
         except database.DAMAGE:
             database.set_aside(path)
             self.store = ContentStore(path, analyze.VERSION)
-        self.text = TextTier(self.store, engines.parsers, self.changed, done, self.indexes, self.start_upkeep)
+        self.text = TextTier(self.store, engines.parsers, self.changed, done, self.indexes, self.upkeep.ask)
         self.vectors = VectorTier(
             self.store,
             engines.embedders,
@@ -93,7 +94,7 @@ class Repository:
 
     @property
     def busy(self) -> bool:
-        return self.text.busy or self.vectors.busy or self._upkeep_running
+        return self.text.busy or self.vectors.busy or self.upkeep.running
 
     def indexes(self) -> list[Index]:
         with self.changed:
@@ -140,31 +141,18 @@ class Repository:
         index.refresh(git)
         return self.branch(revision, git, rules) if index.closed else index
 
-    def start_upkeep(self) -> None:
-        """Soon, and behind the text tier: save the indexes, and fill in vectors and trigrams."""
-        with self.changed:
-            self._upkeep_wanted = True
-            if not self._upkeep_running:
-                self._upkeep_running = True
-                threading.Thread(target=self._upkeep, name="upkeep", daemon=True).start()
-
-    def _upkeep(self) -> None:
-        while not self.closed.wait(_UPKEEP_DELAY_SECONDS):
-            with self.changed:
-                if not self._upkeep_wanted:
-                    self._upkeep_running = False
-                    return
-                self._upkeep_wanted = False
-            try:
-                self.save()
-                self._follow_model()
-                self._unload(list(self.branches)[:-_LOADED_BRANCHES])
-                self.vectors.wake()
-                while not (self.text.busy or self._upkeep_wanted) and self.store.tidy():
-                    pass
-            except Exception as error:
-                if not self.closed.is_set():
-                    log.warning("upkeep of %s failed: %r", self.location, error)
+    def _keep_up(self) -> None:
+        """Behind the text tier: save the indexes, and fill in vectors and trigrams."""
+        try:
+            self.save()
+            self._follow_model()
+            self._unload(list(self.branches)[:-_LOADED_BRANCHES])
+            self.vectors.wake()
+            while not (self.text.busy or self.upkeep.wanted) and self.store.tidy():
+                pass
+        except Exception as error:
+            if not self.closed.is_set():
+                log.warning("upkeep of %s failed: %r", self.location, error)
 
     def _follow_model(self) -> None:
         """A model's identity is known only once it is downloaded, and views count vectors against it."""
@@ -198,6 +186,7 @@ class Repository:
 
     def close(self) -> None:
         self.closed.set()
+        self.upkeep.stop()
         self.text.stop()
         self.vectors.stop()
         for index in list(self.worktrees.values()):

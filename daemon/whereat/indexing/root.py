@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from whereat import settings
 from whereat.indexing.branch import BranchIndex
+from whereat.indexing.chore import Chore
 from whereat.indexing.index import Index
 from whereat.indexing.repository import Repository
 from whereat.indexing.worktree import WorktreeIndex
@@ -39,7 +40,7 @@ class Root:
         self._lock = threading.RLock()
         self._rules: Rules | None = None
         self._followed_head: Revision | None = None
-        self._catch_up_wanted = self._catching_up = False
+        self._finishing = Chore("finish", self._finish)
 
     def view(
         self, branch: str | None, deadline: float, check: Callable[[], None] = lambda: None
@@ -97,6 +98,7 @@ class Root:
     def close(self) -> None:
         with self._lock:
             self.closed = True
+            self._finishing.stop()
             if self.worktree:
                 self.repository.close_worktree(self.worktree)
 
@@ -104,7 +106,7 @@ class Root:
         index = self._look()
         while True:
             if not index.read_changes(deadline, check):
-                self._catch_up_soon()
+                self._finishing.ask()
             settled = self._wait_for(index, deadline, check)
             view = index.view()
             # Settings that changed in the meantime have made another index.
@@ -121,7 +123,7 @@ class Root:
         index.notice_changes()
         if head != self._followed_head:
             self._followed_head = head
-            self._catch_up_soon()
+            self._finishing.ask()
         return index
 
     def _branch_view(self, index: BranchIndex, asked: str | None) -> View:
@@ -181,25 +183,13 @@ class Root:
         """Start the work that the next request would."""
         self._look().read_changes(math.inf)
 
-    def _catch_up_soon(self) -> None:
-        """On a thread: finish what a request had no time for, then move the branch's index to HEAD."""
-        with self._lock:
-            self._catch_up_wanted = True
-            if not self._catching_up:
-                self._catching_up = True
-                threading.Thread(target=self._catch_up_with_head, name="catch-up", daemon=True).start()
-
-    def _catch_up_with_head(self) -> None:
-        while True:
-            with self._lock:
-                self._catching_up, self._catch_up_wanted = self._catch_up_wanted and not self.closed, False
-                if not self._catching_up:
-                    return
-            # A request meets the same error, and has somebody to tell.
-            with contextlib.suppress(Exception):
-                index = self._open_worktree()
-                index.read_changes(math.inf)
-                self._wait_for(index, math.inf, lambda: None)
-                # The request that saw HEAD move gets its answer first.
-                self.repository.closed.wait(_CHECK_SECONDS)
-                self.follow_head()
+    def _finish(self) -> None:
+        """Do what a request had no time for, then move the branch's index to HEAD."""
+        # A request meets the same error, and has somebody to tell.
+        with contextlib.suppress(Exception):
+            index = self._open_worktree()
+            index.read_changes(math.inf)
+            self._wait_for(index, math.inf, lambda: None)
+            # The request that saw HEAD move gets its answer first.
+            self.repository.closed.wait(_CHECK_SECONDS)
+            self.follow_head()
