@@ -17,6 +17,11 @@ EXTRA = """
     import shop.b
     #- shop/b.py
     import shop.a
+    #- report.py
+    def summed(anything):
+        return anything.total()
+    class Invoice:
+        def total(self): ...
 """
 
 

@@ -68,6 +68,8 @@ def time_each(repo, method, key, values, **params):
 
 
 def time_ripgrep(repo, names):
+    files = subprocess.check_output(["rg", "--files"], cwd=repo.path).count(b"\n")
+    assert files > 0.9 * len(repo.git("ls-files").split("\n")), "an ignore rule hides the files from ripgrep"
     return p50([seconds(run, "rg", "-n", "-F", name, ".", cwd=repo.path) for name in names[:21]][1:])
 
 

@@ -11,8 +11,8 @@ from whereat.protocol.errors import WhereatError
 
 Vectors = NDArray[np.float32]
 
-# Larger batches are no faster, and the runtime's arena keeps the memory of the largest.
-_BATCH_TOKENS = 512
+# Larger batches are slower, and the runtime's arena keeps the memory of the largest.
+_BATCH_TOKENS = 256
 _MOST_CHARACTERS_A_TOKEN = 16
 
 

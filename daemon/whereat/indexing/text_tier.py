@@ -50,7 +50,8 @@ class TextTier:
         with self._changed:
             self._queues[lane].extend((index, key) for key in keys)
             self.recent.extend(keys if is_save else ())
-            wanted = min(1 if is_save else worker_count(), -(-len(self._queues[lane]) // _BATCH_FILES))
+            # One more than there are workers, so that none stands idle while a batch is written.
+            wanted = min(1 if is_save else worker_count() + 1, -(-len(self._queues[lane]) // _BATCH_FILES))
             while self._feeders[lane] < wanted and not self._stopped:
                 self._feeders[lane] += 1
                 threading.Thread(target=self._feed, args=(lane,), name=f"text-{lane}", daemon=True).start()

@@ -20,7 +20,8 @@ from whereat.store.content import ContentStore
 from whereat.store.records import Embedded
 from whereat.store.view import View
 
-_BATCH_CARDS = 128
+# The more cards a job sorts by length, the less of its batches is padding.
+_BATCH_CARDS = 512
 _DEATHS_IN_A_ROW = 3
 
 log = logging.getLogger(__name__)
@@ -87,7 +88,7 @@ class VectorTier:
         self._stopped = True
 
     def _places(self) -> int:
-        return worker_count() if self._hurrying else max(1, min(worker_count() // 4, 2))
+        return worker_count() + 1 if self._hurrying else max(1, min(worker_count() // 4, 2))
 
     def _feed(self) -> None:
         while taken := self._take():

@@ -18,6 +18,7 @@ T = TypeVar("T")
 Lane = Literal["bulk", "save", "query"]
 
 _CHECK_SECONDS = 0.05
+_SPARE_SECONDS = 1.5
 
 
 class WorkerDied(WhereatError):
@@ -130,6 +131,9 @@ class Workers:
         with self._changed:
             while self._idle and not self._closed:
                 patience = settings.load_or_default().worker_idle_seconds
+                # One is kept warm for the next save. The others only hold memory.
+                if len(self._idle) > 1:
+                    patience = min(patience, _SPARE_SECONDS)
                 left = self._idle[0].idle_since + patience - time.monotonic()
                 if left > 0:
                     self._changed.wait(left)

@@ -70,6 +70,8 @@ def _spawn() -> Client:
     places.make_private(os.path.dirname(places.log_file()))
     # Hooks inherit GIT_DIR and its kin, which would point every repository's git at one of them.
     environment = {name: value for name, value in os.environ.items() if not _is_git_location(name)}
+    # glibc would give each thread an arena of its own, and keep tens of MiB of freed memory in them.
+    environment.setdefault("MALLOC_ARENA_MAX", "1")
     if top := places.home():
         environment["WHEREAT_HOME"] = top
     with open(places.log_file() + ".start", "w+") as output:

@@ -12,7 +12,7 @@ from whereat.store.arrays import Ints, runs, with_room
 from whereat.store.reader import ContentReader
 from whereat.store.records import NO_CARD
 
-_LOAD_BATCH = 8192
+_LOAD_BATCH = 1024
 
 
 class Recipe(NamedTuple):
