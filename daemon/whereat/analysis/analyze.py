@@ -1,17 +1,17 @@
 """The whole analysis of one text: its structure, its chunks and their terms."""
 
-import functools
 import html
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from operator import attrgetter
 
 from whereat.analysis import prose, syntax
 from whereat.analysis.chunks import cut, lines_of
 from whereat.analysis.detection import PROSE_LANGUAGES, language_in
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Analysis, Chunk, Structure, Symbol
-from whereat.analysis.terms import NAME_PHRASE, WHOLE_NAME, count_terms, stem, terms, words
+from whereat.analysis.terms import NAME_PHRASE, WHOLE_NAME, count_terms, name_terms, terms
 
 # Raise it whenever the same text would give another analysis.
 VERSION = 1
@@ -27,6 +27,14 @@ _MINIFIED_SIZE = 4096
 _GENERATED = re.compile(r"^\W{1,8}(?:@generated\b|.{0,80}generated\b.{0,120}\bDO NOT EDIT)", re.M)
 
 
+class _Endings(dict[int, str]):
+    def __missing__(self, count: int) -> str:
+        return self.setdefault(count, f".{count} ")
+
+
+_ENDINGS = _Endings()
+
+
 def analyze(text: str, language: str, parse: bool = True, known: Structure | None = None) -> Analysis:
     """`parse=False` runs no grammar, for a text on which one has crashed or hung. `known` spares it."""
     language = language or language_in(text)
@@ -37,7 +45,7 @@ def analyze(text: str, language: str, parse: bool = True, known: Structure | Non
     elif language in LANGUAGES and not (note := why_text_only(text, language)) and parse:
         structure = known or syntax.structure(text, language)
 
-    symbols = sorted(structure.symbols, key=lambda symbol: symbol.line)
+    symbols = sorted(structure.symbols, key=attrgetter("line"))
     symbol_lines = [symbol.line for symbol in symbols]
     chunks, rows = [], []
     for line, end_line in cut(lines, symbols):
@@ -71,13 +79,8 @@ def _row(counts: dict[str, int]) -> str:
     # Two slices are several times faster than formatting each pair.
     pieces = [""] * (2 * len(counts))
     pieces[::2] = counts
-    pieces[1::2] = map(_ending, counts.values())
+    pieces[1::2] = map(_ENDINGS.__getitem__, counts.values())
     return "".join(pieces)[:-1]
-
-
-@functools.lru_cache(4096)
-def _ending(count: int) -> str:
-    return f".{count} "
 
 
 def _add_names(counts: dict[str, int], symbols: Sequence[Symbol]) -> None:
@@ -87,9 +90,10 @@ def _add_names(counts: dict[str, int], symbols: Sequence[Symbol]) -> None:
             counts.update({term: 1 for term in terms(symbol.name) if term not in counts})
             if " " in symbol.name:
                 continue
-        parts = words(symbol.name.rpartition(".")[2])
-        if name := "".join(parts):
-            counts[WHOLE_NAME + name] = max(counts.get(WHOLE_NAME + name, 0), prominence(symbol))
-        if len(parts) > 1:
-            phrase = NAME_PHRASE + stem(name)
+        name, phrase = name_terms(symbol.name.rpartition(".")[2])
+        if name:
+            name = WHOLE_NAME + name
+            counts[name] = max(counts.get(name, 0), prominence(symbol))
+        if phrase:
+            phrase = NAME_PHRASE + phrase
             counts[phrase] = counts.get(phrase, 0) + 1

@@ -31,6 +31,7 @@ SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
 SCOPES = {"scope": ScopeKind.BLOCK, "scope.function": ScopeKind.FUNCTION, "scope.type": ScopeKind.TYPE}
 _DEFINITIONS = {f"{how}.{kind}" for how in ("definition", "declaration") for kind in SCOPE_OF_KIND}
 _SUBJECTS = {*_DEFINITIONS, *SCOPES, "import", "import.group", "comment", "prefix", "package", "words"}
+_NO_LINK = -1
 _TOKENS = ("name", "imported", "alias")
 NAMING_LINKS = (Link.MEMBER, Link.KEY, Link.LOCAL, Link.HOISTED, Link.OUTER, Link.EXPORT, Link.QUOTED)
 
@@ -80,6 +81,15 @@ class _Plan(NamedTuple):
     subjects: list[str]
     settings: dict[str, str | None]
 
+    def shortcut(self, single: set[str]) -> tuple[str, str, int] | None:
+        """If each match gives just one token, or just one link: the subject, the operand and the link."""
+        if self.subjects or self.settings or len(self.tokens) + len(self.rules) != 1:
+            return None
+        if self.tokens:
+            return (self.tokens[0], "", _NO_LINK) if self.tokens[0] in single else None
+        link, subject, operand, _ = self.rules[0]
+        return (subject, operand, int(link)) if {subject, operand} <= single else None
+
 
 class Group(NamedTuple):
     """The matches of one pattern that hold the capture `subject`."""
@@ -102,16 +112,32 @@ class Captures:
 
 
 def capture(source: bytes, language: str) -> Captures:
-    grammar, query, plans = _compiled(language)
-    by_pattern: defaultdict[int, list[Match]] = defaultdict(list)
+    grammar, query, plans, shortcuts = _compiled(language)
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
-    for pattern, match in cursor.matches(tree_sitter.Parser(grammar).parse(source).root_node):
-        by_pattern[pattern].append(match)
+    left = cursor.matches(tree_sitter.Parser(grammar).parse(source).root_node)
+    left.reverse()
     found = Captures()
     tokens = found.tokens
-    for pattern, matches in sorted(by_pattern.items()):
-        plan = plans[pattern]
+    by_pattern: defaultdict[int, list[Match]] = defaultdict(list)
+    links: defaultdict[int, list[int]] = defaultdict(list)
+    # A file's matches overflow the processor's cache, so most are read and freed in one visit.
+    while left:
+        pattern, match = left.pop()
+        if shortcut := shortcuts[pattern]:
+            subject, operand, link = shortcut
+            if link == _NO_LINK:
+                tokens += match[subject][0].byte_range
+            else:
+                rows = links[pattern]
+                rows += match[subject][0].byte_range
+                rows += match[operand][0].byte_range
+                rows.append(link)
+        else:
+            by_pattern[pattern].append(match)
+    for pattern in sorted(by_pattern.keys() | links):
+        plan, matches = plans[pattern], by_pattern[pattern]
+        found.links += links[pattern]
         unparsed.refine(matches, plan.settings)
         for name in plan.tokens:
             for match in matches:
@@ -140,7 +166,9 @@ def _add_links(links: list[int], rule: _Rule, matches: list[Match]) -> None:
 
 
 @cache
-def _compiled(language: str) -> tuple[tree_sitter.Language, tree_sitter.Query, list[_Plan]]:
+def _compiled(
+    language: str,
+) -> tuple[tree_sitter.Language, tree_sitter.Query, list[_Plan], list[tuple[str, str, int] | None]]:
     row = LANGUAGES[language]
     grammar = tree_sitter.Language(resolve_name(row.grammar)())
     source = row.query_source()
@@ -149,11 +177,15 @@ def _compiled(language: str) -> tuple[tree_sitter.Language, tree_sitter.Query, l
     if unknown := [name for name in names if name not in _KNOWN and not name.startswith("_")]:
         raise ValueError(f"The queries of {language} have unknown captures: {', '.join(unknown)}")
     encoded = source.encode()
-    plans = []
+    plans, shortcuts = [], []
     for pattern in range(query.pattern_count):
         text = encoded[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)]
         used = set(re.findall(r"@([\w.]+)", text.decode()))
         rules = [r for r in _RULES if r.subject in used and (r.operand in used or not r.needs_operand)]
         tokens = [name for name in _TOKENS if name in used]
         plans.append(_Plan(tokens, rules, sorted(used & _SUBJECTS), query.pattern_settings(pattern)))
-    return grammar, query, plans
+        single = {
+            name for name in used & {*names} if not query.capture_quantifier(pattern, names.index(name))
+        }
+        shortcuts.append(plans[-1].shortcut(single))
+    return grammar, query, plans, shortcuts

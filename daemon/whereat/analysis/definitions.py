@@ -2,7 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cache
+from operator import attrgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from whereat.analysis.captures import SCOPE_OF_KIND, SCOPES, Captures, Match
 from whereat.analysis.facts import Link, ScopeKind
@@ -17,17 +21,16 @@ _WORD = re.compile(r"\w+")
 _PADDING = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
 
-class _Region(NamedTuple):
+class _Region(Struct, gc=False):
     start: int
     negative_end: int  # So that of two regions that start together, the outer sorts first.
     name_start: int  # -1 for an anonymous scope.
-    order: int
     subject: str
     match: Match
     has_scope: bool = True
 
 
-class _Frame(NamedTuple):
+class _Frame(Struct, gc=False):
     end: int
     container: str
     scope: int
@@ -63,6 +66,17 @@ def join_clauses(symbols: list[Symbol]) -> list[Symbol]:
     return joined
 
 
+@cache
+def _meaning(subject: str) -> tuple[str, ScopeKind | None, bool, int]:
+    """A definition's kind, the scope that it opens, whether it is a field, and its link."""
+    how, _, kind = subject.partition(".")
+    scope, is_field = SCOPE_OF_KIND[kind], kind in ("field", "variant")
+    link = Link.DECLARATION if how == "declaration" else Link.DEFINITION
+    if scope is None and how == "definition":
+        link = Link.FIELD if is_field else Link.VARIABLE
+    return kind, scope, is_field, int(link)
+
+
 def _regions(captures: Captures) -> list[_Region]:
     regions: dict[int | tuple[int, int], _Region] = {}
     for subject, matches, settings in captures.groups:
@@ -75,16 +89,13 @@ def _regions(captures: Captures) -> list[_Region]:
             for name in match.get("name", ()) if named else (None,):
                 key = name.start_byte if name else span
                 if key in regions:
-                    known = regions[key]
-                    regions[key] = known._replace(match=match | known.match)
+                    regions[key].match = match | regions[key].match
                 elif name is None:
-                    regions[key] = _Region(start, -end, -1, len(regions), subject, match)
+                    regions[key] = _Region(start, -end, -1, subject, match)
                 elif not name.is_missing:
                     own = match if len(match["name"]) == 1 else match | {"name": [name]}
-                    regions[key] = _Region(
-                        start, -end, name.start_byte, len(regions), subject, own, has_scope
-                    )
-    return sorted(regions.values())
+                    regions[key] = _Region(start, -end, name.start_byte, subject, own, has_scope)
+    return sorted(regions.values(), key=attrgetter("start", "negative_end", "name_start"))
 
 
 class _Nesting:
@@ -105,7 +116,7 @@ class _Nesting:
                 self._anonymous(region, stack[-1])
             elif region.name_start not in aliases:
                 self._definition(region, stack[-1])
-        self._found.symbols.sort(key=lambda symbol: (symbol.line, symbol.column))
+        self._found.symbols.sort(key=attrgetter("line", "column"))
         del self._found.symbols[MAX_SYMBOLS:]
         return self._found
 
@@ -119,13 +130,8 @@ class _Nesting:
             )
 
     def _definition(self, region: _Region, outer: _Frame) -> None:
-        how, _, kind = region.subject.partition(".")
+        kind, scope, is_field, link = _meaning(region.subject)
         start, end = region.match["name"][0].byte_range
-        scope = SCOPE_OF_KIND[kind]
-        is_field = kind in ("field", "variant")
-        link = Link.DECLARATION if how == "declaration" else Link.DEFINITION
-        if scope is None and how == "definition":
-            link = Link.FIELD if is_field else Link.VARIABLE
         self._found.links += (start, end, end, max(end, -region.negative_end), link)
         owned = "owner" in region.match
         if scope is None and not is_field and outer.local and not owned:
@@ -149,7 +155,7 @@ class _Nesting:
         if scope is not None:
             self._open(region, scope, inner, local=scope >= ScopeKind.FUNCTION)
         elif "value" in region.match:
-            self._stack.append(outer._replace(end=-region.negative_end, container=inner))
+            self._stack.append(replace(outer, end=-region.negative_end, container=inner))
 
     def _open(self, region: _Region, kind: ScopeKind, container: str, *, local: bool) -> None:
         outer, scopes, end = self._stack[-1], self._found.scopes, -region.negative_end

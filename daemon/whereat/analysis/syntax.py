@@ -1,6 +1,8 @@
 """The structure of source code, from its language's grammar and queries."""
 
-from array import array
+import struct
+from collections import defaultdict
+from itertools import count
 
 import numpy as np
 
@@ -45,16 +47,16 @@ def structure(text: str, language: str) -> Structure:
 
 
 def _table(rows: list[int], columns: int) -> Column:
-    return np.frombuffer(array("i", rows), np.int32).reshape(-1, columns).T
+    return np.frombuffer(struct.pack(f"{len(rows)}i", *rows), np.int32).reshape(-1, columns).T.copy()
 
 
 def _tokens(text: str, spans: Column) -> tuple[list[str], Column]:
     # Where captures start together the longest wins: `valid?` over `valid`, `a.b` as a module's name.
     keys = np.sort((spans[0].astype(np.int64) << 32 | spans[1])[spans[0] < spans[1]])
     starts, ends = keys >> 32, keys & 0xFFFFFFFF
-    last = np.diff(starts, append=-1) != 0
+    last = np.ones(len(starts), np.bool_)
+    last[:-1] = starts[1:] != starts[:-1]
     starts, ends = starts[last], ends[last]
-    written = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(written))}
-    named = np.fromiter(map(numbers.__getitem__, written), np.int32, len(written))
-    return list(numbers), np.array([starts, named], np.int32)
+    numbers = defaultdict[str, int](count().__next__)
+    named = [numbers[text[start:end]] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    return list(numbers), np.array([starts, _table(named, 1)[0]], np.int32)

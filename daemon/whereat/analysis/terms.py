@@ -2,11 +2,11 @@
 
 import functools
 import re
-import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain
+from sys import intern
 
 import Stemmer
 
@@ -29,7 +29,6 @@ _SYLLABLE = re.compile(f"[{_SYLLABLES}]")
 _RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
 
 _stemmer = Stemmer.Stemmer("english", 0)
-_stemmer_lock = threading.Lock()
 
 
 class _Memo(dict[bytes, tuple[str, ...]]):
@@ -70,6 +69,16 @@ def whole_name(name: str) -> str:
     return "".join(_words.over(name))
 
 
+def name_terms(name: str) -> tuple[str, str]:
+    """The whole name, and its stem if it has several words."""
+    if name.isascii() and name.isidentifier() and len(name) <= _LONGEST_WORD:
+        # The text around it has been split already, so its terms are remembered.
+        found = _terms[name.encode()]
+        return name.replace("_", "").lower(), found[-1] if len(found) > 1 else ""
+    parts = words(name)
+    return "".join(parts), stem("".join(parts)) if len(parts) > 1 else ""
+
+
 def lacks_spaces(word: str) -> bool:
     """Whether it has a script, such as Chinese, in which it may be a whole sentence."""
     return not word.isascii() and any(run for run, _ in _runs(word))
@@ -83,8 +92,8 @@ def terms_of_word(word: str) -> tuple[str, ...]:
 def stem(word: str) -> str:
     if len(word) <= 2 or not word.isascii():
         return word
-    with _stemmer_lock:
-        return str(_stemmer.stemWord(word))
+    # It holds the GIL and has no cache, so threads can share it.
+    return intern(_stemmer.stemWord(word))
 
 
 _common_stem = functools.lru_cache(20_000)(stem)
@@ -105,7 +114,7 @@ def _parts(word: str) -> list[str]:
         return [part for part in word.casefold().split("_") if part]
     parts = _ASCII_PART.findall(word)
     # So many parts mean a hash or encoded data, whose pieces are noise.
-    return [part.lower() for part in parts] if len(parts) <= _MOST_PARTS else ["".join(parts).lower()]
+    return list(map(str.lower, parts)) if len(parts) <= _MOST_PARTS else ["".join(parts).lower()]
 
 
 def _token_words(token: str) -> tuple[str, ...]:
@@ -113,19 +122,22 @@ def _token_words(token: str) -> tuple[str, ...]:
 
 
 def _token_terms(token: str) -> tuple[str, ...]:
-    if token.isalpha() and token.isascii() and token[1:].islower() and len(token) <= _LONGEST_WORD:
-        return (stem(token.lower()),)
+    if token.isascii():
+        plain = token.isalpha() and token[1:].islower() and len(token) <= _LONGEST_WORD
+        return (stem(token.lower()),) if plain else _word_terms(token)
     found: list[str] = []
     for run, word in _runs(token):
         if run:
             found += map(str.__add__, run, run[1:])
             found += _SYLLABLE.findall(run) if len(run) > 1 else run
         else:
-            parts = _parts(word)
-            found += map(_common_stem, parts)
-            if len(parts) > 1:
-                found.append(stem("".join(parts)))
+            found += _word_terms(word)
     return tuple(found)
+
+
+def _word_terms(word: str) -> tuple[str, ...]:
+    parts = _parts(word)
+    return (*map(_common_stem, parts), stem("".join(parts))) if len(parts) > 1 else tuple(map(stem, parts))
 
 
 _terms = _Memo(_token_terms)

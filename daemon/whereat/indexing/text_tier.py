@@ -14,8 +14,9 @@ from whereat.sources import reasons
 from whereat.store.content import ContentStore
 from whereat.store.records import Key
 
-_BATCH_FILES = 96
-_BATCH_BYTES = 1024 * 1024
+# A large batch is cheaper to write. Batches shrink with the queue, so that all workers end together.
+_FEWEST_FILES, _MOST_FILES = 16, 256
+_BATCH_BYTES = 2 * 1024 * 1024
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +52,7 @@ class TextTier:
             self._queues[lane].extend((index, key) for key in keys)
             self.recent.extend(keys if is_save else ())
             # One more than there are workers, so that none stands idle while a batch is written.
-            wanted = min(1 if is_save else worker_count() + 1, -(-len(self._queues[lane]) // _BATCH_FILES))
+            wanted = min(1 if is_save else worker_count() + 1, -(-len(self._queues[lane]) // _FEWEST_FILES))
             while self._feeders[lane] < wanted and not self._stopped:
                 self._feeders[lane] += 1
                 threading.Thread(target=self._feed, args=(lane,), name=f"text-{lane}", daemon=True).start()
@@ -86,8 +87,8 @@ class TextTier:
             queue, files = self._queues[lane], list[tuple[str, Key]]()
             if self.failure or self._stopped:
                 queue.clear()
-            owner = None
-            while queue and len(files) < _BATCH_FILES and (not files or queue[0][0] is owner):
+            owner, most = None, min(max(len(queue) // (2 * self._feeders[lane]), _FEWEST_FILES), _MOST_FILES)
+            while queue and len(files) < most and (not files or queue[0][0] is owner):
                 owner, key = queue.popleft()
                 owner.settle([key])
                 if key in owner.waiting and key not in self._in_flight:

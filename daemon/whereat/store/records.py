@@ -14,6 +14,9 @@ LONGEST_SHOWN_LINE = 1000
 # In place of a vector's key: the chunk needs none, or has not had its turn.
 NO_CARD, CARD_NOT_MADE = 0, 1
 
+# Making one takes as long as compressing a file. Only workers pack, and each has one thread.
+_compressor = zstandard.ZstdCompressor(1)
+
 
 class Key(NamedTuple):
     """All that decides a file's analysis: its git blob id, and what its path says of it."""
@@ -67,11 +70,11 @@ def card_key(model: str, card: str) -> int:
 
 
 def pack(text: str, analysis: Analysis) -> PackedAnalysis:
-    data = text.encode(errors="replace")
+    data, compress = text.encode(errors="replace"), _compressor.compress
     structure = analysis.structure
     lines = text.split("\n") if structure.symbols else []
     return PackedAnalysis(
-        text=zstandard.compress(data, 1),
+        text=compress(data),
         size=len(data),
         language=analysis.language,
         note=analysis.note,
@@ -80,5 +83,5 @@ def pack(text: str, analysis: Analysis) -> PackedAnalysis:
         symbols=[(*s, lines[s.line - 1][:LONGEST_SHOWN_LINE]) for s in structure.symbols[:MAX_SYMBOLS]],
         names=" ".join(structure.names),
         imports=msgpack.packb(structure.imports) if structure.imports else b"",
-        facts=zstandard.compress(structure.facts, 1) if structure.facts else b"",
+        facts=compress(structure.facts) if structure.facts else b"",
     )

@@ -46,8 +46,8 @@ CONTENT = (
         text, content='', contentless_delete=1, detail=none, tokenize='trigram'
     );
     -- Merging is left to idle moments, as far as it can be.
-    INSERT INTO terms(terms, rank) VALUES ('automerge', 16), ('crisismerge', 64);
-    INSERT INTO names(names, rank) VALUES ('automerge', 16), ('crisismerge', 64);
+    INSERT INTO terms(terms, rank) VALUES ('automerge', 32), ('crisismerge', 64), ('hashsize', 8000000);
+    INSERT INTO names(names, rank) VALUES ('automerge', 32), ('crisismerge', 64);
     INSERT INTO trigrams(trigrams, rank) VALUES ('automerge', 16), ('crisismerge', 64);
 
     -- `keys` names the vector of each chunk. A key is a hash of the model and the text embedded.

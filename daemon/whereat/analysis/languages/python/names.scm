@@ -1,4 +1,15 @@
-(identifier) @name
+; Not every `(identifier)`: the other patterns capture half of them already, and each match takes time.
+(primary_expression/identifier) @name
+(augmented_assignment left: (identifier) @name)
+(list_splat (identifier) @name)
+(dotted_name (identifier) @name)
+(generic_type (identifier) @name)
+(splat_type (identifier) @name)
+(keyword_pattern (identifier) @name)
+(splat_pattern (identifier) @name)
+(as_pattern (identifier) @name)
+(aliased_import alias: (_) @name)
+(ERROR (identifier) @name)
 (attribute object: (_) @receiver attribute: (_) @member)
 (member_type (_) @receiver (identifier) @member)
 (keyword_argument name: (_) @key)
