@@ -19,7 +19,9 @@ import numpy as np
 
 from tests.benchmarks import ranking_fit
 from tests.benchmarks.ranking_sets import HERE, estimate, read, read_semble, semble_roots
+from whereat.analysis.roles import Role
 from whereat.protocol.requests.base import MAX_WAIT_MS, ViewRequest
+from whereat.search.ranking.candidates import Corpus
 from whereat.search.ranking.semantic import Model, Nearness
 from whereat.server.service import Service
 from whereat.server.session import Session
@@ -135,10 +137,11 @@ class Bench:
     def scan_recall(self, cases):
         view, shares = self.views["django"], []
         vectors, rows = view.vectors(self.model.recipe)
+        everything = Corpus(view, view.present, frozenset(Role))
         for case in cases:
             query = self.model.embed(case.query)
             tenth = np.sort(vectors.cosines(rows, query))[-10]
-            _, cosines = Nearness(view, self.model.recipe, query).nearest(np.zeros(len(rows), np.float32))
+            cosines = Nearness(everything.targets(self.model.recipe), query).scores
             shares.append(min(np.count_nonzero(cosines >= tenth - 1e-6), 10) / 10)
         print(f"\nRecall@10 of the scan by sign bits against the exact one, on Django: {estimate(shares)}")
 

@@ -39,7 +39,7 @@ def observe(views, model, cases):
     for case in cases + unscoped:
         view, query = views[case.corpus], parse(case.query)
         matches = Matches(corpus_of(view, SearchRequest(query=case.query, scope=case.scope), query), query)
-        nearness = Nearness(view, model.recipe, model.embed(query.text))
+        nearness = Nearness(matches.corpus.targets(model.recipe), model.embed(query.text))
         rough = matches.rough()
         for ending, near, first in (
             ("", nearness, rough),

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from tests.search.views import view_of
 from whereat.search.name_query import Tier
 from whereat.search.symbols import find_symbols
-from whereat.store import symbols
+from whereat.store import listing
 from whereat.store.name_list import NameList, fold
 
 
@@ -150,7 +150,7 @@ def test_each_of_many_saves_is_found_at_once():
 
 
 def test_names_are_found_in_every_list_of_a_large_store(monkeypatch):
-    monkeypatch.setattr(symbols, "_NAMES_IN_A_LIST", 7)
+    monkeypatch.setattr(listing, "_NAMES_IN_A_LIST", 7)
     store = view_of({}).layers[0].store
     for count in (3, 5, 40):
         defined = [f"{letter}{number}_User" for letter in "aB_é" for number in range(count)]
@@ -163,7 +163,7 @@ def test_names_are_found_in_every_list_of_a_large_store(monkeypatch):
     st.text("abB_é字", min_size=2, max_size=6),
 )
 def test_signatures_lose_no_name(listed, text):
-    names, text = NameList("\n".join(listed)), fold(text)
+    names, text = NameList.unpacked(NameList.of("\n".join(listed)).packed()), fold(text)
     folded = list(map(fold, listed))
     assert list(map(fold, names.holding(text))) == [name for name in folded if text in name]
     assert {name for name in folded if OSA.distance(text, name) <= 1} <= set(map(fold, names.near(text, 1)))

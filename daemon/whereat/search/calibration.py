@@ -81,7 +81,7 @@ def calibrate(view: View, model: Model | None, check: Callable[[], None] = lambd
         found = []
         for query in map(parse, texts):
             check()
-            nearness = model and Nearness(view, model.recipe, model.embed(query.text))
+            nearness = model and Nearness(corpus.targets(model.recipe), model.embed(query.text))
             found.append(max(Ranking(Matches(corpus, query), nearness, Method()).evidence, -100))
         return found
 

@@ -149,9 +149,10 @@ class _Search:
         for corpus in self._corpora:
             self._check()
             view, matches = corpus.view, Matches(corpus, self._query)
-            nearness = Nearness(view, model.recipe, vector.result()) if model and vector else None
-            if nearness and not (nearness.embedded & np.isfinite(corpus.chunk_handicaps)).any():
-                nearness = None
+            targets = corpus.targets(model.recipe) if model else None
+            nearness = (
+                Nearness(targets, vector.result()) if vector and targets and len(targets.chunks) else None
+            )
             method = Method(
                 by_words=request.mode != "semantic" or not nearness,
                 rrf=request.fusion == "rrf",

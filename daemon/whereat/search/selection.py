@@ -28,7 +28,7 @@ def corpus_of(view: View, request: SearchRequest, query: Query) -> Corpus:
     favoured = query.asks_for | ({Role.TEST} if tests in ("include", "only") else set())
     if request.fusion == "rrf":
         favoured = frozenset(Role)
-    corpus = Corpus(view.whole, view.cached(_allowed, request.scope, tests), favoured)
+    corpus = view.cached(_corpus, request.scope, tests, favoured)
     if request.since is None:
         return corpus
     if not view.about.working_tree:
@@ -60,7 +60,7 @@ def moment(since: float | str) -> float:
     return found
 
 
-def _allowed(view: View, scope: str, tests: str) -> Mask:
+def _corpus(view: View, scope: str, tests: str, favoured: frozenset[Role]) -> Corpus:
     facts = view.paths.cached(PathFacts)
     allowed: Mask = view.table["chunks"] > 0
     if scope != "all":
@@ -68,4 +68,4 @@ def _allowed(view: View, scope: str, tests: str) -> Mask:
         allowed &= (facts.prose | view.in_language("mail")) == (scope == "docs")
     if tests in ("exclude", "only"):
         allowed &= (facts.role == Role.TEST) == (tests == "only")
-    return allowed
+    return Corpus(view.whole, allowed, favoured)

@@ -75,6 +75,7 @@ def delete(store: ContentStore, analyses: Sequence[int], keep_recipe: str | None
 
 _DELETE_ANALYSIS = f"""
     DELETE FROM terms WHERE rowid >= :id << {CHUNK_BITS} AND rowid < :id + 1 << {CHUNK_BITS};
+    DELETE FROM late_terms WHERE rowid >= :id << {CHUNK_BITS} AND rowid < :id + 1 << {CHUNK_BITS};
     DELETE FROM symbols WHERE id >= :id << {SYMBOL_BITS} AND id < :id + 1 << {SYMBOL_BITS};
     DELETE FROM names WHERE rowid = :id;
     DELETE FROM imports WHERE analysis = :id;

@@ -8,7 +8,7 @@ import apsw
 import numpy as np
 import zstandard
 
-from whereat.store import database, schema
+from whereat.store import database, listing, postings, schema
 from whereat.store.catalog import AnalysisRow, Catalog
 from whereat.store.memo import Memo
 from whereat.store.reader import ContentReader
@@ -48,17 +48,21 @@ class ContentStore:
     def add(self, records: Sequence[Record]) -> None:
         blobs: list[tuple[bytes, str, int | str]] = []
         analyses: list[AnalysisRow] = []
+        terms: list[tuple[int, str]] = []
         with self.writing() as db:
             with db:
                 for record in records:
-                    content = self._add_content(record, analyses)
+                    content = self._add_content(record, analyses, terms)
                     if content or record.reason:
                         row = (*record.key[:2], content, record.encoding, record.reason)
                         db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?, ?)", row)
                         blobs.append((record.key.blob, record.key.encoding, content or record.reason))
+                postings.add(db, terms, self.catalog)
             self.catalog.add(blobs, analyses)
 
-    def _add_content(self, record: Record, analyses: list[AnalysisRow]) -> int | None:
+    def _add_content(
+        self, record: Record, analyses: list[AnalysisRow], terms: list[tuple[int, str]]
+    ) -> int | None:
         db, packed = self._connection, record.analysis
         content: int | None = db.execute("SELECT id FROM contents WHERE hash = ?", (record.text_hash,)).get
         if packed is None:
@@ -74,15 +78,12 @@ class ContentStore:
         )
         if db.changes():
             analyses.append((db.last_insert_rowid(), *row, packed.chunks))
+            terms += enumerate(packed.terms, db.last_insert_rowid() << schema.CHUNK_BITS)
             self._add_parts(db.last_insert_rowid(), packed)
         return content
 
     def _add_parts(self, analysis: int, packed: PackedAnalysis) -> None:
         db = self._connection
-        db.executemany(
-            "INSERT INTO terms(rowid, tokens) VALUES (?, ?)",
-            enumerate(packed.terms, analysis << schema.CHUNK_BITS),
-        )
         db.executemany(
             "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [(rowid, *symbol) for rowid, symbol in enumerate(packed.symbols, analysis << schema.SYMBOL_BITS)],
@@ -112,7 +113,11 @@ class ContentStore:
 
     def tidy(self) -> bool:
         """One short step of the work that makes queries quicker. False when none is left."""
-        return self.add_trigrams() or any(map(self.merge, schema.FULL_TEXT_TABLES))
+        return self.pack() or self.add_trigrams() or any(map(self.merge, schema.FULL_TEXT_TABLES))
+
+    def pack(self) -> bool:
+        with self.writing() as db:
+            return listing.pack_some(db, self.catalog) or postings.pack_some(db, self.catalog)
 
     def merge(self, table: str, into_one: bool = False) -> bool:
         """Merge a few pages of an FTS5 table's segments; `into_one` starts on all. False if none was due."""

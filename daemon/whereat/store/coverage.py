@@ -7,6 +7,7 @@ import numpy as np
 from whereat.analysis.roles import role_of
 from whereat.store.arrays import Ints, Mask
 from whereat.store.paths import PathTable
+from whereat.store.schema import CHUNK_BITS
 from whereat.store.vectors import Recipe
 from whereat.store.view import View
 
@@ -21,12 +22,17 @@ class Lack(NamedTuple):
 
 def roles(paths: PathTable) -> Ints:
     """Each path's `Role`. Call it through `paths.cached`."""
-    return np.fromiter(map(role_of, paths.names), np.int8, len(paths))
+    return np.fromiter(map(role_of, paths.names), np.intp, len(paths))
 
 
 def most_useful_first(view: View) -> Ints:
+    return np.argsort(_ranks(view), kind="stable")
+
+
+def _ranks(view: View) -> Ints:
     """Source and docs before tests and generated files, and small files before large ones."""
-    return np.lexsort((view.table["chunks"], view.paths.cached(roles)))
+    ranks: Ints = view.paths.cached(roles) * ((1 << CHUNK_BITS) + 1) + view.table["chunks"]
+    return ranks
 
 
 def lack(view: View, recipe: Recipe) -> Lack:
@@ -57,8 +63,13 @@ def _last_count(view: View) -> dict[int, int]:
 def _within_budget(view: View) -> Mask:
     """Every file gets one vector; the budget is for the others."""
     others = np.maximum(view.table["chunks"] - 1, 0)
-    within = np.ones(len(others), np.bool_)
-    if others.sum() > view.about.vector_budget:
-        order = most_useful_first(view)
-        within[order] = np.cumsum(others[order]) <= view.about.vector_budget
+    if others.sum() <= view.about.vector_budget:
+        return np.ones(len(others), np.bool_)
+    # Every save comes here, and a sort would be most of its time in a large tree.
+    ranks = _ranks(view)
+    over = np.bincount(ranks, others).cumsum() - view.about.vector_budget
+    last = over.searchsorted(0, "right")
+    within: Mask = ranks < last
+    tied = np.flatnonzero(ranks == last)
+    within[tied] = others[tied].cumsum() <= others[tied].sum() - over[last]
     return within

@@ -1,18 +1,32 @@
-"""Reads the part of a file that one hit needs. Hits are in too many files for a cache to pay."""
+"""Reads the part of a file that one hit needs, which is far quicker than all its lines and symbols."""
+
+import numpy as np
 
 from whereat.analysis.model import Symbol
-from whereat.store.reader import SYMBOL_COLUMNS
+from whereat.store.arrays import Ints
 from whereat.store.schema import SYMBOL_BITS
 from whereat.store.view import View
 
+_SYMBOLS = """SELECT name, kind, container, line, col, first_line, last_line, '', '' FROM symbols
+              WHERE id >= ? AND id < ? AND last_line >= ? AND line <= ?"""
 
-def first_lines(view: View, file: int, count: int) -> list[str]:
-    return view.text(file).split("\n", count)[:count]
+
+def lines_between(view: View, file: int, first: int, last: int) -> list[str]:
+    """A file's lines up to `last`, with empty ones in place of those before `first`."""
+    data, ends = view.derived(file, _with_line_ends, 1.2)
+    start = ends.item(first - 2) + 1 if first > 1 else 0
+    end = ends.item(last - 1) if last <= len(ends) else len(data)
+    return [""] * (first - 1) + data[start:end].decode().split("\n")
+
+
+def _with_line_ends(view: View, file: int) -> tuple[bytes, Ints]:
+    data = view.data(file)
+    return data, (np.frombuffer(data, np.uint8) == ord("\n")).nonzero()[0]
 
 
 def symbols_between(view: View, file: int, first: int, last: int) -> list[Symbol]:
-    """The symbols that reach into some lines, in order."""
+    """The symbols that reach into some lines, in order, without their signatures and docs."""
     layer = next(layer for layer in view.layers if layer.analyses.item(file))
     start = layer.analyses.item(file) << SYMBOL_BITS
-    sql = f"SELECT {SYMBOL_COLUMNS} FROM symbols WHERE id >= ? AND id < ? AND last_line >= ? AND line <= ?"
-    return list(map(Symbol._make, layer.reader.rows(sql, (start, start + (1 << SYMBOL_BITS), first, last))))
+    rows = layer.reader.rows(_SYMBOLS, (start, start + (1 << SYMBOL_BITS), first, last))
+    return list(map(Symbol._make, rows))

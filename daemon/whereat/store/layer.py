@@ -9,6 +9,8 @@ import numpy as np
 from whereat.store.arrays import Ints, runs
 from whereat.store.content import ContentStore
 
+_ABSENT, _SHARED = -1, -2
+
 _live: "weakref.WeakSet[Layer]" = weakref.WeakSet()
 _live_lock = threading.Lock()
 
@@ -25,16 +27,35 @@ class Layer:
             _live.add(self)
 
     @cached_property
-    def _copies(self) -> tuple[Ints, Ints, Ints]:
-        counts = np.bincount(self.analyses, minlength=int(self.analyses.max(initial=0)) + 2)
-        return np.argsort(self.analyses, kind="stable"), np.cumsum(counts) - counts, counts
+    def _file_of(self) -> Ints:
+        """By analysis: its one file here, `_ABSENT` or `_SHARED`. The last is absent."""
+        files = np.full(int(self.analyses.max(initial=0)) + 2, _ABSENT, np.int32)
+        slots = np.arange(len(self.analyses), dtype=np.int32)
+        files[self.analyses] = slots
+        files[self.analyses[files.take(self.analyses) != slots]] = _SHARED
+        files[0] = _ABSENT
+        return files
+
+    @cached_property
+    def _shared(self) -> tuple[Ints, Ints]:
+        """The analyses of the files that share one, in order, and those files."""
+        files = np.flatnonzero(self._file_of.take(self.analyses) == _SHARED)
+        files = files[np.argsort(self.analyses[files], kind="stable")]
+        return self.analyses[files].astype(np.int64), files
 
     def spread(self, analyses: Ints) -> tuple[Ints, Ints]:
-        """Each file here that has one of `analyses`: the analysis's place in that array, and the file."""
-        by_analysis, first, counts = self._copies
-        known = np.minimum(analyses, len(counts) - 1)
-        copies = counts[known]
-        return np.repeat(np.arange(len(known)), copies), by_analysis[runs(first[known], copies)]
+        """For each file here that has one of `analyses`, in no order: that one's place, and the file."""
+        files = self._file_of.take(analyses, mode="clip")
+        which, shared = (files >= 0).nonzero()[0], (files == _SHARED).nonzero()[0]
+        if not len(shared):
+            return which, files.take(which)
+        in_order, their_files = self._shared
+        first = in_order.searchsorted(analyses[shared])
+        copies = in_order.searchsorted(analyses[shared], "right") - first
+        return (
+            np.concatenate([which, shared.repeat(copies)]),
+            np.concatenate([files.take(which), their_files[runs(first, copies)]]),
+        )
 
 
 def live_analyses(store: ContentStore) -> set[int]:

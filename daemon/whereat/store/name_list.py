@@ -6,8 +6,12 @@ Each name has a signature: one of 64 bits is set for each triple of neighbouring
 import functools
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
 
+import msgspec
 import numpy as np
+import zstandard
 from numpy.typing import NDArray
 
 from whereat.store.arrays import Ints, Mask
@@ -16,6 +20,7 @@ _SCATTER = np.uint32(0x9E3779B1 << 8 & 0xFFFFFFFF)
 _NEWLINE = ord("\n")
 _LONGEST = 255
 _SCANNED_IN_A_READ = 32
+_STORED = ("<i4", "<u8", "u1", "?")
 # A swap takes four triples away. No slip takes more for each byte of its characters.
 _TRIPLES_OF_A_SLIP = 4
 
@@ -44,21 +49,36 @@ def _breaks(data: bytes) -> Ints:
     return np.flatnonzero(np.frombuffer(data, np.uint8) == _NEWLINE).astype(np.int32)
 
 
+@dataclass(frozen=True, eq=False)
 class NameList:
-    def __init__(self, lines: str) -> None:
+    _data: bytes
+    _breaks: Ints
+    _signatures: NDArray[np.uint64]
+    _sizes: NDArray[np.uint8]
+    _not_ascii: Mask
+
+    @classmethod
+    def of(cls, lines: str) -> Self:
         """`lines` has one name on each line. They come back with their ASCII letters in lower case."""
-        self._data = f"\n{lines}\n".encode().lower()
-        self._breaks = _breaks(self._data)
-        folded, sizes = self._data, np.diff(self._breaks) - 1
-        self._not_ascii = np.zeros(len(sizes), np.bool_)
+        data = folded = f"\n{lines}\n".encode().lower()
+        breaks = _breaks(data)
+        sizes, not_ascii = np.diff(breaks) - 1, np.zeros(len(breaks) - 1, np.bool_)
         if not lines.isascii():
-            self._not_ascii[:] = (
-                np.maximum.reduceat(np.frombuffer(self._data, np.uint8), self._breaks)[:-1] > 127
-            )
+            not_ascii[:] = np.maximum.reduceat(np.frombuffer(data, np.uint8), breaks)[:-1] > 127
             names = list(map(fold, lines.split("\n")))
             folded, sizes = "\n".join(["", *names, ""]).encode(), np.array(list(map(len, names)))
-        self._signatures = np.bitwise_or.reduceat(_bits(folded + b"\n"), _breaks(folded)[:-1])
-        self._sizes = np.minimum(sizes, _LONGEST).astype(np.uint8)
+        signatures = np.bitwise_or.reduceat(_bits(folded + b"\n"), _breaks(folded)[:-1])
+        return cls(data, breaks, signatures, np.minimum(sizes, _LONGEST).astype(np.uint8), not_ascii)
+
+    def packed(self) -> bytes:
+        arrays = zip((self._breaks, self._signatures, self._sizes, self._not_ascii), _STORED, strict=True)
+        parts = [array.astype(form).tobytes() for array, form in arrays]
+        return msgspec.msgpack.encode([zstandard.compress(self._data, 1), *parts])
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> Self:
+        data, *parts = msgspec.msgpack.decode(packed)
+        return cls(zstandard.decompress(data), *map(np.frombuffer, parts, _STORED))
 
     def holding(self, folded: str) -> Iterator[str]:
         wanted = _signature(folded)

@@ -64,15 +64,6 @@ class ContentReader(Readers):
         rows = self.rows(sql, (json.dumps(list(analyses)),))
         return {analysis: list(map(Import._make, msgpack.unpackb(packed))) for analysis, packed in rows}
 
-    def postings(self, term: str) -> tuple[Ints, Ints] | None:
-        """The rowid of each chunk that holds a term, and how often it does."""
-        sql = "SELECT term, group_concat(doc) FROM term_postings WHERE term > ? AND term < ? GROUP BY term"
-        if not (rows := self.rows(sql, (term + ".", term + "/"))):
-            return None
-        counts = np.array([int(token.rpartition(".")[2]) for token, _ in rows], np.int64)
-        sizes = np.array([docs.count(",") + 1 for _, docs in rows], np.int64)
-        return ids_in(",".join(docs for _, docs in rows)), np.repeat(counts, sizes)
-
     def analyses_naming(self, name: str) -> Ints:
         # Without positions FTS5 has no phrases, so a name with a separator in it is asked for by its parts.
         parts = "".join(c if c.isalnum() or c in "_$@?!<>=+-*/%&|^~" or c > "\x7f" else " " for c in name)

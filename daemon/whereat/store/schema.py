@@ -3,7 +3,7 @@
 # A chunk's and a symbol's rowid is its analysis's id, shifted, plus its place in that analysis.
 CHUNK_BITS = 12
 SYMBOL_BITS = 20
-FULL_TEXT_TABLES = ("terms", "names", "trigrams")
+FULL_TEXT_TABLES = ("terms", "late_terms", "names", "trigrams")
 
 CONTENT = (
     """
@@ -33,12 +33,21 @@ CONTENT = (
         signature TEXT NOT NULL, doc TEXT NOT NULL, text TEXT NOT NULL
     );
     CREATE INDEX symbols_by_name ON symbols(name COLLATE NOCASE);
+    -- The names up to `last` of the analyses up to `newest`: see `listing`. A row with no names ends them.
+    CREATE TABLE name_lists(id INTEGER PRIMARY KEY, newest INTEGER NOT NULL, last TEXT, packed BLOB);
 
     -- A token is `term.count`: one posting for each chunk, where positions would need one for each use.
     CREATE VIRTUAL TABLE terms USING fts5(
         tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '._@'"
     );
     CREATE VIRTUAL TABLE term_postings USING fts5vocab(terms, instance);
+    CREATE VIRTUAL TABLE term_counts USING fts5vocab(terms, row);
+    -- The same postings in a form that is quicker to read: see `postings`.
+    CREATE TABLE common_terms(term TEXT PRIMARY KEY, packed BLOB NOT NULL);
+    CREATE VIRTUAL TABLE late_terms USING fts5(
+        tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '._@'"
+    );
+    CREATE VIRTUAL TABLE late_postings USING fts5vocab(late_terms, instance);
     CREATE VIRTUAL TABLE names USING fts5(
         tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_$@?!<>=+-*/%&|^~'"
     );

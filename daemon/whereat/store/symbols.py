@@ -3,19 +3,14 @@
 import itertools
 import json
 import re
-import threading
-import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from whereat.store.arrays import Ints
-from whereat.store.catalog import Catalog
 from whereat.store.layer import Layer
-from whereat.store.name_list import NameList
-from whereat.store.reader import SYMBOL_COLUMNS, ContentReader, ids_in
-from whereat.store.schema import SYMBOL_BITS
+from whereat.store.listing import name_lists
+from whereat.store.reader import SYMBOL_COLUMNS, ids_in
 
-_NAMES_IN_A_LIST = 50_000
 _LAST = "\U0010ffff"
 _FEW = 100
 _SHORTEST_RARE = 3
@@ -72,7 +67,7 @@ class SymbolFinder:
 
     def near(self, text: str, slips: int) -> list[str]:
         """Names that may be within some slips of the finger of a text."""
-        return [name for names in self._lists() for name in names.near(text, slips)]
+        return [name for names in name_lists(self._layer.catalog) for name in names.near(text, slips)]
 
     def spelled(self, names: Iterable[str]) -> Named:
         return self._where(_SPELLED, json.dumps(list(names)))
@@ -92,55 +87,8 @@ class SymbolFinder:
         return self._layer.reader.rows(sql, (*values, *self._filters.values()))
 
     def _names_holding(self, part: str) -> Iterator[str]:
-        return (name for names in self._lists() for name in names.holding(part))
-
-    def _lists(self) -> list[NameList]:
-        catalog = self._layer.catalog
-        return (_listings.get(catalog) or _listings.setdefault(catalog, _Listing())).lists(catalog)
+        return (name for names in name_lists(self._layer.catalog) for name in names.holding(part))
 
 
 def _like(*parts: str) -> str:
     return "".join(re.sub(r"[\\%_]", r"\\\g<0>", part) + "%" for part in parts)
-
-
-class _Listing:
-    """The distinct names of a store in memory: all that it had at one time, and later additions."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._lists: list[NameList] = []
-        self._additions: set[str] = set()
-        self._whole_lists = self._newest = 0
-
-    def lists(self, catalog: Catalog) -> list[NameList]:
-        with self._lock:
-            if (newest := catalog.newest) > self._newest:
-                added = catalog.analyses["symbols"][self._newest + 1 : newest + 1].sum()
-                if not self._newest or added + len(self._additions) > _NAMES_IN_A_LIST:
-                    self._lists, self._additions = list(_all_names(catalog.reader)), set()
-                    self._whole_lists = len(self._lists)
-                else:
-                    self._add(catalog.reader, newest)
-                self._newest = newest
-            return self._lists
-
-    def _add(self, reader: ContentReader, newest: int) -> None:
-        sql = "SELECT json_group_array(DISTINCT name) FROM symbols WHERE id >= ? AND id < ?"
-        [(added,)] = reader.rows(sql, (self._newest + 1 << SYMBOL_BITS, newest + 1 << SYMBOL_BITS))
-        # Most saves add no name, and then nothing is packed again.
-        if new := set(json.loads(added)) - self._additions:
-            self._additions |= new
-            self._lists = [*self._lists[: self._whole_lists], NameList("\n".join(self._additions))]
-
-
-def _all_names(reader: ContentReader) -> Iterator[NameList]:
-    sql = """SELECT group_concat(name, char(10)), max(name COLLATE NOCASE) FROM (
-                 SELECT name FROM symbols WHERE name > ? COLLATE NOCASE
-                 GROUP BY name COLLATE NOCASE LIMIT ?)"""
-    last = ""
-    while (row := reader.rows(sql, (last, _NAMES_IN_A_LIST))[0])[0]:
-        yield NameList(row[0])
-        last = row[1]
-
-
-_listings: "weakref.WeakKeyDictionary[Catalog, _Listing]" = weakref.WeakKeyDictionary()

@@ -36,10 +36,11 @@ def quantize(vectors: NDArray[np.float32]) -> list[bytes]:
     return [row.tobytes() for row in np.rint(vectors * (127 / largest)).astype(np.int8)]
 
 
-def sign_bits(vectors: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.uint64]:
+def _sign_bits(vectors: NDArray[np.int8] | NDArray[np.float32]) -> NDArray[np.uint64]:
     """The signs of each row, 64 to a word."""
-    packed = np.packbits(vectors > 0, axis=1)
-    return np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))).view(np.uint64)
+    positive = np.zeros((len(vectors), vectors.shape[1] + -vectors.shape[1] % 64), np.bool_)
+    positive[:, : vectors.shape[1]] = vectors > 0
+    return np.packbits(positive, axis=1).view(np.uint64)
 
 
 class VectorTable:
@@ -52,7 +53,8 @@ class VectorTable:
         self.count = 1
         self.generation = 0
         self.matrix = np.zeros((1, 0), np.int8)
-        self.signs = np.zeros((1, 0), np.uint64)
+        # One array for each 64 dimensions, since numpy is slow along short rows.
+        self._signs: list[NDArray[np.uint64]] = []
         self.inverse_norms = np.zeros(1, np.float32)
         self.row_of_chunk = np.zeros(0, np.int32)
         # By analysis: how many chunks have their vector or need none, and whether the first is one of them.
@@ -87,16 +89,26 @@ class VectorTable:
         dots: NDArray[np.float32] = self.matrix.take(rows, axis=0).astype(np.float32) @ query
         return dots * self.inverse_norms[rows]
 
+    def differing_signs(self, query: NDArray[np.float32]) -> Ints:
+        """For each row, in how many dimensions its sign is not the query's."""
+        count = self.count
+        total = np.zeros(count, np.int16)
+        for signs, word in zip(self._signs, _sign_bits(query[None])[0], strict=False):
+            total += np.bitwise_count(signs[:count] ^ word)
+        return total
+
     def _append(self, vectors: Mapping[int, bytes]) -> None:
         if not vectors:
             return
         added = np.frombuffer(b"".join(vectors.values()), np.int8).reshape(len(vectors), -1)
-        signs, end = sign_bits(added), self.count + len(added)
+        signs, end = _sign_bits(added).T, self.count + len(added)
         if self.count == 1:
-            self.matrix, self.signs = np.zeros_like(added[:1]), np.zeros_like(signs[:1])
-        self.matrix, self.signs = with_room(self.matrix, end), with_room(self.signs, end)
+            self.matrix, self._signs = np.zeros_like(added[:1]), list(np.zeros_like(signs[:, :1]))
+        self.matrix, self._signs = with_room(self.matrix, end), [with_room(each, end) for each in self._signs]
         self.inverse_norms = with_room(self.inverse_norms, end)
-        self.matrix[self.count : end], self.signs[self.count : end] = added, signs
+        self.matrix[self.count : end] = added
+        for known, words in zip(self._signs, signs, strict=True):
+            known[self.count : end] = words
         norms = np.linalg.norm(added.astype(np.float32), axis=1)
         self.inverse_norms[self.count : end] = 1 / np.maximum(norms, 1)
         self._row_of_key.update(zip(vectors, range(self.count, end), strict=True))

@@ -11,18 +11,17 @@ from numpy.typing import NDArray
 
 from whereat.analysis.model import Import, Symbol
 from whereat.protocol.errors import WhereatError
+from whereat.store import postings
 from whereat.store.arrays import Ints, Mask, runs
 from whereat.store.catalog import WORDS
 from whereat.store.layer import Layer
 from whereat.store.memo import Memo
 from whereat.store.paths import PathTable, relative_to
+from whereat.store.postings import COUNT_BITS
 from whereat.store.schema import CHUNK_BITS, SYMBOL_BITS
 from whereat.store.vectors import Recipe, VectorTable
 
 T = TypeVar("T")
-
-_CACHED_POSTINGS = 2_000_000
-_NONE: Ints = np.zeros(0, np.int32)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +72,6 @@ class View:
         self.layers = layers
         self._whole = whole
         self._memo = Memo(64)
-        self._postings = Memo(_CACHED_POSTINGS)
 
     @property
     def whole(self) -> "View":
@@ -87,7 +85,6 @@ class View:
     def drop_caches(self) -> None:
         """For a view that has been replaced: what it caches points back at it, and would keep it alive."""
         self._memo.clear()
-        self._postings.clear()
 
     def only(self, keep: Mask) -> "View":
         layers = [Layer(layer.store, layer.analyses * keep) for layer in self.layers]
@@ -140,20 +137,26 @@ class View:
     def _stored_chunks(self) -> Ints:
         return runs(self.table["first_chunk"], self.table["chunks"]).astype(np.int32)
 
-    def postings(self, term: str) -> tuple[Ints, Ints]:
-        """The chunks that hold a term, as places in `chunks` in no order, and how often each does."""
-        return self._postings.get(term, lambda: self._read_postings(term), lambda found: len(found[0]) + 100)
+    def postings(self, terms: Sequence[str]) -> list[tuple[Ints, Ints]]:
+        """For each term, the places in `chunks` that hold it, in no order, and how often each does."""
+        by_layer = [
+            [self._placed(layer, found) for found in postings.read(layer.reader, terms)]
+            for layer in self.layers
+        ]
+        if len(by_layer) == 1:
+            return by_layer[0]
+        return [
+            (np.concatenate([each[0] for each in parts]), np.concatenate([each[1] for each in parts]))
+            for parts in zip(*by_layer, strict=True)
+        ]
 
-    def _read_postings(self, term: str) -> tuple[Ints, Ints]:
-        chunks, counts = [_NONE], [_NONE]
-        for layer in self.layers:
-            if not (found := layer.reader.postings(term)):
-                continue
-            rowids, times = found
-            which, files = layer.spread(rowids >> CHUNK_BITS)
-            chunks.append(self.chunks.start[files] + (rowids[which] & (1 << CHUNK_BITS) - 1))
-            counts.append(times[which])
-        return np.concatenate(chunks, dtype=np.int32), np.concatenate(counts, dtype=np.int32)
+    def _placed(self, layer: Layer, found: Ints) -> tuple[Ints, Ints]:
+        if not len(found):
+            return found, found
+        which, files = layer.spread(found >> CHUNK_BITS + COUNT_BITS)
+        found = found.take(which)
+        ordinals = found >> COUNT_BITS & (1 << CHUNK_BITS) - 1
+        return self.chunks.start.take(files) + ordinals, found & (1 << COUNT_BITS) - 1
 
     def vectors(self, recipe: Recipe) -> tuple[VectorTable, Ints]:
         """A model's vectors, and each chunk's row among them: 0, the zero vector, where it has none yet."""

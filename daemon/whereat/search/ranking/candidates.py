@@ -9,13 +9,14 @@ import numpy as np
 from whereat.analysis.analyze import VALUE, prominence
 from whereat.analysis.prose import HEADING
 from whereat.analysis.roles import Role
-from whereat.analysis.terms import stem
+from whereat.analysis.terms import NAME_PHRASE, WHOLE_NAME, stem
 from whereat.search.ranking.arrays import Floats, added_up, leading, relative
-from whereat.search.ranking.lexical import Lexicon, Term
+from whereat.search.ranking.lexical import Lexicon
 from whereat.search.ranking.paths import PathFacts
 from whereat.search.ranking.query import QUALIFIER, Query, within
-from whereat.search.ranking.semantic import Nearness
+from whereat.search.ranking.semantic import Nearness, Targets
 from whereat.store.arrays import Ints, Mask, runs
+from whereat.store.vectors import Recipe
 from whereat.store.view import View
 
 _BY_WORDS = 40
@@ -53,9 +54,20 @@ class Corpus:
         return _HANDICAPS[self.roles]
 
     @cached_property
-    def chunk_handicaps(self) -> Floats:
-        by_file = np.where(self.allowed, self.handicaps * _HANDICAP_IN_COSINE, np.inf).astype(np.float32)
-        return by_file[self.view.chunks.file]
+    def worth(self) -> Floats:
+        return self.allowed * (1 - self.handicaps)
+
+    def targets(self, recipe: Recipe) -> Targets:
+        table, rows = self.view.vectors(recipe)
+        known: Targets | None = self.__dict__.get("_targets")
+        if not known or known.all_rows is not rows:
+            file = self.view.chunks.file
+            chunks = np.flatnonzero((rows > 0) & self.allowed.take(file))
+            handicaps = self.handicaps.take(file[chunks]) * _HANDICAP_IN_COSINE
+            known = self.__dict__["_targets"] = Targets(
+                table, rows, chunks, rows[chunks].astype(np.intp), handicaps
+            )
+        return known
 
 
 class Matches:
@@ -65,7 +77,11 @@ class Matches:
         self.corpus = corpus
         self.query = query = within(query, os.path.basename(corpus.view.about.root))
         self.lexicon = lexicon = corpus.view.cached(Lexicon)
-        self.terms = [self.term(term) for term in query.terms]
+        stems = list(map(stem, query.words))
+        phrases = [NAME_PHRASE + pair for pair in query.pairs]
+        whole_names = [WHOLE_NAME + name for name in (*query.identifiers, *query.words)]
+        self.found = found = lexicon.terms(corpus.view, [*query.terms, *stems, *phrases, *whole_names])
+        self.terms = [found[term] for term in query.terms]
         self.total_idf = sum(term.idf for term in self.terms) or 1.0
         self.chunk_bm25 = lexicon.by_chunk(self.terms)
         self.best_chunk = lexicon.best_by_file(self.chunk_bm25)
@@ -79,18 +95,14 @@ class Matches:
         self.name_in_query = np.minimum(added_up(files, [each.share for each in names], size), 1)
 
         folders = [facts.folder_names.matching(word) for word in query.words]
-        idfs = [self.term(stem(word)).idf for word in query.words]
+        idfs = [found[each].idf for each in stems]
         weights = [each.fit * (idf / sum(idfs)) for each, idf in zip(folders, idfs, strict=True)]
         by_folder = added_up([each.places for each in folders], weights, len(facts.folder_names))
         self.query_in_folder = by_folder[facts.folder]
 
-    def term(self, term: str) -> Term:
-        return self.lexicon.term(self.corpus.view, term)
-
     def defining(self, names: tuple[str, ...]) -> Floats:
         """For each file, how prominently it defines the names."""
-        found = [self.lexicon.definers(self.corpus.view, name) for name in names]
-        return added_up([each[0] for each in found], [each[1] for each in found], len(self.corpus.allowed))
+        return self.lexicon.by_file(self.found[WHOLE_NAME + name] for name in names)
 
     def spelled_out(self) -> Floats:
         """If the query is one name and no plain word: 1 for each file that defines it, less for a value."""
@@ -105,7 +117,7 @@ class Matches:
 
     def rough(self) -> Floats:
         """A first score for each file, above 0 for those that are allowed and match at all."""
-        worth = self.corpus.allowed * (1 - self.corpus.handicaps)
+        worth = self.corpus.worth
         by_names = self.defines + 0.5 * self.rare_in_name + 0.3 * self.name_in_query
         total: Floats = (
             relative(self.best_chunk * worth) + relative(self.file_bm25 * worth) + by_names * worth
@@ -119,13 +131,12 @@ class Candidates:
     def __init__(self, matches: Matches, nearness: Nearness | None, rough: Floats) -> None:
         """`rough` is a first score by words for each file, and 0 where words do not make it a candidate."""
         self.matches = matches
-        corpus, chunks = matches.corpus, matches.corpus.view.chunks
+        chunks = matches.corpus.view.chunks
         files = leading(rough, _BY_WORDS)
         self.rough = rough
         if nearness:
-            near, cosines = nearness.nearest(corpus.chunk_handicaps)
             by_meaning = np.zeros(len(rough), np.float32)
-            np.maximum.at(by_meaning, chunks.file[near], cosines - corpus.chunk_handicaps[near] + 1)
+            np.maximum.at(by_meaning, chunks.file[nearness.chunks], nearness.scores + 1)
             files = np.concatenate([files, leading(by_meaning, max(_BY_MEANING, _BY_WORDS - len(files)))])
             self.rough = rough + by_meaning
         self.files = np.unique(files)
@@ -136,7 +147,7 @@ class Candidates:
         self.cosines = (
             nearness.cosines(self.chunks, self.bm25) if nearness else np.zeros(len(self.chunks), np.float32)
         )
-        self.embedded = nearness.embedded[self.chunks] if nearness else np.zeros(len(self.chunks), np.bool_)
+        self.embedded = nearness.embedded(self.chunks) if nearness else np.zeros(len(self.chunks), np.bool_)
         self.vector_counts = self.total(self.embedded)
         self.has_vectors = bool(self.embedded.any())
 

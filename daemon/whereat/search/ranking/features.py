@@ -55,13 +55,13 @@ def _by_words(found: Candidates) -> Signals:
     matches, files = found.matches, found.files
     query, lexicon, terms = matches.query, matches.lexicon, matches.terms
     repeats = added_up([t.files for t in terms], [t.repeats for t in terms], len(matches.file_bm25))
-    phrases = lexicon.by_file(matches.term(NAME_PHRASE + pair) for pair in query.pairs)
+    phrases = lexicon.by_file(matches.found[NAME_PHRASE + pair] for pair in query.pairs)
     return {
         "chunk_words": relative(matches.best_chunk[files]),
         "file_words": relative(matches.file_bm25[files]),
         "opening_words": relative(found.bm25)[found.first],
         "repeated_words": repeats[files] / max(len(terms), 1),
-        "code_words": relative(lexicon.by_file(map(matches.term, query.code_terms))[files]),
+        "code_words": relative(lexicon.by_file(matches.found[term] for term in query.code_terms)[files]),
         "defines_name": relative(matches.defines[files]),
         "defines_word": matches.defining(query.words)[files],
         "defines_phrase": phrases[files] / matches.total_idf,

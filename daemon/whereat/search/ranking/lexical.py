@@ -21,7 +21,10 @@ _CACHED_POSTINGS = 1_000_000
 
 
 class Term(NamedTuple):
-    """Where a term is, and what it adds to the score of each such chunk and file."""
+    """Where a term is, and what it adds to the score of each such chunk and file.
+
+    For a whole name, that is how prominently each defines it; to a file, a common name counts for less.
+    """
 
     idf: float
     chunks: Ints
@@ -44,37 +47,38 @@ class Lexicon:
         self._chunk_damping = _damping(chunks.length, len(chunks.length), _CHUNK_B)
         self._file_damping = _damping(self.file_lengths, self._present, _FILE_B)
         self._terms = Memo(_CACHED_POSTINGS)
-        self._absent = self._score(np.zeros(0, np.int32), np.zeros(0, np.int32))
+        nowhere, nothing = np.zeros(0, np.int32), np.zeros(0, np.float32)
+        self._absent = Term(_idf(0, len(chunks.length)), nowhere, nothing, nowhere, nothing, nothing)
 
-    def term(self, view: View, term: str) -> Term:
-        """The view is passed in, since holding it would keep it from being freed."""
-        return self._terms.get(term, lambda: self._read(view, term), lambda found: len(found.chunks) + 100)
-
-    def definers(self, view: View, name: str) -> tuple[Ints, Floats]:
-        """The files that define a whole name, and how prominently. A common name counts for less."""
-        key = WHOLE_NAME + name
-        return self._terms.get(
-            key, lambda: self._definers(*view.postings(key)), lambda found: len(found[0]) + 100
+    def terms(self, view: View, terms: Iterable[str]) -> dict[str, Term]:
+        """Read in one go. The view is passed in, since holding it would keep it from being freed."""
+        return self._terms.get_all(
+            terms,
+            lambda lacking: list(map(self._score, lacking, view.postings(lacking))),
+            lambda found: len(found.chunks) + 100,
         )
 
-    def _definers(self, chunks: Ints, prominence: Ints) -> tuple[Ints, Floats]:
-        best = dict(sorted(zip(self._chunks.file[chunks].tolist(), prominence.tolist(), strict=True)))
-        scale = TYPE * max(len(chunks), 1) ** 0.25
-        return np.fromiter(best, np.intp), np.fromiter(best.values(), np.float32) / scale
-
-    def _read(self, view: View, term: str) -> Term:
-        chunks, counts = view.postings(term)
-        return self._score(chunks, counts) if len(chunks) else self._absent
-
-    def _score(self, chunks: Ints, counts: Ints) -> Term:
-        idf = _idf(len(chunks), len(self._chunk_damping))
+    def _score(self, term: str, postings: tuple[Ints, Ints]) -> Term:
+        chunks, counts = postings
+        if not len(chunks):
+            return self._absent
         times = counts.astype(np.float32)
-        by_file = np.bincount(self._chunks.file[chunks], times)
-        files = by_file.nonzero()[0]
-        in_files = _saturated(by_file[files], self._file_damping[files]) * _idf(len(files), self._present)
-        expected = (times.sum() + 1) * _STRETCH / self._total_length
-        in_chunks = _saturated(times, self._chunk_damping[chunks]) * idf
-        return Term(idf, chunks, in_chunks, files, in_files, np.log1p(by_file[files] / expected))
+        if term.startswith(WHOLE_NAME):
+            best = np.zeros(self._files, np.float32)
+            np.maximum.at(best, self._chunks.file.take(chunks), times)
+            files = (best > 0).nonzero()[0]
+            scale = TYPE * len(chunks) ** 0.25
+            return self._absent._replace(
+                chunks=chunks, in_chunks=times, files=files, in_files=best[files] / scale
+            )
+        idf = _idf(len(chunks), len(self._chunk_damping))
+        by_file = np.bincount(self._chunks.file.take(chunks), times)
+        files = (by_file > 0).nonzero()[0]
+        by_file = by_file.take(files)
+        in_files = _saturated(by_file, self._file_damping.take(files), _idf(len(files), self._present))
+        expected = (float(times.sum()) + 1) * _STRETCH / self._total_length
+        in_chunks = _saturated(times, self._chunk_damping.take(chunks), idf)
+        return Term(idf, chunks.astype(np.int32), in_chunks, files, in_files, np.log1p(by_file / expected))
 
     def best_by_file(self, by_chunk: Floats) -> Floats:
         best = np.zeros(self._files)
@@ -96,8 +100,8 @@ def _damping(lengths: Floats | Ints, count: int, slope: float) -> Floats:
     return (_K1 * (1 - slope + slope * lengths / mean)).astype(np.float32)
 
 
-def _saturated(counts: Floats | Ints, damping: Floats) -> Floats:
-    return counts * (_K1 + 1) / (counts + damping)
+def _saturated(counts: Floats | Ints, damping: Floats, idf: float) -> Floats:
+    return counts * ((_K1 + 1) * idf) / (counts + damping)
 
 
 def _idf(holding: int, total: int) -> float:

@@ -11,7 +11,7 @@ from whereat.analysis.prose import HEADING
 from whereat.analysis.terms import terms, whole_name
 from whereat.protocol.requests.search import SearchHit
 from whereat.search.ranking.marking import Mark, Marker
-from whereat.store.excerpts import first_lines, symbols_between
+from whereat.store.excerpts import lines_between, symbols_between
 from whereat.store.hits import lines_hit
 from whereat.store.view import View
 
@@ -34,7 +34,7 @@ class Pointer:
     def point(self, chunk: int) -> SearchHit:
         view, chunks = self._view, self._view.chunks
         file, first, last = chunks.file.item(chunk), chunks.line.item(chunk), chunks.end_line.item(chunk)
-        lines = first_lines(view, file, last + _MOST_LINES)
+        lines = lines_between(view, file, first - _MOST_LINES, last + _MOST_LINES)
         marks = self._marker.marks(lines, first, last)
         symbol, end = self._answering(lines, symbols_between(view, file, first, last), first, last, marks)
         if symbol and (symbol.line >= first or end - symbol.line < _MOST_LINES):

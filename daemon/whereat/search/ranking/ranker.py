@@ -93,9 +93,8 @@ class Ranking:
         worth = model.parts(features.of_chunks(found)).sum(axis=0)
         if (query := self.matches.query).is_name and query.identifiers:
             # Whoever types a name means its definition, wherever else the file uses it.
-            prominence = np.zeros(len(self.matches.chunk_bm25), np.int32)
-            np.put(prominence, *self.view.postings(WHOLE_NAME + query.identifiers[0]))
-            worth += _DEFINITION * prominence[found.chunks]
+            definitions = self.matches.found[WHOLE_NAME + query.identifiers[0]]
+            worth += _DEFINITION * self.matches.lexicon.by_chunk([definitions])[found.chunks]
         owner = np.repeat(np.arange(len(found.files)), found.counts)
         behind = found.best(worth)[owner] - worth
         if self._method.per_file == 1:

@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from whereat.search.ranking.arrays import Floats, relative
-from whereat.store.arrays import Ints
-from whereat.store.vectors import Recipe, sign_bits
-from whereat.store.view import View
+from whereat.store.arrays import Ints, Mask
+from whereat.store.vectors import Recipe, VectorTable
 
 _RESCORED = 320
 _MOST_EXACT = 384
 _WORDS_IN_COSINE = 0.3
-_BLOCK = 2048
 
 
 class Model(NamedTuple):
@@ -23,40 +21,46 @@ class Model(NamedTuple):
     embed: Callable[[str], Floats]
 
 
-class Nearness:
-    def __init__(self, view: View, recipe: Recipe, vector: Floats) -> None:
-        self._table, self._rows = view.vectors(recipe)
-        self._vector = vector.astype(np.float32, copy=False)
-        self.embedded = self._rows > 0
-        self._agreeing = self._agreeing_bits() if self.embedded.any() else np.zeros(len(self._rows), np.int16)
+class Targets(NamedTuple):
+    """The chunks that a search may return and that have a vector. A handicap is taken off a cosine."""
 
-    def nearest(self, handicaps: Floats) -> tuple[Ints, Floats]:
-        """Some hundred chunks with their cosines. A handicap is taken off a cosine; infinity excludes."""
+    table: VectorTable
+    all_rows: Ints  # Of every chunk of the view.
+    chunks: Ints
+    rows: Ints
+    handicaps: Floats
+
+
+class Nearness:
+    """`chunks` are the few hundred nearest targets, and `scores` their cosines less their handicaps."""
+
+    def __init__(self, targets: Targets, vector: Floats) -> None:
+        self._table, self._rows = targets.table, targets.all_rows
+        self._vector = vector.astype(np.float32, copy=False)
+        self._differing = self._table.differing_signs(self._vector)
         # Near a right angle, a cosine changes by pi / dimension with each bit.
-        rough = self._agreeing - handicaps * np.float32(len(self._vector) / np.pi)
-        chunks = np.flatnonzero(self.embedded & (rough > -np.inf))
-        if len(chunks) > (most := max(_RESCORED, len(chunks) // 100)):
-            chunks = chunks[np.argpartition(rough[chunks], -most)[-most:]]
-        return chunks, self._table.cosines(self._rows[chunks], self._vector)
+        far = targets.handicaps * np.float32(len(vector) / np.pi) + self._differing.take(targets.rows)
+        most = max(_RESCORED, len(far) // 100)
+        near = np.arange(len(far))
+        if len(far) > most:
+            edge = np.partition(far, most)[most]
+            near = np.flatnonzero(far <= edge)
+            # Many chunks can have one vector, such as a licence's.
+            near = near[np.argsort(far[near] == edge, kind="stable")[:most]]
+        self.chunks = targets.chunks[near]
+        self.scores = self._table.cosines(targets.rows[near], self._vector) - targets.handicaps[near]
+
+    def embedded(self, chunks: Ints) -> Mask:
+        return self._rows.take(chunks) > 0
 
     def cosines(self, chunks: Ints, bm25: Floats) -> Floats:
         """Exact for the nearest and the best by words, and else from sign bits; 0 with no vector."""
+        rows = self._rows.take(chunks)
         if len(chunks) <= _MOST_EXACT:
-            return self._table.cosines(self._rows[chunks], self._vector)
-        agreeing = self._agreeing[chunks]
-        found: Floats = -np.cos(agreeing * np.float32(np.pi / len(self._vector))) * self.embedded[chunks]
+            return self._table.cosines(rows, self._vector)
+        found: Floats = np.cos(self._differing.take(rows) * np.float32(np.pi / len(self._vector))) * (
+            rows > 0
+        )
         near = np.argpartition(found + _WORDS_IN_COSINE * relative(bm25), -_MOST_EXACT)[-_MOST_EXACT:]
-        found[near] = self._table.cosines(self._rows[chunks[near]], self._vector)
+        found[near] = self._table.cosines(rows[near], self._vector)
         return found
-
-    def _agreeing_bits(self) -> Ints:
-        signs = self._table.signs[: self._table.count]
-        # numpy is slow along short rows, so the query is repeated to fill a block that stays in cache.
-        query = np.tile(sign_bits(self._vector[None]), (min(_BLOCK, len(signs)), 1))
-        differing = np.empty(signs.shape, np.uint8)
-        for start in range(0, len(signs), _BLOCK):
-            block = signs[start : start + _BLOCK]
-            np.bitwise_count(block ^ query[: len(block)], out=differing[start : start + _BLOCK])
-        agreeing: Ints = len(self._vector) - np.ascontiguousarray(differing.T).sum(axis=0, dtype=np.int16)
-        agreeing[0] = 0
-        return agreeing.take(self._rows)

@@ -1,0 +1,64 @@
+"""What a store packs to be read more quickly gives the same answers at every stage."""
+
+import random
+
+import pytest
+
+from tests.search.views import view_of
+from whereat.analysis.analyze import VERSION
+from whereat.analysis.terms import stem
+from whereat.search.symbols import find_symbols
+from whereat.store import collection, listing, postings
+from whereat.store.content import ContentStore
+
+WORDS = ["apple", "brick", "cedar", "delta", "ember", "flint", "zebra"]
+
+
+@pytest.fixture(autouse=True)
+def small_steps(monkeypatch):
+    monkeypatch.setattr(postings, "_COMMON", 4)
+    monkeypatch.setattr(postings, "_FEWEST_CHUNKS", 12)
+    monkeypatch.setattr(postings, "_POSTINGS_IN_A_STEP", 30)
+    monkeypatch.setattr(listing, "_NAMES_IN_A_LIST", 7)
+
+
+def counts(view, word):
+    [(chunks, times)] = view.postings([word])
+    assert len(set(chunks.tolist())) == len(chunks)
+    return {view.path(view.chunks.file[c]): n for c, n in zip(chunks.tolist(), times.tolist(), strict=True)}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_postings_are_those_of_the_text_while_packing_goes_on_beside_edits(tmp_path, seed):
+    rng, store = random.Random(seed), ContentStore(str(tmp_path / "content.db"), VERSION)
+    files, seen = {}, set()
+    for step in range(60):
+        for _ in range(rng.choice([1, 1, 3])):
+            files[f"{rng.randrange(30)}.cfg"] = " ".join(rng.choices(WORDS, k=rng.randint(1, 9)))
+        files["copy.cfg"] = files[rng.choice(sorted(files))]
+        view = view_of(files, store)
+        if step % 20 == 19:
+            unused = set(range(1, store.catalog.newest + 1)) - set(view.layers[0].analyses.tolist())
+            collection.delete(store, sorted(unused), None)
+            view = view_of(files, store)
+        for _ in range(rng.choice([0, 1, 9])):
+            store.pack()
+        for word in [*WORDS, "absent"]:
+            wanted = {path: text.split().count(word) for path, text in files.items() if word in text}
+            assert counts(view, stem(word)) == wanted
+        seen.add(store.reader.rows("SELECT count(*) FROM common_terms")[0][0])
+    assert {0, len(WORDS)} < seen
+
+
+def test_names_are_found_after_a_restart_at_any_stage_of_packing(tmp_path):
+    rng, path, files, seen = random.Random(0), str(tmp_path / "content.db"), {}, set()
+    for step in range(40):
+        store = ContentStore(path, VERSION)
+        files[f"{step}.py"] = f"def {rng.choice(WORDS)}_needle_{step}(): ...\n"
+        view_of(files, store)
+        for _ in range(rng.choice([0, 1, 9])):
+            store.pack()
+        assert len(list(find_symbols(view_of(files, store), "needle", 100))) == len(files)
+        seen.add(store.reader.rows("SELECT count(packed) FROM name_lists")[0][0])
+        store.close()
+    assert {0, 1, 2, 3} < seen
