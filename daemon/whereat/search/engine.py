@@ -16,7 +16,7 @@ from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.search import Advice, SearchHit, SearchRequest
 from whereat.search import calibration, cutoffs, exact
 from whereat.search.advice import Outcome, advise
-from whereat.search.ranking.candidates import Matches
+from whereat.search.ranking.candidates import Corpus, Matches
 from whereat.search.ranking.folding import Copies
 from whereat.search.ranking.query import parse
 from whereat.search.ranking.ranker import Method, Place, Ranking
@@ -49,33 +49,23 @@ class Result:
     advice: list[Advice]
 
 
-def search(
-    views: Sequence[View], request: SearchRequest, model: Model | None, check: Check = lambda: None
-) -> Result:
-    if not request.query.strip():
-        raise WhereatError("bad_request", "The query is empty.", "Give a few words, a name or a question.")
-    if request.mode == "graph" and request.language:
-        raise WhereatError(
-            "bad_request",
-            "The graph crosses languages, so `mode=graph` takes no `language`.",
-            "Leave out `language`, or filter by `path`.",
-        )
-    return _Search(views, request, model, check).run()
+class Search:
+    """Make it before asking for its views: the model then runs beside the look for changes."""
 
-
-class _Search:
-    def __init__(
-        self, views: Sequence[View], request: SearchRequest, model: Model | None, check: Check
-    ) -> None:
+    def __init__(self, request: SearchRequest, model: Model | None, check: Check) -> None:
+        _validate(request)
         self._request, self._check = request, check
         self._model = None if request.mode == "text" else model
         self._query = parse(request.query)
-        self._corpora = [corpus_of(view, request, self._query) for view in views]
+        # The model, SQLite and `stat` all let go of the interpreter's lock.
+        self._vector = self._model and _embedding.submit(self._model.embed, self._query.text)
+        self._corpora: list[Corpus] = []
         self._wanted = request.offset + request.limit + 1
         self._modes: dict[str, None] = {}
         self._trimmed = False
 
-    def run(self) -> Result:
+    def over(self, views: Sequence[View]) -> Result:
+        self._corpora = [corpus_of(view, self._request, self._query) for view in views]
         request, route = self._request, self._route()
         hybrid = request.mode == "hybrid" or (request.mode == "auto" and request.quality == "thorough")
         asked = self._follow(route) if route else []
@@ -142,9 +132,7 @@ class _Search:
         return list(itertools.islice(filter(None, turns), self._wanted))
 
     def _rank(self) -> list[Ranking]:
-        request, model = self._request, self._model
-        # The model and SQLite both let go of the interpreter's lock, so they can run side by side.
-        vector = model and _embedding.submit(model.embed, self._query.text)
+        request, model, vector = self._request, self._model, self._vector
         rankings = []
         for corpus in self._corpora:
             self._check()
@@ -206,6 +194,17 @@ class _Search:
             if (where := (found.view, found.hit["path"], found.hit["line"])) not in shown:
                 shown.add(where)
                 yield found
+
+
+def _validate(request: SearchRequest) -> None:
+    if not request.query.strip():
+        raise WhereatError("bad_request", "The query is empty.", "Give a few words, a name or a question.")
+    if request.mode == "graph" and request.language:
+        raise WhereatError(
+            "bad_request",
+            "The graph crosses languages, so `mode=graph` takes no `language`.",
+            "Leave out `language`, or filter by `path`.",
+        )
 
 
 def _scored(found: Found, score: float, place: int) -> Found:

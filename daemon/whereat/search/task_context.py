@@ -130,7 +130,7 @@ class TaskContext:
 
     def _search(self, **filters: object) -> engine.Result:
         request = SearchRequest(query=self._task, limit=_RANKED, **filters)  # type: ignore[arg-type]
-        return engine.search([self._view], request, self._model, self._check)
+        return engine.Search(request, self._model, self._check).over([self._view])
 
     def _symbol_of(self, hit: SearchHit) -> Located | None:
         """The innermost symbol of the hit's name around its first line."""

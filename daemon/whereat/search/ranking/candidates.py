@@ -1,7 +1,7 @@
 """Picks the candidate files of a view for a query, and measures each by every signal."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -34,6 +34,7 @@ class Corpus:
     view: View
     allowed: Mask
     favoured: frozenset[Role] = frozenset()
+    _targets: dict[Recipe, Targets] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def facts(self) -> PathFacts:
@@ -58,13 +59,12 @@ class Corpus:
         return self.allowed * (1 - self.handicaps)
 
     def targets(self, recipe: Recipe) -> Targets:
-        table, rows = self.view.vectors(recipe)
-        known: Targets | None = self.__dict__.get("_targets")
+        (table, rows), known = self.view.vectors(recipe), self._targets.get(recipe)
         if not known or known.all_rows is not rows:
             file = self.view.chunks.file
             chunks = np.flatnonzero((rows > 0) & self.allowed.take(file))
             handicaps = self.handicaps.take(file[chunks]) * _HANDICAP_IN_COSINE
-            known = self.__dict__["_targets"] = Targets(
+            known = self._targets[recipe] = Targets(
                 table, rows, chunks, rows[chunks].astype(np.intp), handicaps
             )
         return known

@@ -13,9 +13,9 @@ from whereat.server.methods import method
 
 @method("search")
 def search(call: Call, request: SearchRequest) -> SearchAnswer:
-    views = call.views(request)
     ranks_by_meaning = request.mode in ("auto", "hybrid", "semantic")
-    result = engine.search(views, request, query_model(call) if ranks_by_meaning else None, call.check)
+    begun = engine.Search(request, query_model(call) if ranks_by_meaning else None, call.check)
+    result = begun.over(views := call.views(request))
     return {
         **answer(views, request, (_placed(found, request) for found in result.found)),
         "modes": result.modes,
