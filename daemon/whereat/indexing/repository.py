@@ -150,6 +150,7 @@ class Repository:
             self.vectors.wake()
             while not (self.text.busy or self.upkeep.wanted) and self.store.tidy():
                 pass
+            self.store.load_names()
         except Exception as error:
             if not self.closed.is_set():
                 log.warning("upkeep of %s failed: %r", self.location, error)

@@ -21,6 +21,7 @@ from whereat.store.coverage import pending_vectors
 from whereat.store.view import About, View
 
 _CHECK_SECONDS = 0.1
+_CHECKS_FOR_QUIET = 10
 _RESTLESS = 3
 
 
@@ -191,5 +192,7 @@ class Root:
             index.read_changes(math.inf)
             self._wait_for(index, math.inf, lambda: None)
             # The request that saw HEAD move gets its answer first.
-            self.repository.closed.wait(_CHECK_SECONDS)
+            for _ in range(_CHECKS_FOR_QUIET):
+                if self.repository.closed.wait(_CHECK_SECONDS) or not self.users:
+                    break
             self.follow_head()

@@ -77,7 +77,9 @@ class WorktreeIndex(Index):
         if not self._unread:
             # A dict keeps the room of its deleted keys, and walks it at each iteration.
             self._unread, self._remembered = {}, {}
-        self._analyse(self, wanted, is_save)
+        # Each call starts the upkeep, which would only be in the way of the rest.
+        if wanted or not self._unread:
+            self._analyse(self, wanted, is_save)
 
     def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
         loaded: list[bytes | str | None] = []

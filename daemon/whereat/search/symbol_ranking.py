@@ -145,11 +145,8 @@ def _file_keys(view: View, files: Ints) -> Ints:
     """Judged on first use, since all the paths of a large repository would take a second."""
     keys = view.whole.cached(_unjudged)
     for file in set(files[keys[files] < 0].tolist()):
-        keys[file] = (view.language(file) in PROSE_LANGUAGES) << _HEADING | _role(view.path(file)) << _ROLE
+        keys[file] = (view.language(file) in PROSE_LANGUAGES) << _HEADING | role_of(view.path(file)) << _ROLE
     return keys[files]
-
-
-_role = functools.lru_cache(1 << 14)(role_of)
 
 
 def _unjudged(view: View) -> Ints:

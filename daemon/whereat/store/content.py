@@ -115,6 +115,11 @@ class ContentStore:
         """One short step of the work that makes queries quicker. False when none is left."""
         return self.pack() or self.add_trigrams() or any(map(self.merge, schema.FULL_TEXT_TABLES))
 
+    def load_names(self) -> None:
+        """Read the stored list of symbol names, so that no query has to."""
+        if self.reader.rows("SELECT 1 FROM name_lists WHERE last IS NULL"):
+            listing.name_lists(self.catalog)
+
     def pack(self) -> bool:
         with self.writing() as db:
             return listing.pack_some(db, self.catalog) or postings.pack_some(db, self.catalog)

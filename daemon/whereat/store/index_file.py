@@ -67,7 +67,8 @@ class IndexFile(MutableMapping[str, bytes]):
                 database.set_aside(self.path)
                 self._open()
                 rows = []
-        return {os.fsdecode(path): (blob, stat) for path, blob, stat in rows}
+        paths = os.fsdecode(b"\0".join([row[0] for row in rows])).split("\0")
+        return dict(zip(paths, [row[1:] for row in rows], strict=False))
 
     def save(self, files: Mapping[str, tuple[bytes, bytes] | None], meta: Mapping[str, str | bytes]) -> None:
         """Record some paths, None for one that is gone, in one transaction with `meta`."""

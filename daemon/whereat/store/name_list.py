@@ -1,6 +1,7 @@
 """Many names, packed so that those holding some text, or nearly equal to it, are found without reading all.
 
 Each name has a signature: one of 64 bits is set for each triple of neighbouring bytes in its folded form.
+Signatures are kept as one row of bits for each of the 64, so that a search reads only the rows of its own.
 """
 
 import functools
@@ -20,7 +21,7 @@ _SCATTER = np.uint32(0x9E3779B1 << 8 & 0xFFFFFFFF)
 _NEWLINE = ord("\n")
 _LONGEST = 255
 _SCANNED_IN_A_READ = 32
-_STORED = ("<i4", "<u8", "u1", "?")
+_STORED = ("<i4", "u1", "u1", "?")
 # A swap takes four triples away. No slip takes more for each byte of its characters.
 _TRIPLES_OF_A_SLIP = 4
 
@@ -32,17 +33,17 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
 
 
-def _bits(data: bytes) -> NDArray[np.uint64]:
+def _bits(data: bytes) -> NDArray[np.uint32]:
     """The bit of the triple that starts at each offset but the last two."""
     # Four bytes are read at once; the factor's zero byte shifts the fourth out.
     words = np.ndarray(max(len(data) - 2, 0), "<u4", data + b"\0", strides=(1,))
-    bits: NDArray[np.uint64] = np.left_shift(np.uint64(1), words * _SCATTER >> 26, dtype=np.uint64)
+    bits: NDArray[np.uint32] = words * _SCATTER >> 26
     return bits
 
 
 @functools.lru_cache(16)
-def _signature(folded: str) -> np.uint64:
-    return np.uint64(np.bitwise_or.reduce(_bits(folded.encode())))
+def _rows_of(folded: str) -> Ints:
+    return np.unique(_bits(folded.encode())).astype(np.intp)
 
 
 def _breaks(data: bytes) -> Ints:
@@ -53,7 +54,7 @@ def _breaks(data: bytes) -> Ints:
 class NameList:
     _data: bytes
     _breaks: Ints
-    _signatures: NDArray[np.uint64]
+    _signatures: NDArray[np.uint8]
     _sizes: NDArray[np.uint8]
     _not_ascii: Mask
 
@@ -67,7 +68,9 @@ class NameList:
             not_ascii[:] = np.maximum.reduceat(np.frombuffer(data, np.uint8), breaks)[:-1] > 127
             names = list(map(fold, lines.split("\n")))
             folded, sizes = "\n".join(["", *names, ""]).encode(), np.array(list(map(len, names)))
-        signatures = np.bitwise_or.reduceat(_bits(folded + b"\n"), _breaks(folded)[:-1])
+        has = np.zeros((64, len(sizes)), np.bool_)
+        has[_bits(folded + b"\n"), np.arange(len(sizes)).repeat(np.diff(_breaks(folded)))] = True
+        signatures = np.packbits(has, axis=1).ravel()
         return cls(data, breaks, signatures, np.minimum(sizes, _LONGEST).astype(np.uint8), not_ascii)
 
     def packed(self) -> bytes:
@@ -81,12 +84,15 @@ class NameList:
         return cls(zstandard.decompress(data), *map(np.frombuffer, parts, _STORED))
 
     def holding(self, folded: str) -> Iterator[str]:
-        wanted = _signature(folded)
-        possible = self._signatures & wanted == wanted
+        in_all = np.bitwise_and.reduce(self._rows(folded), axis=0)
+        possible = np.unpackbits(in_all, count=len(self._sizes)).view(np.bool_)
         # Where the signatures rule out few names, as for a short text, one scan is quicker.
         if np.count_nonzero(possible) * _SCANNED_IN_A_READ > len(possible):
             possible = self._scanned(folded.encode())
         return (name for name in self._names(possible.nonzero()[0]) if folded in fold(name))
+
+    def _rows(self, folded: str) -> NDArray[np.uint8]:
+        return self._signatures.reshape(64, -1).take(_rows_of(folded), axis=0)
 
     def _scanned(self, text: bytes) -> Mask:
         offsets, at = [], 0
@@ -99,9 +105,9 @@ class NameList:
     def near(self, folded: str, slips: int) -> Iterator[str]:
         """All names within some slips of the finger of a text, and others."""
         shortest, longest = (min(len(folded) + change, _LONGEST) for change in (-slips, slips))
-        places = np.flatnonzero((self._sizes >= shortest) & (self._sizes <= longest))
-        missing = np.bitwise_count(~self._signatures[places] & _signature(f"\n{folded}\n"))
-        return self._names(places[missing <= _TRIPLES_OF_A_SLIP * slips * len(max(folded).encode())])
+        lacks = np.unpackbits(~self._rows(f"\n{folded}\n"), axis=1, count=len(self._sizes))
+        alike = lacks.sum(axis=0, dtype=np.uint8) <= _TRIPLES_OF_A_SLIP * slips * len(max(folded).encode())
+        return self._names(np.flatnonzero(alike & (self._sizes >= shortest) & (self._sizes <= longest)))
 
     def _names(self, places: Ints) -> Iterator[str]:
         spans = zip((self._breaks[places] + 1).tolist(), self._breaks[places + 1].tolist(), strict=True)

@@ -7,6 +7,7 @@ from typing import Any
 import msgpack
 import numpy as np
 import zstandard
+from numpy.typing import NDArray
 
 from whereat.analysis.model import Chunk, Import, Symbol
 from whereat.store.arrays import Ints
@@ -19,6 +20,11 @@ SYMBOL_COLUMNS = "name, kind, container, line, col, first_line, last_line, signa
 def ids_in(joined: str | None) -> Ints:
     """The numbers of a `group_concat`, which is several times quicker than one row for each."""
     return np.fromstring(joined or "", np.int64, sep=",")
+
+
+def _joined(blobs: str) -> str:
+    """SQL for some blobs end to end. Unlike a row for each, it is read without the interpreter's lock."""
+    return f"unhex(group_concat(hex({blobs}), ''))"
 
 
 def _quoted(token: str) -> str:
@@ -80,9 +86,18 @@ class ContentReader(Readers):
         sql = "SELECT DISTINCT value FROM json_each(?) WHERE value NOT IN (SELECT key FROM vectors)"
         return [key for (key,) in self.rows(sql, (json.dumps(list(keys)),))]
 
-    def vectors(self, model: int) -> Iterator[tuple[int, bytes]]:
-        with self.connection() as connection:
-            yield from connection.execute("SELECT key, vector FROM vectors WHERE model = ?", (model,))
+    def vectors(self, model: int) -> Iterator[tuple[Ints, NDArray[np.int8]]]:
+        """Keys and their vectors, some at a time."""
+        sql = f"""SELECT group_concat(key), {_joined("vector")} FROM (
+                      SELECT key, vector FROM vectors WHERE model = ? AND key >= ? ORDER BY key LIMIT 2048)"""
+        first = -(2**63)
+        while len(keys := ids_in((row := self.rows(sql, (model, first))[0])[0])):
+            yield keys, np.frombuffer(row[1], np.int8).reshape(len(keys), -1)
+            first = int(keys.max()) + 1
 
-    def cards(self, recipe: str) -> list[tuple[int, bytes]]:
-        return self.rows("SELECT analysis, keys FROM cards WHERE recipe = ?", (recipe,))
+    def cards(self, recipe: str) -> tuple[Ints, Ints, Ints]:
+        """Analyses, how many chunks each has, and the keys of those chunks' vectors, end to end."""
+        sql = f"""SELECT group_concat(analysis), group_concat(length(keys) / 8), {_joined("keys")}
+                  FROM cards WHERE recipe = ?"""
+        [(analyses, counts, keys)] = self.rows(sql, (recipe,))
+        return ids_in(analyses), ids_in(counts), np.frombuffer(keys or b"", "<i8")

@@ -91,7 +91,6 @@ def write(path: str, view: View, check: Callable[[], None]) -> Manifest:
 def _fill(db: apsw.Connection, view: View, check: Callable[[], None]) -> Manifest:
     layer, recipe = view.layers[0], view.about.recipe
     reader, files = layer.reader, np.flatnonzero(layer.analyses).tolist()
-    cards = dict(reader.cards(recipe.name)) if recipe else {}
     keys: set[int] = set()
     for file in files:
         check()
@@ -99,14 +98,16 @@ def _fill(db: apsw.Connection, view: View, check: Callable[[], None]) -> Manifes
         sql = "SELECT hash, hint, text FROM analyses a JOIN contents c ON c.id = content WHERE a.id = ?"
         text_hash, hint, text = reader.rows(sql, (analysis,))[0]
         parsed = Parsed(reader.symbols(analysis), view.imports(file), view.facts(file))
-        packed, own = zstandard.compress(msgspec.msgpack.encode(parsed)), cards.get(analysis, b"")
+        sql = "SELECT keys FROM cards WHERE analysis = ? AND recipe = ?"
+        [(own,)] = reader.rows(sql, (analysis, recipe and recipe.name)) or [(b"",)]
+        packed = zstandard.compress(msgspec.msgpack.encode(parsed))
         db.execute("INSERT INTO files VALUES (?, ?, ?)", (os.fsencode(view.path(file)), text_hash, hint))
         db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (text_hash, text))
         db.execute("INSERT OR IGNORE INTO analyses VALUES (?, ?, ?, ?)", (text_hash, hint, packed, own))
         keys.update(np.frombuffer(own, "<i8").tolist())
-    if recipe:
-        wanted = (row for row in reader.vectors(recipe.model_id) if row[0] in keys)
-        db.executemany("INSERT INTO vectors VALUES (?, ?)", wanted)
+    for some, stored in reader.vectors(recipe.model_id) if recipe else ():
+        rows = zip(some.tolist(), map(np.ndarray.tobytes, stored), strict=True)
+        db.executemany("INSERT INTO vectors VALUES (?, ?)", (row for row in rows if row[0] in keys))
     vectors, dimension = db.execute("SELECT count(*), coalesce(max(length(vector)), 0) FROM vectors").get
     return Manifest(
         branch=view.about.branch and view.about.branch.encode(errors="replace").decode(),

@@ -2,7 +2,7 @@
 
 import itertools
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 
 from whereat.store.arrays import Ints, runs, with_room
 from whereat.store.reader import ContentReader
-from whereat.store.records import NO_CARD
-
-_LOAD_BATCH = 1024
+from whereat.store.records import CARD_NOT_MADE, NO_CARD
 
 
 class Recipe(NamedTuple):
@@ -62,14 +60,12 @@ class VectorTable:
         self.first_done = np.zeros(0, np.bool_)
         self._row_of_key = {NO_CARD: 0}
         self.fit(analyses, chunks)
-        stored = reader.vectors(recipe.model_id)
-        while batch := dict(itertools.islice(stored, _LOAD_BATCH)):
-            self._append(batch)
-        cards = reader.cards(recipe.name)
-        cards = [card for card in cards if card[0] < len(analyses) and analyses["chunks"][card[0]]]
-        self._assign(
-            [a for a, _ in cards], np.frombuffer(b"".join(keys for _, keys in cards), "<i8").tolist()
-        )
+        [(stored,)] = reader.rows("SELECT count(*) FROM vectors")
+        for keys, vectors in reader.vectors(recipe.model_id):
+            self._append(keys.tolist(), vectors, stored)
+        carded, counts, keys = reader.cards(recipe.name)
+        live = (carded < len(analyses)) & (analyses["chunks"].take(carded, mode="clip") > 0)
+        self._assign(carded[live], keys[live.repeat(counts)])
 
     def fit(self, analyses: NDArray[np.void], chunks: int) -> None:
         self._analyses = analyses
@@ -78,9 +74,13 @@ class VectorTable:
         self.first_done = with_room(self.first_done, len(analyses))
 
     def add(self, cards: Mapping[int, Sequence[int]], vectors: Mapping[int, bytes]) -> None:
-        self._append({key: vector for key, vector in vectors.items() if key not in self._row_of_key})
+        if new := [key for key in vectors if key not in self._row_of_key]:
+            self._append(
+                new, np.frombuffer(b"".join(map(vectors.__getitem__, new)), np.int8).reshape(len(new), -1)
+            )
         live = [analysis for analysis in cards if self._analyses["chunks"][analysis]]
-        self._assign(live, itertools.chain.from_iterable(cards[analysis] for analysis in live))
+        keys = [key for analysis in live for key in cards[analysis]]
+        self._assign(np.array(live, np.intp), np.array(keys, np.int64))
 
     def cosines(self, rows: Ints, query: NDArray[np.float32]) -> NDArray[np.float32]:
         """The exact cosine of a unit query with each of some rows."""
@@ -97,27 +97,29 @@ class VectorTable:
             total += np.bitwise_count(signs[:count] ^ word)
         return total
 
-    def _append(self, vectors: Mapping[int, bytes]) -> None:
-        if not vectors:
-            return
-        added = np.frombuffer(b"".join(vectors.values()), np.int8).reshape(len(vectors), -1)
+    def _append(self, keys: list[int], added: NDArray[np.int8], expected: int = 0) -> None:
         signs, end = _sign_bits(added).T, self.count + len(added)
+        room = max(end, expected)
         if self.count == 1:
             self.matrix, self._signs = np.zeros_like(added[:1]), list(np.zeros_like(signs[:, :1]))
-        self.matrix, self._signs = with_room(self.matrix, end), [with_room(each, end) for each in self._signs]
-        self.inverse_norms = with_room(self.inverse_norms, end)
+        self.matrix, self._signs = (
+            with_room(self.matrix, room),
+            [with_room(each, room) for each in self._signs],
+        )
+        self.inverse_norms = with_room(self.inverse_norms, room)
         self.matrix[self.count : end] = added
         for known, words in zip(self._signs, signs, strict=True):
             known[self.count : end] = words
         norms = np.linalg.norm(added.astype(np.float32), axis=1)
         self.inverse_norms[self.count : end] = 1 / np.maximum(norms, 1)
-        self._row_of_key.update(zip(vectors, range(self.count, end), strict=True))
+        self._row_of_key.update(zip(keys, range(self.count, end), strict=True))
         self.count = end
 
-    def _assign(self, analyses: list[int], keys: Iterable[int]) -> None:
-        if not analyses:
+    def _assign(self, analyses: Ints, keys: Ints) -> None:
+        if not len(analyses):
             return
-        rows = np.fromiter(map(self._row_of_key.get, keys, itertools.repeat(-1)), np.int32)
+        rows, made = np.full(len(keys), -1, np.int32), keys != CARD_NOT_MADE
+        rows[made] = list(map(self._row_of_key.get, keys[made].tolist(), itertools.repeat(-1)))
         found = self._analyses[analyses]
         starts = np.cumsum(found["chunks"]) - found["chunks"]
         self.row_of_chunk[runs(found["first_chunk"], found["chunks"])] = np.maximum(rows, 0)
