@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from tests.search.views import view_of
@@ -10,6 +11,8 @@ from whereat.analysis.terms import stem
 from whereat.search.symbols import find_symbols
 from whereat.store import collection, listing, postings
 from whereat.store.content import ContentStore
+from whereat.store.records import CARD_NOT_MADE, Embedded
+from whereat.store.vectors import Recipe
 
 WORDS = ["apple", "brick", "cedar", "delta", "ember", "flint", "zebra"]
 
@@ -62,3 +65,20 @@ def test_names_are_found_after_a_restart_at_any_stage_of_packing(tmp_path):
         seen.add(store.reader.rows("SELECT count(packed) FROM name_lists")[0][0])
         store.close()
     assert {0, 1, 2, 3} < seen
+
+
+def test_vectors_come_back_byte_for_byte_after_a_restart(tmp_path):
+    rng, path, recipe = np.random.default_rng(0), str(tmp_path / "content.db"), Recipe("a model", 1)
+    keys = [-(2**63), 2**63 - 1, *rng.integers(2, 2**62, 5000).tolist()]
+    stored = rng.integers(-2, 2, (len(keys), 8), np.int8)
+    store = ContentStore(path, VERSION)
+    files = {"a.cfg": "apple", "b.cfg": "brick", "c.cfg": "cedar"}
+    analyses = view_of(files, store).layers[0].analyses.tolist()
+    cards = dict(zip(analyses, ([keys[0]], [CARD_NOT_MADE], [keys[1]]), strict=True))
+    store.add_vectors(recipe, Embedded(cards, dict(zip(keys, map(bytes, stored), strict=True))))
+    store.close()
+
+    table, rows = view_of(files, ContentStore(path, VERSION)).vectors(recipe)
+    assert table.count == len(keys) + 1
+    assert table.matrix[rows].tolist() == [stored[0].tolist(), [0] * 8, stored[1].tolist()]
+    assert table.done[analyses].tolist() == [1, 0, 1]

@@ -1,6 +1,7 @@
 """Reads the content store by analysis and content id. Safe from any thread, and from workers."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -89,11 +90,11 @@ class ContentReader(Readers):
     def vectors(self, model: int) -> Iterator[tuple[Ints, NDArray[np.int8]]]:
         """Keys and their vectors, some at a time."""
         sql = f"""SELECT group_concat(key), {_joined("vector")} FROM (
-                      SELECT key, vector FROM vectors WHERE model = ? AND key >= ? ORDER BY key LIMIT 2048)"""
-        first = -(2**63)
-        while len(keys := ids_in((row := self.rows(sql, (model, first))[0])[0])):
-            yield keys, np.frombuffer(row[1], np.int8).reshape(len(keys), -1)
-            first = int(keys.max()) + 1
+                      SELECT key, vector FROM vectors WHERE model = ? AND key > ? ORDER BY key LIMIT 2048)"""
+        [(listed, vectors)] = self.rows(sql, (model, -math.inf))
+        while len(keys := ids_in(listed)):
+            yield keys, np.frombuffer(vectors, np.int8).reshape(len(keys), -1)
+            [(listed, vectors)] = self.rows(sql, (model, int(keys.max())))
 
     def cards(self, recipe: str) -> tuple[Ints, Ints, Ints]:
         """Analyses, how many chunks each has, and the keys of those chunks' vectors, end to end."""
