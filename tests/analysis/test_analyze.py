@@ -2,6 +2,7 @@ import pytest
 
 from whereat.analysis.analyze import analyze
 from whereat.analysis.cards import cards
+from whereat.analysis.chunks import start_with_comments
 from whereat.analysis.detection import language_of
 from whereat.analysis.model import MAX_CHUNKS
 from whereat.analysis.roles import Role, is_prose, role_of
@@ -22,6 +23,15 @@ def test_code_is_cut_above_the_comment_of_each_definition():
     text = module()
     starts = [text.split("\n")[chunk.line - 1] for chunk in analyze(text, "python").chunks]
     assert starts[1:] == [f"# About {n}." for n in range(4)]
+
+
+def test_a_c_directive_is_no_comment_of_the_definition_below():
+    text = "#include <stdio.h>\n#define LIMIT 3\n/* Counts. */\nint count(void) { return LIMIT; }\n"
+    starts = {
+        symbol.name: start_with_comments(text.split("\n"), symbol)
+        for symbol in analyze(text, "c").structure.symbols
+    }
+    assert starts == {"LIMIT": 2, "count": 3}
 
 
 def test_a_row_counts_terms_and_names():

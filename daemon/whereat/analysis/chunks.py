@@ -1,5 +1,6 @@
 """Cuts a text into runs of whole lines, at definitions or headings, packing small neighbours together."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -11,7 +12,7 @@ CHUNK_CHARACTERS = 1500
 _SCRAP = 200
 _SHORT_PAGE = 3000
 _DEEPEST = 6
-_COMMENT_STARTS = ("#", "//", "/*", "*", "--", "@")
+_COMMENT = re.compile(r"\s*(?:#(?!define|include)|/[/*]|[*@]|--)")
 _LONGEST_COMMENT = 60
 _NOT_ENDING_THE_HEAD = (HEADING, "variable", "constant", "module", "namespace")
 
@@ -58,7 +59,7 @@ def start_with_comments(lines: list[str], symbol: Symbol) -> int:
     """The first line of a definition together with the comments right above it."""
     start = min(symbol.first_line, len(lines))
     floor = start if symbol.kind == HEADING else max(1, start - _LONGEST_COMMENT)
-    while start > floor and lines[start - 2].lstrip().startswith(_COMMENT_STARTS):
+    while start > floor and _COMMENT.match(lines[start - 2]):
         start -= 1
     return start
 
