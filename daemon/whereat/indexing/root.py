@@ -21,7 +21,7 @@ from whereat.store.coverage import pending_vectors
 from whereat.store.view import About, View
 
 _CHECK_SECONDS = 0.1
-_CHECKS_FOR_QUIET = 10
+_CHECKS_FOR_QUIET = 30
 _RESTLESS = 3
 
 
@@ -188,11 +188,15 @@ class Root:
         """Do what a request had no time for, then move the branch's index to HEAD."""
         # A request meets the same error, and has somebody to tell.
         with contextlib.suppress(Exception):
+            self._let_requests_answer()
             index = self._open_worktree()
             index.read_changes(math.inf)
             self._wait_for(index, math.inf, lambda: None)
-            # The request that saw HEAD move gets its answer first.
-            for _ in range(_CHECKS_FOR_QUIET):
-                if self.repository.closed.wait(_CHECK_SECONDS) or not self.users:
-                    break
+            self._let_requests_answer()
             self.follow_head()
+
+    def _let_requests_answer(self) -> None:
+        """Such as the one that saw HEAD move, with which this thread would share the interpreter."""
+        for _ in range(_CHECKS_FOR_QUIET):
+            if self.repository.closed.wait(_CHECK_SECONDS) or not self.users:
+                break
