@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 from tests.harness import Daemon, has_exited, wait_until
 from whereat.protocol import VERSION
@@ -13,7 +14,9 @@ def pretend_version(daemon, version):
     code = f"import whereat.protocol as p; p.VERSION = {version!r}; "
     code += "from whereat.server import lifecycle; lifecycle.run()"
     process = subprocess.Popen([sys.executable, "-c", code], env=daemon.env, stderr=subprocess.DEVNULL)
-    wait_until(lambda: os.path.exists(daemon.socket_path))
+    # It has taken its lock, and has still to load and listen.
+    lock = Path(daemon.socket_path + ".lock")
+    wait_until(lambda: lock.exists() and lock.read_text())
     return process
 
 
@@ -27,7 +30,7 @@ def test_twenty_clients_at_once_replace_an_older_daemon_with_one(new_daemon):
     assert old.wait() == 0
 
 
-def test_a_newer_daemon_is_kept(new_daemon):
+def test_a_newer_daemon_is_kept_even_while_it_starts(new_daemon):
     daemon = new_daemon()
     assert pretend_version(daemon, "99.0.0").pid == daemon.pid
 

@@ -24,7 +24,7 @@ def daemon_lock() -> str:
 
 def start() -> Client:
     """Connect to a daemon of this version or a newer one, starting it if need be."""
-    with _one_at_a_time():
+    with one_at_a_time():
         if client := running():
             if not is_outdated(client):
                 return client
@@ -35,14 +35,15 @@ def start() -> Client:
 
 def stop() -> bool:
     """Stop the daemon, and keep hooks from starting another. Returns, once it has exited, whether one ran."""
-    with _one_at_a_time():
+    with one_at_a_time():
         places.make_private(places.data_folder())
         with open(places.stop_marker(), "w"):
             return _end_daemon()
 
 
 @contextlib.contextmanager
-def _one_at_a_time() -> Iterator[None]:
+def one_at_a_time() -> Iterator[None]:
+    """Held while a daemon starts, so that no client takes one that does not listen yet for a dead one."""
     places.make_private(os.path.dirname(places.socket_path()))
     with open(places.socket_path() + ".start", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

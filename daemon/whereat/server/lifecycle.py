@@ -31,28 +31,28 @@ def run(detach: bool = False) -> NoReturn:
     socket_path = places.socket_path()
     for folder in (os.path.dirname(socket_path), places.cache_folder(), os.path.dirname(places.log_file())):
         places.make_private(folder)
-    locks = [_lock(launch.daemon_lock()), _lock(os.path.join(places.cache_folder(), "lock"))]
-    _start_log(to_terminal=not detach)
-    tune_process()
-    signals = _catch_signals()
+    # The client that starts a detached daemon holds this lock for it.
+    with contextlib.nullcontext() if detach else launch.one_at_a_time():
+        locks = [_lock(launch.daemon_lock()), _lock(os.path.join(places.cache_folder(), "lock"))]
+        _start_log(to_terminal=not detach)
+        tune_process()
+        signals = _catch_signals()
 
-    from whereat.indexing import housekeeping
-    from whereat.server import listener
-    from whereat.server.service import Service
+        from whereat.indexing import housekeeping
+        from whereat.server import listener
+        from whereat.server.service import Service
 
-    service = Service()
-    with contextlib.suppress(FileNotFoundError):
-        os.unlink(places.stop_marker())
-    arguments = listener.listen(socket_path), service
+        service = Service()
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(places.stop_marker())
+        arguments = listener.listen(socket_path), service
     inode = os.stat(socket_path).st_ino
     threading.Thread(target=listener.accept_for_ever, args=arguments, name="accept", daemon=True).start()
     log.info("whereat %s is listening on %s", VERSION, socket_path)
     if ready is not None:
         os.close(ready)
 
-    while not select.select([signals], [], [], min(settings.load_or_default().idle_seconds, _LOOK_SECONDS))[
-        0
-    ]:
+    while not _is_signalled(signals, min(settings.load_or_default().idle_seconds, _LOOK_SECONDS)):
         # With its socket gone, as when its home is deleted, no client could ever stop this daemon.
         if not os.path.exists(socket_path) or os.stat(socket_path).st_ino != inode:
             break
@@ -91,6 +91,10 @@ def _catch_signals() -> int:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: None)
     return heard
+
+
+def _is_signalled(signals: int, within_seconds: float) -> bool:
+    return bool(select.select([signals], [], [], within_seconds)[0])
 
 
 def _lock(path: str) -> IO[str]:
