@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import threading
+import time
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import replace
@@ -32,6 +33,7 @@ from whereat.store.view import View
 CONTENT_FILE, LOCATION_FILE = "content.db", "location"
 _LOADED_BRANCHES = 8
 _UPKEEP_DELAY_SECONDS = 0.25
+_LULL_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 1
 
 log = logging.getLogger(__name__)
 
@@ -69,6 +71,7 @@ class Repository:
         self.closed = threading.Event()
         self.collecting = threading.Lock()
         self.analyzed_when_collected = done["analyzed"]
+        self.last_queried = 0.0
         self.upkeep = Chore("upkeep", self._keep_up, _UPKEEP_DELAY_SECONDS)
         for inner in ("branches", "worktrees"):
             os.makedirs(os.path.join(folder, inner), exist_ok=True)
@@ -149,11 +152,18 @@ class Repository:
             self._unload(list(self.branches)[:-_LOADED_BRANCHES])
             self.vectors.wake()
             while not (self.text.busy or self.upkeep.wanted) and self.store.tidy():
-                pass
+                self._wait_for_a_lull()
             self.store.load_names()
         except Exception as error:
             if not self.closed.is_set():
                 log.warning("upkeep of %s failed: %r", self.location, error)
+
+    def _wait_for_a_lull(self) -> None:
+        """Tidying takes a core from queries. It still takes a step now and then if they never stop."""
+        latest = time.monotonic() + _LONGEST_PAUSE_SECONDS
+        while (left := min(self.last_queried + _LULL_SECONDS, latest) - time.monotonic()) > 0:
+            if self.closed.wait(left):
+                return
 
     def _follow_model(self) -> None:
         """A model's identity is known only once it is downloaded, and views count vectors against it."""

@@ -59,7 +59,9 @@ class Call:
         return self._began + request.wait_ms / 1000
 
     def view(self, request: ViewRequest) -> View:
-        return self.session.buffers.over(self.indexed(request)[1], self.repository(request))
+        root = self.repository(request)
+        root.repository.last_queried = time.monotonic()
+        return self.session.buffers.over(self.indexed(request)[1], root)
 
     def views(self, request: FilteredRequest) -> list[View]:
         """One view for each root that is asked about, with only the files that the filters let through."""
