@@ -25,13 +25,29 @@ def test_code_is_cut_above_the_comment_of_each_definition():
     assert starts[1:] == [f"# About {n}." for n in range(4)]
 
 
-def test_a_c_directive_is_no_comment_of_the_definition_below():
-    text = "#include <stdio.h>\n#define LIMIT 3\n/* Counts. */\nint count(void) { return LIMIT; }\n"
-    starts = {
-        symbol.name: start_with_comments(text.split("\n"), symbol)
-        for symbol in analyze(text, "c").structure.symbols
-    }
-    assert starts == {"LIMIT": 2, "count": 3}
+@pytest.mark.parametrize(
+    ("language", "code", "comment", "definition"),
+    [
+        ("c", "#define LIMIT 3", "/*\n * Counts.\n */", "int count(void) { return 1; }"),
+        ("c", "#pragma once", "// Counts.", "#define count 1"),
+        ("cpp", "#if 1\n#endif", "// Counts.", "int count() { return 1; }"),
+        ("csharp", "#nullable enable", "/// Counts.", "class count {}"),
+        ("rust", "#![no_std]", "/// Counts.\n#[inline]", "fn count() {}"),
+        ("go", "package a\nvar a =\n*b", "// Counts.", "func count() {}"),
+        ("javascript", "--left;", "/** Counts. */", "function count() {}"),
+        ("python", "*rest, last = items", "# Counts.\n@cache", "def count(): ..."),
+        ("ruby", "@total = 0", "# Counts.", "def count; end"),
+        ("bash", "ls \\\n--all", "# Counts.", "count() { :; }"),
+        ("php", "<?php", "# Counts.\n// Well.", "function count() {}"),
+        ("lua", "local size =\n#items", "-- Counts.", "function count() end"),
+        ("haskell", "import A", "{- Counts. -}\n-- Well.", "count x = x"),
+        ("elixir", "import A", "# Counts.\n@spec count() :: 1", "def count(), do: 1"),
+    ],
+)
+def test_each_language_says_what_a_comment_is(language, code, comment, definition):
+    text = f"{code}\n{comment}\n{definition}\n"
+    [symbol] = [symbol for symbol in analyze(text, language).structure.symbols if symbol.name == "count"]
+    assert start_with_comments(text.split("\n"), symbol, language) == code.count("\n") + 2
 
 
 def test_a_row_counts_terms_and_names():

@@ -48,7 +48,7 @@ def analyze(text: str, language: str, parse: bool = True, known: Structure | Non
     symbols = sorted(structure.symbols, key=attrgetter("line"))
     symbol_lines = [symbol.line for symbol in symbols]
     chunks, rows = [], []
-    for line, end_line in cut(lines, symbols):
+    for line, end_line in cut(lines, symbols, language):
         body = "\n".join(lines[line - 1 : end_line])
         counts = count_terms(html.unescape(body) if language == "html" else body)
         chunks.append(Chunk(line, end_line, counts.total()))

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
+from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import MAX_CHUNKS, Symbol
 from whereat.analysis.prose import HEADING
 
@@ -12,7 +13,7 @@ CHUNK_CHARACTERS = 1500
 _SCRAP = 200
 _SHORT_PAGE = 3000
 _DEEPEST = 6
-_COMMENT = re.compile(r"\s*(?:#(?!define|include)|/[/*]|[*@]|--)")
+_COMMENTS = {name: re.compile(rf"\s*(?:{row.comment})") for name, row in LANGUAGES.items()}
 _LONGEST_COMMENT = 60
 _NOT_ENDING_THE_HEAD = (HEADING, "variable", "constant", "module", "namespace")
 
@@ -22,16 +23,16 @@ def lines_of(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def cut(lines: list[str], symbols: Sequence[Symbol]) -> list[tuple[int, int]]:
+def cut(lines: list[str], symbols: Sequence[Symbol], language: str) -> list[tuple[int, int]]:
     """The first and last line of each chunk. Together they hold every line once."""
     if not lines:
         return []
     offsets = [0, *accumulate(map(len, lines))]
     limit = max(CHUNK_CHARACTERS, 2 * offsets[-1] // MAX_CHUNKS)
-    forced = _forced(lines, symbols, offsets[-1])
+    forced = _forced(lines, symbols, language, offsets[-1])
     if offsets[-1] <= limit and not forced:
         return [(1, len(lines))]
-    boundaries = _boundaries(lines, symbols)
+    boundaries = _boundaries(lines, symbols, language)
     while True:
         cutter = _Cutter(lines, offsets, boundaries, limit)
         starts = [start for part in pairwise([0, *forced, len(lines)]) for start in cutter.starts(*part, 0)]
@@ -40,7 +41,7 @@ def cut(lines: list[str], symbols: Sequence[Symbol]) -> list[tuple[int, int]]:
         limit *= 2
 
 
-def _forced(lines: list[str], symbols: Sequence[Symbol], size: int) -> list[int]:
+def _forced(lines: list[str], symbols: Sequence[Symbol], language: str, size: int) -> list[int]:
     """The indexes of the lines that start a chunk however small its neighbours are."""
     if symbols and symbols[0].kind == HEADING:
         # In a short page each section is cheap to embed, and only its own vector can point at it.
@@ -52,19 +53,19 @@ def _forced(lines: list[str], symbols: Sequence[Symbol], size: int) -> list[int]
         ]
     # What precedes code's first definition is cut off, as its card stands for the whole file.
     first = next((symbol for symbol in symbols if symbol.kind not in _NOT_ENDING_THE_HEAD), None)
-    return [start_with_comments(lines, first) - 1] if first and size > CHUNK_CHARACTERS else []
+    return [start_with_comments(lines, first, language) - 1] if first and size > CHUNK_CHARACTERS else []
 
 
-def start_with_comments(lines: list[str], symbol: Symbol) -> int:
+def start_with_comments(lines: list[str], symbol: Symbol, language: str) -> int:
     """The first line of a definition together with the comments right above it."""
     start = min(symbol.first_line, len(lines))
     floor = start if symbol.kind == HEADING else max(1, start - _LONGEST_COMMENT)
-    while start > floor and _COMMENT.match(lines[start - 2]):
+    while start > floor and _COMMENTS[language].match(lines[start - 2]):
         start -= 1
     return start
 
 
-def _boundaries(lines: list[str], symbols: Sequence[Symbol]) -> list[list[int]]:
+def _boundaries(lines: list[str], symbols: Sequence[Symbol], language: str) -> list[list[int]]:
     """For each depth of nesting, the indexes of the lines where something starts."""
     by_depth: list[set[int]] = [set() for _ in range(_DEEPEST)]
     ends: list[int] = []
@@ -72,7 +73,7 @@ def _boundaries(lines: list[str], symbols: Sequence[Symbol]) -> list[list[int]]:
         while ends and ends[-1] < symbol.line:
             ends.pop()
         if len(ends) < _DEEPEST:
-            by_depth[len(ends)].add(start_with_comments(lines, symbol) - 1)
+            by_depth[len(ends)].add(start_with_comments(lines, symbol, language) - 1)
         ends.append(symbol.last_line)
     return [sorted(starts) for starts in by_depth if starts]
 

@@ -22,6 +22,7 @@ class Language:
     container: Literal["", "html", "notebook"] = ""
     dialects: tuple[tuple[str, str], ...] = ()
     ignored: tuple[str, ...] = ()
+    comment: str = r"//|/\*|\*+(?![\w(*])|@"
     clauses: bool = False
     separator: str = "."
     visibility: Literal["file", "folder", "package", "global"] = "file"

@@ -36,7 +36,7 @@ class Pointer:
         file, first, last = chunks.file.item(chunk), chunks.line.item(chunk), chunks.end_line.item(chunk)
         lines = lines_between(view, file, first - _MOST_LINES, last + _MOST_LINES)
         marks = self._marker.marks(lines, first, last)
-        symbol, end = self._answering(lines, symbols_between(view, file, first, last), first, last, marks)
+        symbol, end = self._answering(file, lines, first, last, marks)
         if symbol and (symbol.line >= first or end - symbol.line < _MOST_LINES):
             line, column = symbol.line, symbol.column
         else:
@@ -58,14 +58,15 @@ class Pointer:
         return hit
 
     def _answering(
-        self, lines: list[str], inside: list[Symbol], first: int, last: int, marks: list[Mark]
+        self, file: int, lines: list[str], first: int, last: int, marks: list[Mark]
     ) -> tuple[Symbol | None, int]:
         """The symbol whose own lines in the chunk have most of the query, and where those lines end."""
+        inside, language = symbols_between(self._view, file, first, last), self._view.language(file)
         ranked = []
         for place, symbol in enumerate(inside):
             if (end := _own_end(symbol, inside, place)) < first:
                 continue
-            start = start_with_comments(lines, symbol)
+            start = start_with_comments(lines, symbol, language)
             found = _terms_of(_between(marks, start, end))
             worth = self._worth(found)
             if found and symbol.line >= first:
