@@ -70,6 +70,11 @@ CASES = {
     "json": ('{"a": {"version": 2}}', {'"version": 2': {}}),
     "kotlin": ("fun f(a: Int) { foo(1) }", {"foo($A)": {"A": "1"}, "fun $F($$$) { $$$ }": {"F": "f"}}),
     "lua": ("function f(a) foo(1) end", {"foo($A)": {"A": "1"}, "function $F($$$) $$$ end": {"F": "f"}}),
+    "notebook": (
+        '{"cells": [{"cell_type": "code", "source": ["def f():\\n", "  foo(\\"a\\")"]}]}',
+        {"def $F($$$)": {"F": "f"}},
+    ),
+    **dict.fromkeys(("svelte", "vue"), (f"<p>foo(2)</p><script>{SCRIPT}</script>", SCRIPT_PATTERNS)),
     "php": (
         "<?php function f($a) { foo($a); ECHO $this->x; }",
         {

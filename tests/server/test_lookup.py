@@ -1,5 +1,6 @@
 """symbols, grep, ast, outline and get, through the socket."""
 
+import json
 import os
 import socket
 
@@ -162,6 +163,21 @@ def test_ast_gives_whole_lines_and_captures_on_any_branch(shop):
     ]
     [whole] = shop.hits("ast", pattern="def rate($$$)", language="Python", branch="main")
     assert (whole["text"], whole["end_line"]) == ("\n".join(TAX.split("\n")[3:5]), 5)
+
+
+def test_ast_points_into_components_and_notebooks(repo):
+    cells = [("markdown", "é charge(0)"), ("code", "tax = '国'\ncharge(tax)\nrest")]
+    notebook = {"cells": [{"cell_type": kind, "source": text} for kind, text in cells]}
+    repo.write(
+        {
+            "a.vue": "<p>\né charge(0)</p><script>let tax = '国'; charge(tax)\n</script>\n",
+            "a.ipynb": json.dumps(notebook, indent=1, ensure_ascii=False),
+        }
+    )
+    for language, line in (("vue", 2), ("notebook", 9)):
+        [hit] = repo.hits("ast", pattern="charge($A)", language=language)
+        matched = hit["text"][hit["column"] - 1 : hit["end_column"] - 1]
+        assert (hit["line"], matched, hit["captures"]) == (line, "charge(tax)", {"A": "tax"})
 
 
 @pytest.mark.parametrize(

@@ -2,19 +2,25 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
+from whereat.analysis import masks
+from whereat.analysis.source import Source
 from whereat.protocol.errors import WhereatError
 
 if TYPE_CHECKING:
-    from ast_grep_py import Rule, SgNode
+    from ast_grep_py import Pos, Rule, SgNode
 
+# Formats that hold code, and its language.
+_CODE_IN = {"notebook": "python", "svelte": "typescript", "vue": "typescript"}
 LANGUAGES = frozenset(
     """bash c cpp csharp css elixir go haskell html java javascript json kotlin lua php python ruby rust scala
     swift tsx typescript yaml zig""".split()  # noqa: SIM905
-)
+).union(_CODE_IN)
 _LONGEST_CAPTURE = 1000
 
 _METAVARIABLE = re.compile(r"\$\$\$(?:[A-Z_][A-Z0-9_]*)?|\$\$?[A-Z_][A-Z0-9_]*")
@@ -43,6 +49,9 @@ _SURROUNDINGS = {
 _ENDINGS = ("", ";", " {}", ": pass", " pass", "\nend", " do\nend", "\nclass C: pass", " class C {}")
 
 
+_Place = Callable[["Pos"], tuple[int, int]]
+
+
 class Found(NamedTuple):
     line: int
     column: int
@@ -58,10 +67,13 @@ class AstPattern:
     metavariables: tuple[str, ...]
     # Names that a file must hold if the pattern is to match in it.
     words: tuple[str, ...]
+    # The language of the files, if the code is only a part of them.
+    container: str
 
 
 def parse(text: str, language: str) -> AstPattern:
     """ast-grep itself takes a malformed pattern, and then finds nothing."""
+    container, language = (language, _CODE_IN[language]) if language in _CODE_IN else ("", language)
     # With its colon and no body, a Python header would match only an empty block.
     text = text.strip().removesuffix(":" if language == "python" else "")
     readings = _readings(text, language)
@@ -83,25 +95,36 @@ def parse(text: str, language: str) -> AstPattern:
     # Keywords are left out: they narrow little, and PHP's may be in any case.
     words = {leaf.text() for leaf in _nodes(readings[0][0]) if leaf.is_named() and leaf.is_leaf()} & typed
     names = tuple(dict.fromkeys(_METAVARIABLE.findall(text)))
-    return AstPattern(language, {"any": rules}, names, tuple(sorted(words)))
+    return AstPattern(language, {"any": rules}, names, tuple(sorted(words)), container)
 
 
 def find(pattern: AstPattern, texts: list[bytes], most: int) -> list[list[Found]]:
     """The matches in each text, in its order, until there are `most` in all."""
     found = []
     for text in texts:
-        source = text.decode()
+        source, place = _code_in(text, pattern.container) if pattern.container else (text.decode(), _place)
         nodes = _root(source, pattern.language).find_all(**pattern.rule)[:most] if most else []
-        found.append([_found(node, source, pattern) for node in nodes])
+        found.append([_found(node, source, place, pattern) for node in nodes])
         most -= len(nodes)
     return found
+
+
+def _place(at: "Pos") -> tuple[int, int]:
+    return at.line + 1, at.column + 1
+
+
+def _code_in(text: bytes, container: str) -> tuple[str, _Place]:
+    """The code keeps its byte offsets in the file, but not its lines and columns."""
+    code, whole = masks.code(text, container), Source(text.decode())
+    offsets = np.flatnonzero(np.frombuffer(code + b" ", np.uint8) & 0xC0 != 0x80)
+    return code.decode(), lambda at: whole.position(offsets.item(at.index))
 
 
 def _within(code: str, kind: str) -> "Rule":
     return {"pattern": {"context": code, "selector": kind, "strictness": "smart"}}
 
 
-def _found(node: "SgNode", source: str, pattern: AstPattern) -> Found:
+def _found(node: "SgNode", source: str, place: _Place, pattern: AstPattern) -> Found:
     captures = {}
     for metavariable in pattern.metavariables:
         name = metavariable.lstrip("$")
@@ -114,7 +137,7 @@ def _found(node: "SgNode", source: str, pattern: AstPattern) -> Found:
         elif one := node.get_match(name):
             captures[name] = one.text()[:_LONGEST_CAPTURE]
     span = node.range()
-    return Found(span.start.line + 1, span.start.column + 1, span.end.line + 1, span.end.column + 1, captures)
+    return Found(*place(span.start), *place(span.end), captures)
 
 
 def _readings(text: str, language: str) -> list[tuple["SgNode", str]]:
