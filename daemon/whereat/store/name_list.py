@@ -85,11 +85,16 @@ class NameList:
 
     def holding(self, folded: str) -> Iterator[str]:
         in_all = np.bitwise_and.reduce(self._rows(folded), axis=0)
-        possible = np.unpackbits(in_all, count=len(self._sizes)).view(np.bool_)
+        octets = (in_all > 0).nonzero()[0]
         # Where the signatures rule out few names, as for a short text, one scan is quicker.
-        if np.count_nonzero(possible) * _SCANNED_IN_A_READ > len(possible):
-            possible = self._scanned(folded.encode())
-        return (name for name in self._names(possible.nonzero()[0]) if folded in fold(name))
+        if len(octets) * _SCANNED_IN_A_READ > len(self._sizes):
+            places = self._scanned(folded.encode()).nonzero()[0]
+        elif not len(octets):
+            return iter(())
+        else:
+            bits = np.unpackbits(in_all.take(octets)).nonzero()[0]
+            places = octets.take(bits >> 3) << 3 | bits & 7
+        return (name for name in self._names(places) if folded in fold(name))
 
     def _rows(self, folded: str) -> NDArray[np.uint8]:
         return self._signatures.reshape(64, -1).take(_rows_of(folded), axis=0)
