@@ -43,7 +43,7 @@ class WorktreeIndex(Index):
     def notice_changes(self) -> None:
         with self._reading:
             if not self.closed:
-                self._unread.update(dict.fromkeys(sorted(self.tree.changes())))
+                self._unread.update(dict.fromkeys(sorted(self.tree.changes().difference(self._unread))))
 
     def read_changes(self, deadline: float, check: Callable[[], None] = lambda: None) -> bool:
         """Hash what may have changed, until the deadline. True if all of it is hashed."""

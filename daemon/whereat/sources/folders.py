@@ -89,13 +89,13 @@ class Folders:
 
     def files(self) -> Iterator[str]:
         for folder in self._known:
-            yield from (path for path, is_folder in self._entries(folder) if not is_folder)
+            yield from self._entries(folder, folders=False)
 
     def _read(self, folder: str) -> list[str]:
         """Record a folder, and return its subfolders that are new."""
         self._watcher.watch(folder)
         stamp, rules = stamps.record(self._full(folder)), stamps.record(f"{self._full(folder)}/{IGNORE_FILE}")
-        subfolders = {path for path, is_folder in self._entries(folder) if is_folder}
+        subfolders = set(self._entries(folder, folders=True))
         if before := self._known.get(folder):
             # An ignore file that came or changed must go on looking changed, until all is walked anew.
             rules = before.rules or (rules and b"new")
@@ -107,13 +107,13 @@ class Folders:
             self._pruned |= subfolders - self._needed - self._known.keys()
         return [child for child in subfolders if child not in self._known and child not in self._pruned]
 
-    def _entries(self, folder: str) -> list[tuple[str, bool]]:
+    def _entries(self, folder: str, *, folders: bool) -> list[str]:
         prefix = folder + "/" if folder else ""
         with contextlib.suppress(OSError), os.scandir(self._full(folder)) as entries:
             return [
-                (prefix + _as_git_spells(e.name), e.is_dir(follow_symlinks=False))
-                for e in entries
-                if e.name != ".git"
+                prefix + _as_git_spells(entry.name)
+                for entry in entries
+                if entry.is_dir(follow_symlinks=False) == folders and entry.name != ".git"
             ]
         return []
 
