@@ -58,6 +58,13 @@ def test_collection_runs_by_itself_after_the_grace_period(new_daemon, new_repo, 
     repo.assert_current()
 
 
+def test_trigrams_are_built_although_queries_never_stop(new_repo):
+    repo = new_repo({f"{seed}.py": noise(seed, 3000) for seed in range(4)})
+    indexes = repo.indexes
+    wait_until(lambda: repo.hits("symbols", query="name") and count(indexes, "trigrams") == 4)
+    assert repo.paths("grep", pattern=noise(2, 1)[4:20]) == ["2.py"]
+
+
 def test_the_wal_stays_bounded_under_a_reader_that_never_leaves(new_repo):
     repo, dice = new_repo({"a.txt": "a\n"}), random.Random(0)
     wordless = bytes((b"!#%&()*+,-./:;<=>?[]^{|}~ \n" * 10)[:256])
