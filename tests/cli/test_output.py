@@ -89,7 +89,11 @@ def test_ctrl_c_ends_it_quietly(new_daemon):
     os.kill(pid := daemon.pid, signal.SIGSTOP)
     try:
         with subprocess.Popen(
-            [*launch_command.command(), "status"], env=daemon.env, stderr=subprocess.PIPE
+            [*launch_command.command(), "status"],
+            env=daemon.env,
+            stderr=subprocess.PIPE,
+            # A shell's background job ignores Ctrl-C, and so would its children.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
             wait_until(lambda: psutil.Process(process.pid).net_connections("unix"))
             process.send_signal(signal.SIGINT)

@@ -223,8 +223,10 @@ def test_the_home_folder_is_refused_until_the_user_insists(new_daemon, tmp_path)
     home.assert_current()
 
 
-def test_work_that_outlasts_the_wait_is_pending_and_shows_nothing_old(new_repo):
-    repo = new_repo({f"{number}.py": f"old = {number}\n" for number in range(600)})
+def test_work_that_outlasts_the_wait_is_pending_and_shows_nothing_old(new_daemon, new_repo):
+    # A watcher could finish the work before the question arrives.
+    daemon = new_daemon(WHEREAT_WATCHER="none")
+    repo = new_repo({f"{number}.py": f"old = {number}\n" for number in range(600)}, daemon=daemon)
     repo.assert_current()
     repo.write({f"{number}.py": f"new = {number}\n" for number in range(600)})
     answer = repo.call("grep", pattern="=", wait_ms=0)
