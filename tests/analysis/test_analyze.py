@@ -29,6 +29,7 @@ def test_code_is_cut_above_the_comment_of_each_definition():
     ("language", "code", "comment", "definition"),
     [
         ("c", "#define LIMIT 3", "/*\n * Counts.\n */", "int count(void) { return 1; }"),
+        ("c", "#include <stdio.h>", "// Counts.", "#define count 1"),
         ("c", "#pragma once", "// Counts.", "#define count 1"),
         ("cpp", "#if 1\n#endif", "// Counts.", "int count() { return 1; }"),
         ("csharp", "#nullable enable", "/// Counts.", "class count {}"),
