@@ -39,10 +39,11 @@ def analyze(text: str, language: str, parse: bool = True, known: Structure | Non
     """`parse=False` runs no grammar, for a text on which one has crashed or hung. `known` spares it."""
     language = language or language_in(text)
     lines = lines_of(text)
-    structure, note = Structure(), ""
+    note = why_text_only(text, language) if language in LANGUAGES else ""
+    structure = Structure()
     if language in PROSE_LANGUAGES:
         structure = Structure(prose.headings(lines, language))
-    elif language in LANGUAGES and not (note := why_text_only(text, language)) and parse:
+    elif language in LANGUAGES and not note and parse:
         structure = known or syntax.structure(text, language)
 
     symbols = sorted(structure.symbols, key=attrgetter("line"))
@@ -56,6 +57,13 @@ def analyze(text: str, language: str, parse: bool = True, known: Structure | Non
         _add_names(counts, defined)
         rows.append(_row(counts))
     return Analysis(language, structure, chunks, rows, note)
+
+
+def parsed(text: str, language: str) -> Structure | None:
+    """The grammar's share of `analyze`, which takes it as `known`."""
+    language = language or language_in(text)
+    is_code = language in LANGUAGES and not why_text_only(text, language)
+    return syntax.structure(text, language) if is_code else None
 
 
 def why_text_only(text: str, language: str) -> str:

@@ -4,8 +4,8 @@ import functools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Callable
+from operator import iadd
 from sys import intern
 
 import Stemmer
@@ -45,14 +45,14 @@ class _Memo(dict[bytes, tuple[str, ...]]):
             self[token] = found
         return found
 
-    def over(self, text: str) -> Iterator[str]:
+    def over(self, text: str) -> list[str]:
         tokens = text.encode(errors="replace").translate(_SEPARATORS).split()
-        return chain.from_iterable(map(self.__getitem__, tokens))
+        return functools.reduce(iadd, map(self.__getitem__, tokens), [])
 
 
 def terms(text: str) -> list[str]:
     """The terms in order. `QuerySet` gives `queri`, `set` and `queryset`, so either spelling finds it."""
-    return list(_terms.over(text))
+    return _terms.over(text)
 
 
 def count_terms(text: str) -> Counter[str]:
@@ -61,7 +61,7 @@ def count_terms(text: str) -> Counter[str]:
 
 def words(text: str) -> list[str]:
     """The parts of each identifier, folded but not stemmed."""
-    return list(_words.over(text))
+    return _words.over(text)
 
 
 def whole_name(name: str) -> str:

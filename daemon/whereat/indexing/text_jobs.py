@@ -2,15 +2,19 @@
 
 import contextlib
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TypeVar, TypeVarTuple
 
-from whereat.analysis.analyze import VERSION, analyze
+from whereat.analysis.analyze import VERSION, analyze, parsed
 from whereat.analysis.decoding import decode
 from whereat.sources import reasons
 from whereat.sources.rules import is_private_key
 from whereat.store.reader import ContentReader
 from whereat.store.records import Key, Record, hash_text, pack
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 TIMED_OUT = -signal.SIGPROF
 
@@ -19,25 +23,29 @@ def prepare(
     files: Sequence[tuple[Key, bytes]], store_path: str | None, seconds: float, unparsed: str = ""
 ) -> list[Record]:
     """With `unparsed`, the reason why, no grammar is run. A text that the store has is not analysed again."""
-    records = []
+    records, new = [], {}
     with contextlib.closing(ContentReader(store_path or "")) as store:
-        for key, data in files:
+        for place, (key, data) in enumerate(files):
             text, encoding = decode(data, key.encoding)
-            record = Record(key, encoding=encoding, text_hash=hash_text(text))
+            records.append(record := Record(key, encoding=encoding, text_hash=hash_text(text)))
             if not (store_path and store.has_analysis(record.text_hash, key.language, VERSION)):
-                with _at_most(0 if unparsed else seconds):
-                    analysis = analyze(text, key.language, parse=not unparsed)
-                note = reasons.SECRET if is_private_key(data) else analysis.note or unparsed
-                record = replace(record, analysis=pack(text, replace(analysis, note=note)))
-            records.append(record)
+                new[place] = text, key.language
+
+    # All parsing first: in turns, the grammars and the terms crowd each other out of the processor's cache.
+    structures = {place: _within(seconds, parsed, *new[place]) for place in new if not unparsed}
+    for place, (text, language) in new.items():
+        analysis = _within(
+            0 if unparsed else seconds, analyze, text, language, not unparsed, structures.get(place)
+        )
+        note = reasons.SECRET if is_private_key(files[place][1]) else analysis.note or unparsed
+        records[place] = replace(records[place], analysis=pack(text, replace(analysis, note=note)))
     return records
 
 
-@contextlib.contextmanager
-def _at_most(seconds: float) -> Iterator[None]:
+def _within(seconds: float, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Ends the process, as nothing gentler stops a grammar. It counts CPU time, so load does not matter."""
     signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
-        yield
+        return work(*arguments)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
