@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import time
 from pathlib import Path
 
 import apsw
@@ -90,6 +91,25 @@ def test_changes_while_the_daemon_is_down_are_caught_up_not_rebuilt(new_daemon, 
     repo.daemon.stop()
     repo.write({"0.py": "x = 'changed'\n", "1.py": None, "new.py": "new = 1\n"}).assert_current()
     assert repo.call("status")["analyzed"] == 2
+
+
+def test_a_restart_judges_unchanged_files_anew(new_daemon, new_repo, tmp_path):
+    files = dict.fromkeys(("a.py", "b.py", ".env", "linked.py", "lib/c.py"), "needle\n")
+    repo = new_repo(files, daemon=new_daemon())
+    os.link(repo.path / "linked.py", tmp_path / "other-name")
+    # Only a stamp that is older than the clock's tick is trusted after a restart.
+    wait_until(lambda: time.time() - (repo.path / "linked.py").stat().st_ctime > 2.2)
+    assert set(repo.paths("grep", pattern="needle")) == {*files}
+    repo.daemon.stop()
+
+    repo.git("rm", "-q", "--cached", ".env")
+    repo.daemon.configure('exclude = ["b.py"]')
+    (repo.path / "lib").rename(tmp_path / "lib")
+    (repo.path / "lib").symlink_to(tmp_path / "lib")
+    assert repo.paths("grep", pattern="needle") == ["a.py", "linked.py"]
+    assert repo.call("status")["analyzed"] == 0
+    (tmp_path / "other-name").write_text("thread\n")
+    assert repo.paths("grep", pattern="thread") == ["linked.py"]
 
 
 def test_a_collection_follows_its_folder(each_daemon, tmp_path):

@@ -11,7 +11,7 @@ from whereat.graph.references import Certainty, Navigator, Reference, Target
 from whereat.graph.suites import is_test
 from whereat.graph.walk import WHOLE_FILE, Node, Site, Step, walk
 from whereat.protocol.requests.graph import MAX_DEPTH
-from whereat.store.coverage import roles
+from whereat.store import roles
 from whereat.store.hits import located_at
 from whereat.store.view import Located, View
 
@@ -100,7 +100,7 @@ class Explorer:
         found = [step for step in found if step.relation != "import" or step.end.file not in using]
         running = {step.end for step in found if step.relation not in ("import", "override")}
         self._ends.update({step.end for step in found if step.start.ordinal != WHOLE_FILE} - running)
-        role = self.view.paths.cached(roles)
+        role = roles.of_files(self.view)
         return sorted(found, key=lambda step: (role[step.end.file], step.certainty != "resolved", step.site))
 
     def _passes_on(self, node: Node) -> bool:

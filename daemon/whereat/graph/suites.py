@@ -12,7 +12,7 @@ from whereat.graph.imports.declarations import qualified
 from whereat.graph.imports.tree import nearest
 from whereat.graph.nodes import NodeHit, id_of, node_hit, symbol_of
 from whereat.graph.walk import Node, Reached, Site
-from whereat.store.coverage import roles
+from whereat.store import roles
 from whereat.store.paths import PathTable
 from whereat.store.view import View
 
@@ -49,7 +49,7 @@ def _suites(paths: PathTable) -> frozenset[int]:
     """Where most tests are named as tests, the other files beside them are fixtures and support."""
     extensions = {extension for row in LANGUAGES.values() for extension in row.extensions}
     by_extension: dict[str, list[int]] = {}
-    for file in np.flatnonzero(paths.cached(roles) == Role.TEST).tolist():
+    for file in np.flatnonzero(roles.of_paths(paths) == Role.TEST).tolist():
         by_extension.setdefault("." + paths.names[file].rpartition(".")[2], []).append(file)
     found: set[int] = set()
     for extension in extensions & by_extension.keys():

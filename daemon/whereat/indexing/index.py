@@ -64,7 +64,7 @@ class Index(abc.ABC):
         """
         wanted = []
         with self._changed:
-            self._unsaved.update(entries.keys() - saved)
+            self._unsaved.update(path for path in entries if path not in saved)
             for path, entry in entries.items():
                 if entry != self.keys.get(path) or not entry:
                     self._put(path, entry)
@@ -72,6 +72,17 @@ class Index(abc.ABC):
                         wanted.append(entry)
             self._changed.announce()
         return wanted
+
+    def restore(self, keys: Mapping[str, Key]) -> list[Key]:
+        """As `put`, and quicker, for paths that are not here yet and that the index's file is right about."""
+        with self._changed:
+            known = {p: found for p, key in keys.items() if isinstance(found := self._find(p, key), int)}
+            if known:
+                self._analyses |= known
+                self.keys |= {path: keys[path] for path in known}
+                self._unseen.update(known)
+                self._paths = None
+            return self.put({path: key for path, key in keys.items() if path not in known}, keys)
 
     def _put(self, path: str, entry: Key | str | None) -> None:
         before = self.keys.pop(path, None)

@@ -15,7 +15,7 @@ from whereat.indexing.model_keeper import Found, ModelKeeper
 from whereat.indexing.text_tier import TextTier
 from whereat.indexing.workers import WorkerDied, Workers, worker_count
 from whereat.protocol.errors import WhereatError
-from whereat.store import coverage
+from whereat.store import coverage, roles
 from whereat.store.content import ContentStore
 from whereat.store.records import Embedded
 from whereat.store.view import View
@@ -150,6 +150,8 @@ class VectorTier:
 
     def _make_plan(self, found: Found) -> deque[_Work]:
         """The latest saves, then one vector for each file, then the other chunks."""
+        # After a restart the views are not to be had at once, and the first answer needs this too.
+        self._store.catalog.vectors(found.recipe)
         find = self._store.catalog.find
         recent = [analysis for key in self._text.recent.copy() if isinstance(analysis := find(key), int)]
         saves: list[_Work] = []
@@ -158,6 +160,7 @@ class VectorTier:
         for view in self._views():
             lack = coverage.lack(view, found.recipe)
             files = coverage.most_useful_first(view)
+            roles.keep(view)
             files = files[lack.missing[files] > 0]
             analyses = view.layers[0].analyses[files]
             columns = (

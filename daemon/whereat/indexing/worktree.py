@@ -57,22 +57,23 @@ class WorktreeIndex(Index):
             check()
 
     def _read_some(self, is_save: bool) -> None:
+        paths = list(itertools.islice(self._unread, _READ_AT_ONCE))
+        restored = self._unchanged(paths)
         entries: dict[str, Key | str | None] = {}
         saved = set()
-        for path in itertools.islice(self._unread, _READ_AT_ONCE):
-            remembered = self._remembered.pop(path, None)
-            found = self.tree.identify(path, remembered)
+        for path in itertools.filterfalse(restored.__contains__, paths):
+            found = self.tree.identify(path)
             if isinstance(found, bytes):
                 entries[path] = Key(found, *self.tree.rules.reading(path))
                 row = found, self.tree.stamps[path]
-                if row in (remembered, self._rows.get(path)):
+                if row == self._rows.get(path):
                     saved.add(path)
                 self._rows[path] = row
             else:
                 entries[path] = found
                 self._rows.pop(path, None)
-        wanted = self.put(entries, saved)
-        for path in entries:
+        wanted = self.restore(restored) + self.put(entries, saved)
+        for path in paths:
             del self._unread[path]
         if not self._unread:
             # A dict keeps the room of its deleted keys, and walks it at each iteration.
@@ -80,6 +81,16 @@ class WorktreeIndex(Index):
         # Each call starts the upkeep, which would only be in the way of the rest.
         if wanted or not self._unread:
             self._analyse(self, wanted, is_save)
+
+    def _unchanged(self, paths: list[str]) -> dict[str, Key]:
+        """The keys of those that are as an earlier run left them, and so need no reading."""
+        rows = {path: row for path in paths if (row := self._remembered.pop(path, None))}
+        same, reading = (
+            self.tree.unchanged({path: row[1] for path, row in rows.items()}),
+            self.tree.rules.reading,
+        )
+        self._rows.update({path: rows[path] for path in same})
+        return {path: Key(rows[path][0], *reading(path)) for path in same}
 
     def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
         loaded: list[bytes | str | None] = []

@@ -13,8 +13,8 @@ from whereat.graph.file_graph import Check, file_graph
 from whereat.graph.importance import importance
 from whereat.protocol.requests.briefing import Folder, ImportantSymbol
 from whereat.protocol.results import Hit
+from whereat.store import roles
 from whereat.store.arrays import Mask
-from whereat.store.coverage import roles
 from whereat.store.hits import hit_at, located_at, symbol_hit
 from whereat.store.view import View
 
@@ -28,7 +28,7 @@ _SYMBOLS_WEIGHED_PER_FILE = 100
 
 def layout(view: View) -> list[Folder]:
     """The top folders, and those inside any that holds most of the source, as `src/` often does."""
-    role, source = view.paths.cached(roles), _source(view)
+    role, source = roles.of_files(view), _source(view)
     folders: dict[str, list[int]] = {}
     opened, files = "", np.flatnonzero(view.present).tolist()
     while inside := _by_folder(view, files, opened):
@@ -99,7 +99,7 @@ def _spelling_it(view: View, name: str, files: list[int]) -> int:
 
 
 def _source(view: View) -> Mask:
-    found: Mask = view.present & (view.paths.cached(roles) == Role.SOURCE)
+    found: Mask = view.present & (roles.of_files(view) == Role.SOURCE)
     return found
 
 

@@ -65,6 +65,8 @@ class Rules:
 
     def reading(self, path: str) -> tuple[str, str]:
         """The encoding and the language to read a path in; empty where its bytes must tell."""
+        if not (self._encodings or self._languages):
+            return "", language_of(path)
         return _last_match(self._encodings, path), _last_match(self._languages, path) or language_of(path)
 
 
@@ -81,7 +83,7 @@ def _globs(lines: Iterable[str], key: str) -> Globs:
 
 
 def _last_match(table: list[tuple[Globs, str]], path: str) -> str:
-    return next((value for globs, value in reversed(table) if globs.match(path)), "") if table else ""
+    return next((value for globs, value in reversed(table) if globs.match(path)), "")
 
 
 def _language(name: str) -> str:

@@ -9,14 +9,14 @@ _FINE_TICK_NS = 50_000_000
 _COARSE_TICK_NS = 2_100_000_000
 
 
-def _packed(found: os.stat_result) -> bytes:
+def packed(found: os.stat_result) -> bytes:
     return _FORM.pack(found.st_size, found.st_mtime_ns % 2**63, found.st_ctime_ns, found.st_ino)
 
 
 def stamp(path: str, follow_links: bool = False) -> bytes:
     """The stamp to compare with a recorded one; empty if there is no file."""
     try:
-        return _packed(os.stat(path, follow_symlinks=follow_links))
+        return packed(os.stat(path, follow_symlinks=follow_links))
     except OSError:
         return b""
 
@@ -27,7 +27,7 @@ def to_record(found: os.stat_result) -> bytes:
     A second write within one tick of the clock would leave the same stamp, so a recent one equals no other.
     """
     tick = _FINE_TICK_NS if found.st_ctime_ns % 10_000_000 else _COARSE_TICK_NS
-    return _packed(found) + b"?" * (time.time_ns() - found.st_ctime_ns < tick)
+    return packed(found) + b"?" * (time.time_ns() - found.st_ctime_ns < tick)
 
 
 def record(path: str, follow_links: bool = False) -> bytes:
@@ -35,10 +35,6 @@ def record(path: str, follow_links: bool = False) -> bytes:
         return to_record(os.stat(path, follow_symlinks=follow_links))
     except OSError:
         return b""
-
-
-def is_settled(recorded: bytes) -> bool:
-    return len(recorded) == _FORM.size
 
 
 def modified(recorded: bytes) -> float:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from whereat.sources import reasons, stamps
 from whereat.sources.folders import Folders, parent
@@ -126,11 +126,26 @@ class Tree:
         top, recorded, stamp = self.root + "/", self.stamps.get, stamps.stamp
         return {path for path in paths if (seen := recorded(path)) is None or stamp(top + path) != seen}
 
-    def identify(self, path: str, remembered: tuple[bytes, bytes] | None = None) -> bytes | str | None:
-        """A file's blob id, or the reason why it is skipped, or None if it does not count.
+    def unchanged(self, earlier: Mapping[str, bytes]) -> list[str]:
+        """Given the stamps from an earlier run, the files that still count and have not changed since."""
+        same, top, listed = [], self.root + "/", self.listed
+        for path, stamp in earlier.items():
+            if path not in listed or parent(path) not in self._folders:
+                continue
+            try:
+                found = os.lstat(top + path)
+            except OSError:
+                continue
+            tracked = listed[path] is not Standing.UNTRACKED
+            if stamps.packed(found) == stamp and not self.rules.refusal(path, tracked):
+                self.stamps[path] = stamp
+                if found.st_nlink > 1:
+                    self._linked.add(path)
+                same.append(path)
+        return same
 
-        `remembered` is a blob id and a stamp from an earlier run, which save reading an unchanged file.
-        """
+    def identify(self, path: str) -> bytes | str | None:
+        """A file's blob id, or the reason why it is skipped, or None if it does not count."""
         standing = self.listed.get(path)
         self._linked.discard(path)
         if standing is None:
@@ -143,7 +158,7 @@ class Tree:
             if standing is Standing.SPARSE:
                 return reasons.SPARSE
             return reasons.UNREADABLE if isinstance(error, PermissionError) else None
-        self.stamps[path] = stamp = stamps.to_record(found)
+        self.stamps[path] = stamps.to_record(found)
         # The walk follows no link, so this keeps out a file whose folder has become one.
         if parent(path) not in self._folders:
             return None
@@ -151,8 +166,6 @@ class Tree:
             self._linked.add(path)
         if reason := self.rules.refusal(path, standing is not Standing.UNTRACKED) or self._unfit(path, found):
             return reason
-        if remembered and remembered[1] == stamp and stamps.is_settled(stamp):
-            return remembered[0]
         data = self.read(path)
         return data if isinstance(data, str) else self.blob_id(data)
 

@@ -34,6 +34,7 @@ class Catalog:
     def __init__(self, reader: ContentReader, version: int) -> None:
         self.reader = reader
         self.analyses = np.zeros(1, ANALYSIS)
+        self.chunk_counts = np.zeros(1, np.int32)
         self.chunks = np.zeros((0, 3), np.int32)
         self.chunk_count = 0
         self.newest = 0
@@ -83,7 +84,9 @@ class Catalog:
         self.chunks[self.chunk_count : self.chunk_count + len(spans)] = spans
         self.chunk_count += len(spans)
         self.analyses = with_room(self.analyses, ids[-1] + 1)
-        self.analyses[list(ids)] = rows
+        self.analyses[places := np.array(ids)] = rows
+        self.chunk_counts = with_room(self.chunk_counts, ids[-1] + 1)
+        self.chunk_counts[places] = rows["chunks"]
         self.newest = ids[-1]
         if self._vectors:
             self._vectors.fit(self.analyses, self.chunk_count)

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whereat.analysis.roles import role_of
+from whereat.store import roles
 from whereat.store.arrays import Ints, Mask
-from whereat.store.paths import PathTable
 from whereat.store.schema import CHUNK_BITS
 from whereat.store.vectors import Recipe
 from whereat.store.view import View
@@ -20,28 +19,24 @@ class Lack(NamedTuple):
     whole: Mask
 
 
-def roles(paths: PathTable) -> Ints:
-    """Each path's `Role`. Call it through `paths.cached`."""
-    return np.fromiter(map(role_of, paths.names), np.intp, len(paths))
-
-
 def most_useful_first(view: View) -> Ints:
     return np.argsort(_ranks(view), kind="stable")
 
 
 def _ranks(view: View) -> Ints:
     """Source and docs before tests and generated files, and small files before large ones."""
-    ranks: Ints = view.paths.cached(roles) * ((1 << CHUNK_BITS) + 1) + view.table["chunks"]
+    ranks: Ints = roles.of_files(view) * np.int32((1 << CHUNK_BITS) + 1) + view.chunk_counts
     return ranks
 
 
 def lack(view: View, recipe: Recipe) -> Lack:
     layer = view.layers[0]
     table = layer.catalog.vectors(recipe)
-    chunks = view.table["chunks"] * (layer.analyses > 0)
-    first = (chunks > 0) & ~table.first_done[layer.analyses]
+    analyses = layer.analyses.astype(np.intp)
+    chunks = view.chunk_counts * (layer.analyses > 0)
+    first = (chunks > 0) & ~table.first_done.take(analyses)
     whole = view.cached(_within_budget)
-    return Lack(np.where(whole, chunks - table.done[layer.analyses], first), first, whole)
+    return Lack(np.where(whole, chunks - table.done.take(analyses), first), first, whole)
 
 
 def pending_vectors(view: View) -> int:
@@ -62,7 +57,7 @@ def _last_count(view: View) -> dict[int, int]:
 
 def _within_budget(view: View) -> Mask:
     """Every file gets one vector; the budget is for the others."""
-    others = np.maximum(view.table["chunks"] - 1, 0)
+    others = np.maximum(view.chunk_counts - 1, 0)
     if others.sum() <= view.about.vector_budget:
         return np.ones(len(others), np.bool_)
     # Every save comes here, and a sort would be most of its time in a large tree.

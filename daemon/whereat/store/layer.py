@@ -10,6 +10,7 @@ from whereat.store.arrays import Ints, runs
 from whereat.store.content import ContentStore
 
 _ABSENT, _SHARED = -1, -2
+_FEW = 4
 
 _live: "weakref.WeakSet[Layer]" = weakref.WeakSet()
 _live_lock = threading.Lock()
@@ -45,6 +46,11 @@ class Layer:
 
     def spread(self, analyses: Ints) -> tuple[Ints, Ints]:
         """For each file here that has one of `analyses`, in no order: that one's place, and the file."""
+        # The first answer after a save seldom needs more, and the table would take longer to make.
+        if len(analyses) <= _FEW and "_file_of" not in self.__dict__:
+            return np.divmod(
+                np.flatnonzero(self.analyses == analyses[:, None].astype(np.int32)), len(self.analyses)
+            )
         files = self._file_of.take(analyses, mode="clip")
         which, shared = (files >= 0).nonzero()[0], (files == _SHARED).nonzero()[0]
         if not len(shared):

@@ -25,7 +25,7 @@ def ids_in(joined: str | None) -> Ints:
 
 def _joined(blobs: str) -> str:
     """SQL for some blobs end to end. Unlike a row for each, it is read without the interpreter's lock."""
-    return f"unhex(group_concat(hex({blobs}), ''))"
+    return f"CAST(group_concat({blobs}, '') AS BLOB)"
 
 
 def _quoted(token: str) -> str:

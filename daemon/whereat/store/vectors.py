@@ -110,7 +110,7 @@ class VectorTable:
         self.matrix[self.count : end] = added
         for known, words in zip(self._signs, signs, strict=True):
             known[self.count : end] = words
-        norms = np.linalg.norm(added.astype(np.float32), axis=1)
+        norms = np.sqrt(np.einsum("ij,ij->i", added, added, dtype=np.float32))
         self.inverse_norms[self.count : end] = 1 / np.maximum(norms, 1)
         self._row_of_key.update(zip(keys, range(self.count, end), strict=True))
         self.count = end

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -109,6 +109,11 @@ class View:
             own = layer.analyses > 0
             table[own] = layer.catalog.analyses[layer.analyses[own]]
         return table
+
+    @cached_property
+    def chunk_counts(self) -> Ints:
+        """A column of `table`, for every answer: it is much quicker to get and to add up."""
+        return reduce(np.add, (layer.catalog.chunk_counts.take(layer.analyses) for layer in self.layers))
 
     @cached_property
     def present(self) -> Mask:
@@ -227,11 +232,11 @@ class View:
         return self.paths.names[file]
 
     def language(self, file: int) -> str:
-        return WORDS[int(self.table["language"][file])]
+        return WORDS[self._column("language", file)]
 
     def note(self, file: int) -> str:
         """Why a file has text only, if it has."""
-        return WORDS[int(self.table["note"][file])]
+        return WORDS[self._column("note", file)]
 
     def identity(self, file: int) -> tuple[str, int]:
         """Equal, in any two views, for files with the same text and language."""
@@ -247,12 +252,12 @@ class View:
         return layer.store.derived.get(
             (function, analysis),
             lambda: function(self, file),
-            lambda _: 500 + int(weight * self.table["size"].item(file)),
+            lambda _: 500 + int(weight * self._column("size", file)),
         )
 
     def data(self, file: int) -> bytes:
         """The text as UTF-8, uncached, for scans. Lines end in `\\n`."""
-        return self._source(file)[0].reader.data(self.table["content"].item(file))
+        return self._source(file)[0].reader.data(self._column("content", file))
 
     def text(self, file: int) -> str:
         return self.data(file).decode()
@@ -279,6 +284,13 @@ class View:
             stored = layer.reader.imports(analyses)
             found |= {file: stored[a] for file, a in zip(wanted, analyses, strict=True) if a in stored}
         return found
+
+    def _column(self, name: str, file: int) -> int:
+        """As in `table`, which each save would have to make anew. It is 0 for a file that is absent."""
+        for layer in self.layers:
+            if analysis := layer.analyses.item(file):
+                return int(layer.catalog.analyses[name].item(analysis))
+        return 0
 
     def _source(self, file: int) -> tuple[Layer, int]:
         for layer in self.layers:

@@ -10,7 +10,7 @@ from whereat.analysis.roles import Role
 from whereat.graph.imports.declarations import Mention, declared_modules, mentions, top_names
 from whereat.graph.imports.resolver import Resolver
 from whereat.graph.imports.tree import folder_of
-from whereat.store.coverage import roles
+from whereat.store import roles
 from whereat.store.view import View
 
 
@@ -66,5 +66,5 @@ def _sees(view: View, resolver: Resolver, file: int, other: int) -> bool:
             )
         case _:
             near = True
-    role = view.paths.cached(roles)
+    role = roles.of_files(view)
     return near and bool(role[other] != Role.TEST or role[file] == Role.TEST)

@@ -8,7 +8,7 @@ from whereat.analysis.roles import Role
 from whereat.graph.names import members, modules
 from whereat.graph.names.lineage import Lineage
 from whereat.graph.names.model import Certainty, Meaning, This, type_of
-from whereat.store.coverage import roles
+from whereat.store import roles
 from whereat.store.view import Located
 
 _SHORTEST_TELLING_NAME = 3
@@ -97,7 +97,7 @@ class Guesser:
 
     def _is_side_show(self, rival: Located) -> bool:
         """What a test or an example defines rarely matters to other files as much as source does."""
-        role = self._project.view.paths.cached(roles)
+        role = roles.of_files(self._project.view)
         return role[rival.file] != Role.SOURCE and any(
             role[file] == Role.SOURCE for file, _ in self._ours.sites
         )
