@@ -281,10 +281,15 @@ def measure_linux_queries(report, repo, names, asked, ripgrep):
     wait_until(lambda: not repo.daemon.workers())
     report.add("Linux: resident", resident_bytes(repo.daemon.pid) / MIB, at_most=1536, unit="MiB")
     report.add("Linux: disk", disk_bytes(repo.indexes) / 1e6, unit="MB")
+    first, *later = (time_restart(repo, name) for name in names[:6])
+    report.add("Linux: first answer after a restart", first, ripgrep, 5)
+    # These find the index in the page cache, as ripgrep finds the files.
+    report.add("Linux: five more restarts in a row, p50", p50(later), ripgrep)
+
+
+def time_restart(repo, name):
     repo.daemon.stop()
-    report.add(
-        "Linux: first answer after a restart", time_each(repo, "symbols", "query", names[:1])[0], ripgrep, 5
-    )
+    return time_each(repo, "symbols", "query", [name])[0]
 
 
 def main():
