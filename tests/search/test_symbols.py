@@ -149,6 +149,16 @@ def test_each_of_many_saves_is_found_at_once():
         assert names(view, f"saved{number}x") == [f"the_saved{number}x"]
 
 
+def test_no_earlier_name_is_lost_as_saves_add_more(monkeypatch):
+    monkeypatch.setattr(listing, "_MOST_RECENT", 4)
+    store, defined = view_of({}).layers[0].store, []
+    for count in (1, 1, 2, 0, 3, 1, 9, 9, 1, 1):
+        defined += [f"the_saved{len(defined) + number}" for number in range(count)]
+        view = view_of({"a.py": functions(*defined)}, store)
+        assert sorted(names(view, "saved", 999)) == sorted(defined)
+        assert len(listing.name_lists(view.layers[0].catalog)) <= 3
+
+
 def test_names_are_found_in_every_list_of_a_large_store(monkeypatch):
     monkeypatch.setattr(listing, "_NAMES_IN_A_LIST", 7)
     store = view_of({}).layers[0].store

@@ -15,6 +15,8 @@ from whereat.store.reader import ContentReader
 from whereat.store.schema import SYMBOL_BITS
 
 _NAMES_IN_A_LIST = 50_000
+# A save that brings a name packs these again, at a microsecond each, and not all that a switch has added.
+_MOST_RECENT = 300
 _NEXT_NAMES = """SELECT group_concat(name, char(10)), max(name COLLATE NOCASE) FROM (
                      SELECT name FROM symbols WHERE name > ? COLLATE NOCASE
                      GROUP BY name COLLATE NOCASE LIMIT ?)"""
@@ -50,6 +52,7 @@ class _Listing:
         self._lock = threading.Lock()
         self._lists: list[NameList] = []
         self._additions: set[str] = set()
+        self._recent: set[str] = set()
         self._whole_lists = self._newest = 0
 
     def lists(self, catalog: Catalog) -> list[NameList]:
@@ -74,15 +77,20 @@ class _Listing:
         while last is not None:
             [(names, last)] = catalog.reader.rows(_NEXT_NAMES, (last, _NAMES_IN_A_LIST))
             lists += [NameList.of(names)] if names else []
-        self._lists, self._whole_lists, self._additions, self._newest = lists, len(lists), set(), newest
+        self._lists, self._whole_lists, self._newest = lists, len(lists), newest
+        self._additions, self._recent = set(), set()
 
     def _add(self, reader: ContentReader, newest: int) -> None:
         sql = "SELECT json_group_array(DISTINCT name) FROM symbols WHERE id >= ? AND id < ?"
         [(added,)] = reader.rows(sql, (self._newest + 1 << SYMBOL_BITS, newest + 1 << SYMBOL_BITS))
         # Most saves add no name, and then nothing is packed again.
         if new := set(json.loads(added)) - self._additions:
+            kept = self._lists[:-1] if self._recent else self._lists
             self._additions |= new
-            self._lists = [*self._lists[: self._whole_lists], NameList.of("\n".join(self._additions))]
+            self._recent |= new
+            if len(self._recent) > _MOST_RECENT:
+                kept, self._recent = self._lists[: self._whole_lists], set()
+            self._lists = [*kept, NameList.of("\n".join(self._recent or self._additions))]
         self._newest = newest
 
 
