@@ -166,13 +166,21 @@ def test_a_file_that_never_rests_holds_up_no_answer(tree):
             while not done.wait(0.001):
                 log.write(b"one more line\n")
 
+    def keep_asking():
+        """Each of these looks puts a file that was just saved in doubt again."""
+        with tree.daemon.connect() as client:
+            while not done.is_set():
+                client.call("symbols", {"root": str(tree.path), "query": "round", "wait_ms": 0})
+
     tree.write({"busy.log": "a line of a long log\n" * 20_000})
     with ThreadPoolExecutor() as pool:
-        pool.submit(write_log)
+        others = [pool.submit(write_log), pool.submit(keep_asking)]
         try:
-            for number in range(3):
+            for number in range(20):
                 tree.write({"a.py": f"def round_{number}(): ...\n"})
                 assert tree.paths("symbols", query=f"round_{number}", wait_ms=MAX_WAIT_MS) == ["a.py"]
         finally:
             done.set()
+    for other in others:
+        other.result()
     tree.assert_current()

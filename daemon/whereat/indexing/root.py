@@ -109,7 +109,7 @@ class Root:
             if not index.read_changes(deadline, check):
                 self._finishing.ask()
             settled = self._wait_for(index, deadline, check)
-            view = index.view()
+            view = index.view_once_read(deadline, check)
             # Settings that changed in the meantime have made another index.
             if index.closed:
                 index = self._look()

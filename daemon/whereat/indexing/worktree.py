@@ -31,7 +31,7 @@ class WorktreeIndex(Index):
         super().__init__(store, file, changed)
         self.tree = tree
         self._analyse = analyse
-        self._reading = threading.Lock()
+        self._reading = threading.RLock()
         # Paths that may have changed and are not hashed yet. No view shows them.
         self._unread: dict[str, None] = {}
         self._remembered = file.files()
@@ -113,6 +113,14 @@ class WorktreeIndex(Index):
             with self._changed:
                 waiting = (path for paths in self.waiting.values() for path in paths)
                 return view.without(self._unread, len(self._unread.keys() | waiting))
+
+    def view_once_read(self, deadline: float, check: Callable[[], None]) -> View:
+        """As `view`, but what another thread's look has put in doubt is hashed first, until the deadline."""
+        while True:
+            with self._reading:
+                if not self._unread or time.monotonic() >= deadline:
+                    return self.view()
+            self.read_changes(deadline, check)
 
     def modified(self, path: str) -> float | None:
         row = self._rows.get(path)
