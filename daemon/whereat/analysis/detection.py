@@ -34,6 +34,18 @@ _WITHOUT_GRAMMAR = {
 }
 PROSE_LANGUAGES = frozenset(_PROSE)
 DATA_LANGUAGES = frozenset(_DATA)
+# What people call a language, where that is neither its name here nor an extension of its files.
+_NICKNAMES = {
+    "c#": "csharp",
+    "golang": "go",
+    "makefile": "make",
+    "node": "javascript",
+    "python3": "python",
+    "shell": "bash",
+    "jupyter": "notebook",
+}
+# A dialect has a grammar, and so a name, of its own. Whoever asks for the language means the dialect too.
+_DIALECTS = {"typescript": ("tsx",)}
 
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?([A-Za-z_+-]+)")
 _MAIL = re.compile(r"(?:From |(?:From|Return-Path|Received|Delivered-To|Message-ID|MIME-Version): )", re.I)
@@ -51,6 +63,13 @@ def _by_name() -> dict[str, str]:
 
 def known_languages() -> list[str]:
     return sorted({*_by_name().values(), *LANGUAGES})
+
+
+def languages_named(name: str) -> tuple[str, ...]:
+    """The languages that a user means by a name, a nickname or an extension, in any case; else none."""
+    name = name.lower()
+    language = name if name in known_languages() else _NICKNAMES.get(name) or _by_name().get("." + name)
+    return (language, *_DIALECTS.get(language, ())) if language else ()
 
 
 def language_of(path: str) -> str:

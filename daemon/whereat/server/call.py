@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from whereat.analysis.detection import known_languages
+from whereat.analysis.detection import known_languages, languages_named
 from whereat.indexing.index import Index
 from whereat.indexing.library import Library
 from whereat.indexing.model_keeper import Model
@@ -65,14 +65,14 @@ class Call:
 
     def views(self, request: FilteredRequest) -> list[View]:
         """One view for each root that is asked about, with only the files that the filters let through."""
-        language = request.language and request.language.lower()
-        if language and language not in known_languages():
+        languages = languages_named(request.language or "")
+        if request.language and not languages:
             hint = f"The languages: {', '.join(known_languages())}."
-            raise WhereatError("bad_request", f"There is no language `{language[:100]}`.", hint)
+            raise WhereatError("bad_request", f"There is no language `{request.language[:100]}`.", hint)
         if not (request.in_ or request.everywhere):
-            return [self.view(request).filtered(request.path, language)]
+            return [self.view(request).filtered(request.path, *languages)]
         views = (self.view(replace(request, root=root)) for root in self._named_roots(request))
-        return [view.filtered(request.path, language) for view in views]
+        return [view.filtered(request.path, *languages) for view in views]
 
     def _named_roots(self, request: FilteredRequest) -> list[str]:
         registry = self.library.registry

@@ -90,8 +90,8 @@ class View:
         layers = [Layer(layer.store, layer.analyses * keep) for layer in self.layers]
         return View(self.about, self.paths, layers, self.whole)
 
-    def filtered(self, globs: Sequence[str] = (), language: str | None = None) -> "View":
-        return self.cached(_filtered, tuple(globs), language) if globs or language else self
+    def filtered(self, globs: Sequence[str] = (), *languages: str) -> "View":
+        return self.cached(_filtered, tuple(globs), languages) if globs or languages else self
 
     def without(self, paths: Iterable[str], pending: int) -> "View":
         """This view less some files that turn out to be in doubt."""
@@ -299,9 +299,9 @@ class View:
         raise KeyError(f"{self.path(file)} is not in this view")
 
 
-def _filtered(view: View, globs: tuple[str, ...], language: str | None) -> View:
+def _filtered(view: View, globs: tuple[str, ...], languages: tuple[str, ...]) -> View:
     keep = view.paths.matching(globs) if globs else view.present
-    return view.only(keep & view.in_language(language) if language else keep)
+    return view.only(keep & view.in_language(*languages) if languages else keep)
 
 
 def _lines(view: View, file: int) -> list[str]:
