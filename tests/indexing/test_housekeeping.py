@@ -5,6 +5,7 @@ import random
 
 import apsw
 import psutil
+import pytest
 
 from tests.harness import Repo, wait_until
 
@@ -101,3 +102,23 @@ def test_an_idle_daemon_lets_go_of_workers_and_repositories(new_daemon, new_repo
     process = psutil.Process(daemon.pid)
     wait_until(lambda: not daemon.workers() and not any(".db" in file.path for file in process.open_files()))
     repo.write({"a.py": "b\n"}).assert_current()
+
+
+@pytest.mark.parametrize("table", ["symbols", "vectors"])
+def test_a_file_can_be_undone_to_a_content_whose_collection_failed(new_daemon, new_repo, table):
+    """A trigger makes the collection fail before it has deleted the content, or after."""
+    repo = new_repo(daemon=new_daemon(model=table == "vectors"))
+    for name in ("first", "second"):
+        repo.write({"a.py": f"def {name}(): ...\n"}).call(
+            "index", wait="all" if table == "vectors" else "text"
+        )
+    with contextlib.closing(apsw.Connection(str(repo.indexes / "content.db"))) as store:
+        store.set_busy_timeout(10_000)
+        store.execute(f"CREATE TRIGGER fail BEFORE DELETE ON {table} BEGIN SELECT raise(ABORT, 'no'); END")
+        repo.daemon.call("gc")
+        assert count(repo.indexes, table) == 2
+        store.execute("DROP TRIGGER fail")
+    answer = repo.write({"a.py": "def first(): ...\n"}).call("symbols", query="first", wait_ms=20_000)
+    assert ([hit["name"] for hit in answer["results"]], answer["pending"]["files"]) == (["first"], 0)
+    assert repo.daemon.call("gc")["contents"] == 1
+    repo.assert_current()

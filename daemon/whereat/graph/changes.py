@@ -1,7 +1,7 @@
 """The files and symbols that differ between two views."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
@@ -58,7 +58,7 @@ def changed_files(old: View, new: View) -> list[FileChange]:
         before, after = old.file(path), new.file(path)
         if (before is None and _is_unread(old, path)) or (after is None and _is_unread(new, path)):
             continue
-        if before is None or after is None or old.identity(before) != new.identity(after):
+        if before is None or after is None or not old.same_content(before, new, after):
             found.append(FileChange(path, before, after))
     return found
 
@@ -95,7 +95,7 @@ def _versions(view: View, file: int | None) -> list[Version]:
     ]
 
 
-def _nested(symbols: list[Symbol]) -> dict[Symbol, list[Symbol]]:
+def _nested(symbols: Sequence[Symbol]) -> dict[Symbol, list[Symbol]]:
     """The symbols directly inside each. A field that a method assigns is still a line of that method."""
     inner: dict[Symbol, list[Symbol]] = defaultdict(list)
     around: list[Symbol] = []
@@ -109,7 +109,7 @@ def _nested(symbols: list[Symbol]) -> dict[Symbol, list[Symbol]]:
     return inner
 
 
-def _body(lines: list[str], symbol: Symbol, inner: list[Symbol]) -> tuple[str, ...]:
+def _body(lines: Sequence[str], symbol: Symbol, inner: list[Symbol]) -> tuple[str, ...]:
     """With no blank lines, and without the indentation of the first."""
     starts = [symbol.first_line - 1, *(each.last_line for each in inner)]
     ends = [*(each.first_line - 1 for each in inner), symbol.last_line]

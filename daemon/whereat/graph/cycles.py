@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from whereat.graph.file_graph import Check, Edge, file_graph
+from whereat.graph.file_graph import IS_IMPLIED, Check, Edge, file_graph
 from whereat.store.view import View
 
 _FUNCTIONS = ("function", "method", "constructor", "property")
@@ -19,7 +19,7 @@ class Tangle(NamedTuple):
 def tangles(view: View, through: Collection[int], include_deferred: bool, check: Check) -> list[Tangle]:
     """The groups with a file of `through`, largest first. A deferred import is one inside a function."""
     edges = file_graph(view, check).edges
-    groups = components(map(Edge._make, edges[edges[:, 4] == 0].tolist()))
+    groups = components(map(Edge._make, edges[edges[:, IS_IMPLIED] == 0].tolist()))
     if not include_deferred:
         inside = (edge for group in groups for out in group.values() for edge in out)
         groups = components(edge for edge in inside if not _is_deferred(view, edge))

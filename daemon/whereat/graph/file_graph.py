@@ -1,20 +1,23 @@
-"""Which files depend on which. After a save, only the saved files are resolved again."""
+"""Which files depend on which.
+
+A file's edges follow from its own text, its language's resolver, and the names that the other files of its
+family declare. So the edges of an earlier view are kept for each file for which all three are the same, and
+after most saves only the saved file is resolved again.
+"""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.graph.imports import resolver_for
-from whereat.graph.imports.needs import needs
-from whereat.graph.imports.resolver import Resolver
+from whereat.graph.imports.needs import indexes_read, needs
 from whereat.store.arrays import Ints, Mask
-from whereat.store.paths import PathTable
-from whereat.store.view import View
+from whereat.store.memo import derived_property
+from whereat.store.view import Contents, View
 
 Check = Callable[[], None]
 
@@ -31,6 +34,10 @@ class Edge(NamedTuple):
     is_implied: int
 
 
+# The columns of a table of edges.
+SOURCE, TARGET, IS_IMPLIED = map(Edge._fields.index, ("source", "target", "is_implied"))
+
+
 @dataclass(frozen=True, eq=False)
 class FileGraph:
     """`edges` has a row for each `Edge`, sorted by source. `code` marks the files that can have edges."""
@@ -39,57 +46,41 @@ class FileGraph:
     code: Mask
 
     def imports(self, file: int) -> list[Edge]:
-        return _rows_with(self.edges, 0, file)
+        return _rows_with(self.edges, SOURCE, file)
 
     def importers(self, file: int) -> list[Edge]:
-        return _rows_with(self._by_target, 1, file)
+        return _rows_with(self._by_target, TARGET, file)
 
-    @cached_property
+    @derived_property
     def importer_counts(self) -> Ints:
-        return np.bincount(self.edges[:, 1], minlength=len(self.code))
+        return np.bincount(self.edges[:, TARGET], minlength=len(self.code))
 
-    @cached_property
+    @derived_property
     def _by_target(self) -> Ints:
-        return self.edges[np.argsort(self.edges[:, 1], kind="stable")]
+        return self.edges[np.argsort(self.edges[:, TARGET], kind="stable")]
 
 
-@dataclass(frozen=True)
-class _Built:
-    """Edges, to pending files too, with all that they were made from."""
+class _Built(NamedTuple):
+    """A view's graph, with all that it was made from."""
 
-    edges: Ints
-    stored: tuple[str, Ints]  # The store, and each file's analysis in it; -1 for an unsaved buffer.
-    resolvers: dict[str, Resolver]
+    graph: FileGraph
+    edges: Ints  # Those to pending files too.
+    contents: Contents
+    inputs: Mapping[str, tuple[object, ...]]  # By language: its resolver, and the indexes that were read.
 
 
 def file_graph(view: View, check: Check = lambda: None) -> FileGraph:
-    view = view.whole
-    made = view.cached(_graphs)
-    if not made:
-        latest = view.paths.cached(_latest)
-        built = _build(view, latest[0] if latest else None, check)
-        latest[:] = [built]
-        made.append(FileGraph(built.edges[view.present[built.edges[:, 1]]], view.in_language(*LANGUAGES)))
-    return made[0]
-
-
-def _graphs(view: View) -> list[FileGraph]:
-    return []
-
-
-def _latest(paths: PathTable) -> list[_Built]:
-    return []
+    return view.carried(_build, check=check).graph
 
 
 def _build(view: View, earlier: _Built | None, check: Check) -> _Built:
     resolvers = {name: resolver_for(view, name) for name in view.languages() if name in LANGUAGES}
-    layer = view.layers[0]
-    analyses = np.where(view.present & (layer.analyses == 0), -1, layer.analyses)
+    inputs = {name: (resolver, *indexes_read(view, resolver, name)) for name, resolver in resolvers.items()}
     parts, stale = [np.zeros((0, len(Edge._fields)), np.int32)], view.in_language(*resolvers) & view.present
-    if earlier and earlier.stored[0] == layer.store.identity:
-        unchanged = [name for name in resolvers if resolvers[name] is earlier.resolvers.get(name)]
-        kept = (analyses == earlier.stored[1]) & (analyses > 0) & view.in_language(*unchanged)
-        parts.append(earlier.edges[kept[earlier.edges[:, 0]]])
+    if earlier:
+        unchanged = [name for name in inputs if inputs[name] == earlier.inputs.get(name)]
+        kept = view.in_language(*unchanged) & ~view.changed_since(earlier.contents)
+        parts.append(earlier.edges[kept[earlier.edges[:, SOURCE]]])
         stale &= ~kept
     files = np.flatnonzero(stale).tolist()
     for start in range(0, len(files), _FILES_AT_ONCE):
@@ -103,7 +94,9 @@ def _build(view: View, earlier: _Built | None, check: Check) -> _Built:
         ]
         parts.append(np.array(rows, np.int32).reshape(-1, len(Edge._fields)))
     edges = np.concatenate(parts)
-    return _Built(edges[np.argsort(edges[:, 0], kind="stable")], (layer.store.identity, analyses), resolvers)
+    edges = edges[np.argsort(edges[:, SOURCE], kind="stable")]
+    graph = FileGraph(edges[view.present[edges[:, TARGET]]], view.in_language(*LANGUAGES))
+    return _Built(graph, edges, view.contents, inputs)
 
 
 def _rows_with(edges: Ints, column: int, file: int) -> list[Edge]:

@@ -1,11 +1,12 @@
 """How central each file is: PageRank over the dependencies between files."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from whereat.graph.file_graph import Check, FileGraph, file_graph
+from whereat.graph.file_graph import SOURCE, TARGET, Check, FileGraph, file_graph
 from whereat.store.arrays import Ints, Mask
-from whereat.store.paths import PathTable
 from whereat.store.view import View
 
 Ranks = NDArray[np.float64]
@@ -14,15 +15,22 @@ _DAMPING = 0.85
 _TOLERANCE = 1e-6
 
 
+class _Ranked(NamedTuple):
+    graph: FileGraph
+    ranks: Ranks
+
+
 def importance(view: View, check: Check = lambda: None) -> Ranks:
     """A score for each file slot. Those of code add up to 1, and other files have 0."""
+    return view.carried(_ranked, check=check).ranks
+
+
+def _ranked(view: View, earlier: _Ranked | None, check: Check) -> _Ranked:
     graph = file_graph(view, check)
-    latest = view.paths.cached(_latest)
-    ranks = next((ranks for earlier, ranks in latest if _same_shape(earlier, graph)), None)
-    if ranks is None:
-        ranks = page_rank(graph.edges[:, 0].astype(np.intp), graph.edges[:, 1].astype(np.intp), graph.code)
-    latest[:] = [(graph, ranks)]
-    return ranks
+    if earlier and _same_shape(earlier.graph, graph):
+        return _Ranked(graph, earlier.ranks)
+    sources, targets = (graph.edges[:, column].astype(np.intp) for column in (SOURCE, TARGET))
+    return _Ranked(graph, page_rank(sources, targets, graph.code))
 
 
 def page_rank(sources: Ints, targets: Ints, nodes: Mask) -> Ranks:
@@ -37,11 +45,7 @@ def page_rank(sources: Ints, targets: Ints, nodes: Mask) -> Ranks:
     return ranks
 
 
-def _latest(paths: PathTable) -> list[tuple[FileGraph, Ranks]]:
-    return []
-
-
 def _same_shape(one: FileGraph, other: FileGraph) -> bool:
-    return one is other or (
-        np.array_equal(one.edges[:, :2], other.edges[:, :2]) and np.array_equal(one.code, other.code)
+    return np.array_equal(one.code, other.code) and all(
+        np.array_equal(one.edges[:, column], other.edges[:, column]) for column in (SOURCE, TARGET)
     )

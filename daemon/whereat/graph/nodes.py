@@ -1,6 +1,7 @@
 """Turns what a user names into nodes of the graph, and nodes into hits."""
 
 import re
+from collections.abc import Sequence
 
 from whereat.analysis.captures import SCOPE_OF_KIND
 from whereat.analysis.facts import ScopeKind
@@ -77,7 +78,7 @@ def owner(view: View, file: int, line: int) -> Node:
     return Node(file, owners[line] if line < len(owners) else WHOLE_FILE)
 
 
-def _owners(view: View, file: int) -> list[int]:
+def _owners(view: View, file: int) -> Sequence[int]:
     symbols = view.symbols(file)
     owners = [WHOLE_FILE] * (max((symbol.last_line for symbol in symbols), default=0) + 1)
     for ordinal in sorted(range(len(symbols)), key=lambda n: (symbols[n].first_line, -symbols[n].last_line)):

@@ -12,6 +12,7 @@ from whereat.protocol.errors import WhereatError
 from whereat.store import database
 from whereat.store.content import ContentStore
 from whereat.store.layer import Layer
+from whereat.store.memo import Memo
 from whereat.store.paths import PathTable, relative_to
 from whereat.store.records import Key, Record
 from whereat.store.view import View
@@ -30,6 +31,8 @@ class Buffers:
     def __init__(self) -> None:
         self._texts: dict[str, dict[str, tuple[bytes, bytes]]] = {}
         self._overlays: dict[str, _Overlay] = {}
+        # By root: what the overlays with some paths carry. It outlasts a save, which drops the overlay.
+        self._carried: dict[str, tuple[PathTable, Memo]] = {}
         self._building = threading.Lock()
 
     def set(self, top: str, path: str, text: str | None) -> None:
@@ -72,25 +75,27 @@ class Buffers:
             store = ContentStore(database.IN_MEMORY, root.store.version)
             store.add(list(records.values()))
             found = {path: a for path, key in keys.items() if isinstance(a := store.catalog.find(key), int)}
-            overlaid = _laid_over(
-                view,
-                store,
-                dict.fromkeys(texts.keys() & view.paths.slots.keys(), 0) | found,
-                last.view.paths if last else view.paths,
-            )
+            analyses = dict.fromkeys(texts.keys() & view.paths.slots.keys(), 0) | found
+            last_paths, carried = self._carried.get(root.path) or (view.paths, Memo())
+            paths, layers = _laid_over(view, store, analyses, last_paths)
+            carried = carried if paths is last_paths else Memo()
+            self._carried[root.path] = paths, carried
+            overlaid = View(view.about, paths, layers, private=carried)
             self._overlays[root.path] = _Overlay(view, texts, records, overlaid)
             return overlaid
 
 
-def _laid_over(view: View, store: ContentStore, analyses: dict[str, int], last_paths: PathTable) -> View:
+def _laid_over(
+    view: View, store: ContentStore, analyses: dict[str, int], last_paths: PathTable
+) -> tuple[PathTable, list[Layer]]:
     """A buffer that could not be analysed has 0, and only hides the saved file."""
     paths, stored = view.paths, view.layers[0].analyses.copy()
     if new := analyses.keys() - paths.slots.keys():
-        names = sorted([*paths.names, *new])
+        names = tuple(sorted([*paths.names, *new]))
         paths = last_paths if last_paths.names == names else PathTable(names)
         stored = np.zeros(len(paths), np.int32)
         stored[[paths.slots[path] for path in view.paths.names]] = view.layers[0].analyses
     own = np.zeros(len(paths), np.int32)
     slots = [paths.slots[path] for path in analyses]
     own[slots], stored[slots] = list(analyses.values()), 0
-    return View(view.about, paths, [Layer(view.layers[0].store, stored), Layer(store, own)])
+    return paths, [Layer(view.layers[0].store, stored), Layer(store, own)]

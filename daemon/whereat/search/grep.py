@@ -1,6 +1,6 @@
 """Finds the lines of a view that match a pattern."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
 import numpy as np
@@ -45,7 +45,7 @@ def _hits(path: str, data: bytes, pattern: LinePattern) -> Iterator[Hit]:
         yield line_hit(path, number, first + 1, last + 1, line.decode())
 
 
-def _with_context(hit: Hit, lines: list[str], before: int, after: int) -> ContextHit:
+def _with_context(hit: Hit, lines: Sequence[str], before: int, after: int) -> ContextHit:
     line = hit["line"]
     found = cast(ContextHit, hit)
     found["before"] = shortened(lines[max(0, line - 1 - before) : line - 1])

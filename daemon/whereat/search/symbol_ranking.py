@@ -13,8 +13,8 @@ import numpy as np
 
 from whereat.analysis.analyze import prominence
 from whereat.analysis.detection import PROSE_LANGUAGES
-from whereat.analysis.roles import role_of
 from whereat.search.name_query import NameQuery, Tier
+from whereat.store import roles
 from whereat.store.arrays import Ints
 from whereat.store.hits import located_at
 from whereat.store.name_list import fold
@@ -142,12 +142,5 @@ class SymbolRanking:
 
 
 def _file_keys(view: View, files: Ints) -> Ints:
-    """Judged on first use, since all the paths of a large repository would take a second."""
-    keys = view.whole.cached(_unjudged)
-    for file in set(files[keys[files] < 0].tolist()):
-        keys[file] = (view.language(file) in PROSE_LANGUAGES) << _HEADING | role_of(view.path(file)) << _ROLE
-    return keys[files]
-
-
-def _unjudged(view: View) -> Ints:
-    return np.full(len(view.paths), -1, np.int64)
+    headings = view.whole.are_in_language(files, *PROSE_LANGUAGES).astype(np.int64)
+    return headings << _HEADING | roles.of_some(view.paths, files).astype(np.int64) << _ROLE

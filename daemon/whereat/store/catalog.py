@@ -1,11 +1,12 @@
 """What a content store holds, kept in memory as arrays that views index by analysis id."""
 
 import threading
-from collections.abc import Container, Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 
 from whereat.store.arrays import with_room
+from whereat.store.listing import NameListing
 from whereat.store.reader import ContentReader
 from whereat.store.records import Key
 from whereat.store.vectors import Recipe, VectorTable
@@ -38,6 +39,9 @@ class Catalog:
         self.chunks = np.zeros((0, 3), np.int32)
         self.chunk_count = 0
         self.newest = 0
+        self.names = NameListing()
+        # Analyses that a collection means to delete.
+        self.retired: set[int] = set()
         self.lock = threading.Lock()
         self._vectors: VectorTable | None = None
         self._by_content: dict[tuple[int, str], int] = {}
@@ -60,10 +64,18 @@ class Catalog:
     def size_and_note(self, analysis: int) -> tuple[int, str]:
         return int(self.analyses["size"][analysis]), WORDS[int(self.analyses["note"][analysis])]
 
-    def retire(self, analyses: Container[int]) -> None:
-        """From now on `find` gives none of these, which are about to be deleted."""
+    def retire(self, analyses: Set[int]) -> None:
+        """From now on `find` gives none of these, so that no index takes up one that is being deleted."""
         with self.lock:
+            self.retired |= analyses
             self._by_content = {key: kept for key, kept in self._by_content.items() if kept not in analyses}
+
+    def revive(self, analysis: int, content: int, hint: str) -> None:
+        """Take back the retirement of an analysis that is still stored, and is needed again."""
+        with self.lock:
+            if analysis in self.retired:
+                self.retired.remove(analysis)
+                self._by_content[content, hint] = analysis
 
     def add(self, blobs: Sequence[tuple[bytes, str, int | str]], analyses: Sequence[AnalysisRow]) -> None:
         if analyses:

@@ -47,14 +47,15 @@ def find_unused(store: ContentStore, blobs: Collection[bytes], grace_seconds: fl
 
 
 def delete(store: ContentStore, analyses: Sequence[int], keep_recipe: str | None) -> None:
-    """Delete analyses, and the texts and vectors that only they had.
+    """Delete those of some analyses that are still retired, and the texts and vectors that only they had.
 
     With `keep_recipe`, the vectors of other models go too, where that one has replaced them.
     """
     for start in range(0, len(analyses), _AT_ONCE):
         with store.writing() as db, db:
             for analysis in analyses[start : start + _AT_ONCE]:
-                db.execute(_DELETE_ANALYSIS, {"id": analysis})
+                if analysis in store.catalog.retired:
+                    db.execute(_DELETE_ANALYSIS, {"id": analysis})
     with store.writing() as db:
         with db:
             db.execute("DELETE FROM blobs WHERE content NOT IN (SELECT id FROM contents)")

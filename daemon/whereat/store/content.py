@@ -53,12 +53,20 @@ class ContentStore:
             with db:
                 for record in records:
                     content = self._add_content(record, analyses, terms)
+                    if content and self.catalog.retired:
+                        self._revive(content, record.key.language)
                     if content or record.reason:
                         row = (*record.key[:2], content, record.encoding, record.reason)
                         db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?, ?)", row)
                         blobs.append((record.key.blob, record.key.encoding, content or record.reason))
                 postings.add(db, terms, self.catalog)
             self.catalog.add(blobs, analyses)
+
+    def _revive(self, content: int, hint: str) -> None:
+        """No worker analyses a stored text again, even if its collection is under way or has failed."""
+        sql = "SELECT id FROM analyses WHERE content = ? AND hint = ? AND version = ?"
+        if analysis := self._connection.execute(sql, (content, hint, self.version)).get:
+            self.catalog.revive(analysis, content, hint)
 
     def _add_content(
         self, record: Record, analyses: list[AnalysisRow], terms: list[tuple[int, str]]

@@ -43,16 +43,11 @@ def pending_vectors(view: View) -> int:
     view, recipe = view.whole, view.about.recipe
     if recipe is None:
         return 0
-    last = view.cached(_last_count)
-    generation = view.layers[0].catalog.vectors(recipe).generation
-    if (count := last.get(generation)) is None:
-        last.clear()
-        count = last[generation] = int(lack(view, recipe).missing.sum())
-    return count
+    return view.cached_while(view.layers[0].catalog.vectors(recipe).generation, _missing, recipe)
 
 
-def _last_count(view: View) -> dict[int, int]:
-    return {}
+def _missing(view: View, recipe: Recipe) -> int:
+    return int(lack(view, recipe).missing.sum())
 
 
 def _within_budget(view: View) -> Mask:

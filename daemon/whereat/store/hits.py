@@ -1,5 +1,7 @@
 """Makes the hits of an answer from places in a view, cutting lines that are too long to show."""
 
+from collections.abc import Sequence
+
 from whereat.protocol.results import Hit, SymbolHit
 from whereat.store.records import LONGEST_SHOWN_LINE
 from whereat.store.view import Located, View
@@ -27,7 +29,7 @@ def range_hit(view: View, file: int, line: int, end_line: int, column: int = 1, 
     return lines_hit(view.path(file), lines, line, column, end_column)
 
 
-def lines_hit(path: str, lines: list[str], line: int, column: int, end_column: int = 0) -> Hit:
+def lines_hit(path: str, lines: Sequence[str], line: int, column: int, end_column: int = 0) -> Hit:
     """As `range_hit`, for a caller that has the range's lines."""
     end_column = end_column or len(lines[-1]) + 1
     hit = line_hit(path, line, column, column if lines[1:] else end_column, lines[0])
@@ -58,5 +60,5 @@ def located_at(view: View, file: int, ordinal: int) -> Located:
     return Located(file, ordinal, symbol, view.lines(file)[symbol.line - 1])
 
 
-def shortened(lines: list[str]) -> list[str]:
+def shortened(lines: Sequence[str]) -> list[str]:
     return [line[:LONGEST_SHOWN_LINE] for line in lines]

@@ -2,12 +2,13 @@
 
 import threading
 import weakref
-from functools import cached_property
 
 import numpy as np
 
 from whereat.store.arrays import Ints, runs
 from whereat.store.content import ContentStore
+from whereat.store.freezing import frozen
+from whereat.store.memo import derived_property
 
 _ABSENT, _SHARED = -1, -2
 _FEW = 4
@@ -23,11 +24,11 @@ class Layer:
         self.reader = store.reader
         # Held, since collection replaces the store's catalog and moves its chunks.
         self.catalog = store.catalog
-        self.analyses = analyses
+        self.analyses = frozen(analyses)
         with _live_lock:
             _live.add(self)
 
-    @cached_property
+    @derived_property
     def _file_of(self) -> Ints:
         """By analysis: its one file here, `_ABSENT` or `_SHARED`. The last is absent."""
         files = np.full(int(self.analyses.max(initial=0)) + 2, _ABSENT, np.int32)
@@ -37,7 +38,7 @@ class Layer:
         files[0] = _ABSENT
         return files
 
-    @cached_property
+    @derived_property
     def _shared(self) -> tuple[Ints, Ints]:
         """The analyses of the files that share one, in order, and those files."""
         files = np.flatnonzero(self._file_of.take(self.analyses) == _SHARED)

@@ -5,14 +5,16 @@ A large store keeps the former packed in `name_lists`, so that they are at hand 
 
 import json
 import threading
-import weakref
+from typing import TYPE_CHECKING
 
 import apsw
 
-from whereat.store.catalog import Catalog
 from whereat.store.name_list import NameList
 from whereat.store.reader import ContentReader
 from whereat.store.schema import SYMBOL_BITS
+
+if TYPE_CHECKING:
+    from whereat.store.catalog import Catalog
 
 _NAMES_IN_A_LIST = 50_000
 # A save that brings a name packs these again, at a microsecond each, and not all that a switch has added.
@@ -22,12 +24,12 @@ _NEXT_NAMES = """SELECT group_concat(name, char(10)), max(name COLLATE NOCASE) F
                      GROUP BY name COLLATE NOCASE LIMIT ?)"""
 
 
-def name_lists(catalog: Catalog) -> list[NameList]:
+def name_lists(catalog: "Catalog") -> list[NameList]:
     """Every name that the catalog's symbols have, and perhaps some that they had."""
-    return (_listings.get(catalog) or _listings.setdefault(catalog, _Listing())).lists(catalog)
+    return catalog.names.lists(catalog)
 
 
-def pack_some(db: apsw.Connection, catalog: Catalog) -> bool:
+def pack_some(db: apsw.Connection, catalog: "Catalog") -> bool:
     """Store the next names in the alphabet, or start anew if many have come since. False if none is due."""
     newest, last = db.execute("SELECT newest, last FROM name_lists ORDER BY id DESC LIMIT 1").get or (0, None)
     anew = _symbols_after(catalog, newest) > _NAMES_IN_A_LIST
@@ -43,11 +45,13 @@ def pack_some(db: apsw.Connection, catalog: Catalog) -> bool:
     return True
 
 
-def _symbols_after(catalog: Catalog, analysis: int) -> int:
+def _symbols_after(catalog: "Catalog", analysis: int) -> int:
     return int(catalog.analyses["symbols"][analysis + 1 : catalog.newest + 1].sum())
 
 
-class _Listing:
+class NameListing:
+    """Part of a catalog, which grows with it. A list that it has given out is never changed."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._lists: list[NameList] = []
@@ -55,7 +59,7 @@ class _Listing:
         self._recent: set[str] = set()
         self._whole_lists = self._newest = 0
 
-    def lists(self, catalog: Catalog) -> list[NameList]:
+    def lists(self, catalog: "Catalog") -> list[NameList]:
         with self._lock:
             if (newest := catalog.newest) > self._newest:
                 added = _symbols_after(catalog, self._newest) + len(self._additions)
@@ -65,7 +69,7 @@ class _Listing:
                     self._add(catalog.reader, newest)
             return self._lists
 
-    def _load(self, catalog: Catalog, newest: int) -> None:
+    def _load(self, catalog: "Catalog", newest: int) -> None:
         lists: list[NameList] = []
         last: str | None = ""
         with catalog.reader.connection() as db:
@@ -92,6 +96,3 @@ class _Listing:
                 kept, self._recent = self._lists[: self._whole_lists], set()
             self._lists = [*kept, NameList.of("\n".join(self._recent or self._additions))]
         self._newest = newest
-
-
-_listings: "weakref.WeakKeyDictionary[Catalog, _Listing]" = weakref.WeakKeyDictionary()

@@ -2,31 +2,27 @@
 
 import bisect
 import os
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from whereat.globs import Globs
 from whereat.protocol.errors import WhereatError
 from whereat.store.arrays import Mask
-from whereat.store.memo import Memo
+from whereat.store.freezing import FrozenDict
+from whereat.store.memo import Lifetime, Memo
 
-T = TypeVar("T")
 
-
-class PathTable:
+class PathTable(Lifetime):
     def __init__(self, paths: Iterable[str]) -> None:
-        self.names = sorted(paths)
-        self.slots = dict(zip(self.names, range(len(self.names)), strict=True))
-        self._memo = Memo(64)
+        super().__init__()
+        self.names = names = tuple(sorted(paths))
+        self.slots: Mapping[str, int] = FrozenDict(zip(names, range(len(names)), strict=True))
+        # The latest values of `View.carried`, of those views with these paths that hold no buffer.
+        self.carried = Memo()
 
     def __len__(self) -> int:
         return len(self.names)
-
-    def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """`function(table, *arguments)`, computed once."""
-        return self._memo.get((function, arguments), lambda: function(self, *arguments))
 
     def under(self, folder: str) -> range:
         """The slots of all files below a folder; `""` is the root."""

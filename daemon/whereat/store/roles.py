@@ -16,6 +16,7 @@ from whereat.store.view import View
 # The digest of the paths, and then a byte for each.
 _NOTE = "roles"
 _FEWEST_KEPT = 2000
+_UNJUDGED = -1
 
 
 def of_paths(paths: PathTable) -> Ints:
@@ -27,6 +28,22 @@ def of_files(view: View) -> Ints:
     if note and note.startswith(digest := view.paths.cached(_digest)):
         return np.frombuffer(note, np.int8, offset=len(digest))
     return of_paths(view.paths)
+
+
+def of_some(paths: PathTable, files: Ints) -> Ints:
+    """For a query that meets few of the paths: judging all those of a large repository takes a second."""
+    return paths.cached(_JudgedOnUse).of(files)
+
+
+class _JudgedOnUse:
+    def __init__(self, paths: PathTable) -> None:
+        self._names = paths.names
+        self._roles = np.full(len(paths), _UNJUDGED, np.int8)
+
+    def of(self, files: Ints) -> Ints:
+        for file in set(files[self._roles[files] == _UNJUDGED].tolist()):
+            self._roles[file] = role_of(self._names[file])
+        return self._roles[files]
 
 
 def keep(view: View) -> None:

@@ -97,7 +97,7 @@ def _fill(db: apsw.Connection, view: View, check: Callable[[], None]) -> Manifes
         analysis = layer.analyses.item(file)
         sql = "SELECT hash, hint, text FROM analyses a JOIN contents c ON c.id = content WHERE a.id = ?"
         text_hash, hint, text = reader.rows(sql, (analysis,))[0]
-        parsed = Parsed(reader.symbols(analysis), view.imports(file), view.facts(file))
+        parsed = Parsed(reader.symbols(analysis), list(view.imports(file)), view.facts(file))
         sql = "SELECT keys FROM cards WHERE analysis = ? AND recipe = ?"
         [(own,)] = reader.rows(sql, (analysis, recipe and recipe.name)) or [(b"",)]
         packed = zstandard.compress(msgspec.msgpack.encode(parsed))

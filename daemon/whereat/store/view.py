@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,13 +15,15 @@ from whereat.store import postings
 from whereat.store.arrays import Ints, Mask, runs
 from whereat.store.catalog import WORDS
 from whereat.store.layer import Layer
-from whereat.store.memo import Memo
+from whereat.store.memo import Lifetime, Memo, derived_property
 from whereat.store.paths import PathTable, relative_to
 from whereat.store.postings import COUNT_BITS
 from whereat.store.schema import CHUNK_BITS, SYMBOL_BITS
 from whereat.store.vectors import Recipe, VectorTable
 
 T = TypeVar("T")
+
+_UNSAVED = -1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,26 +63,63 @@ class Chunks(NamedTuple):
     length: Ints
 
 
-class View:
+class Contents(NamedTuple):
+    """What each file of a view held, for `View.changed_since`. It does not keep that view alive."""
+
+    store: str
+    analyses: Ints  # 0 for a file that is absent, and `_UNSAVED` for a buffer.
+
+
+class View(Lifetime):
     """Immutable. A file is a slot in `paths`; it is `present` unless it is pending or filtered out."""
 
     def __init__(
-        self, about: About, paths: PathTable, layers: Sequence[Layer], whole: "View | None" = None
+        self,
+        about: About,
+        paths: PathTable,
+        layers: Sequence[Layer],
+        whole: "View | None" = None,
+        private: Memo | None = None,
     ) -> None:
+        """A view with buffers leaves what it carries in `private`, which only that client's views read."""
+        super().__init__()
         self.about = about
         self.paths = paths
-        self.layers = layers
+        self.layers = tuple(layers)
         self._whole = whole
-        self._memo = Memo(64)
+        self._carried = private or paths.carried
 
     @property
     def whole(self) -> "View":
         """This view before any filter. Files have the same slots in both."""
         return self._whole or self
 
-    def cached(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """`function(view, *arguments)`, computed once for this view."""
-        return self._memo.get((function, arguments), lambda: function(self, *arguments))
+    def carried(self, update: Callable[..., T], *arguments: Hashable, **unkeyed: object) -> T:
+        """`update(view, earlier, *arguments, **unkeyed)`, computed once for the whole view.
+
+        `earlier` is None, or the value of any other view with the same paths. It may only save work: the
+        result must be what None would give. `unkeyed` is for what changes no result, such as a check.
+        """
+        view, key = self.whole, (update, arguments)
+        value: T | None = view._memo.peek(key)
+        if value is None:
+            earlier = view._carried.peek(key) or view.paths.carried.peek(key)
+            value = view._carried.publish(key, update(view, earlier, *arguments, **unkeyed))
+            view._memo.publish(key, value)
+        return value
+
+    @derived_property
+    def contents(self) -> Contents:
+        saved = self.layers[0]
+        return Contents(
+            saved.store.identity, np.where(self.present & (saved.analyses == 0), _UNSAVED, saved.analyses)
+        )
+
+    def changed_since(self, earlier: Contents) -> Mask:
+        """The files that may differ from those of a view with the same paths. A buffer always may."""
+        store, analyses = self.contents
+        changed: Mask = (analyses != earlier.analyses) | (analyses == _UNSAVED) | (store != earlier.store)
+        return changed
 
     def drop_caches(self) -> None:
         """For a view that has been replaced: what it caches points back at it, and would keep it alive."""
@@ -97,11 +136,12 @@ class View:
         """This view less some files that turn out to be in doubt."""
         keep = np.ones(len(self.paths), np.bool_)
         keep[[self.paths.slots[path] for path in paths if path in self.paths.slots]] = False
-        return View(replace(self.about, pending_files=pending), self.paths, self.only(keep).layers)
+        about = replace(self.about, pending_files=pending)
+        return View(about, self.paths, self.only(keep).layers, private=self._carried)
 
     # All files at once, as arrays by slot.
 
-    @cached_property
+    @derived_property
     def table(self) -> NDArray[np.void]:
         """A `catalog.ANALYSIS` record for each file: `size`, `symbols`, `chunks`, `language` and `note`."""
         table = self.layers[0].catalog.analyses.take(self.layers[0].analyses)
@@ -110,12 +150,12 @@ class View:
             table[own] = layer.catalog.analyses[layer.analyses[own]]
         return table
 
-    @cached_property
+    @derived_property
     def chunk_counts(self) -> Ints:
         """A column of `table`, for every answer: it is much quicker to get and to add up."""
         return reduce(np.add, (layer.catalog.chunk_counts.take(layer.analyses) for layer in self.layers))
 
-    @cached_property
+    @derived_property
     def present(self) -> Mask:
         found: Mask = np.any([layer.analyses for layer in self.layers], axis=0)
         return found
@@ -123,12 +163,18 @@ class View:
     def in_language(self, *languages: str) -> Mask:
         return np.isin(self.table["language"], [WORDS.index(name) for name in languages if name in WORDS])
 
+    def are_in_language(self, files: Ints, *languages: str) -> Mask:
+        """As `in_language(...)[files]`, without `table`, which each save would have to make anew."""
+        codes = (layer.catalog.analyses["language"][layer.analyses[files]] for layer in self.layers)
+        are: Mask = np.array([word in languages for word in WORDS])[reduce(np.add, codes)]
+        return are
+
     def languages(self) -> dict[str, int]:
         """How many files each language has, most first."""
         counts = np.bincount(self.table["language"][self.present])
         return {WORDS[code]: int(counts[code]) for code in np.argsort(-counts, kind="stable") if counts[code]}
 
-    @cached_property
+    @derived_property
     def chunks(self) -> Chunks:
         counts = self.table["chunks"]
         file = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
@@ -138,7 +184,7 @@ class View:
             spans[own] = layer.catalog.chunks.take(self._stored_chunks[own], axis=0)
         return Chunks(np.concatenate([[0], np.cumsum(counts)]), file, *np.ascontiguousarray(spans.T))
 
-    @cached_property
+    @derived_property
     def _stored_chunks(self) -> Ints:
         return runs(self.table["first_chunk"], self.table["chunks"]).astype(np.int32)
 
@@ -166,13 +212,7 @@ class View:
     def vectors(self, recipe: Recipe) -> tuple[VectorTable, Ints]:
         """A model's vectors, and each chunk's row among them: 0, the zero vector, where it has none yet."""
         table = self.layers[0].catalog.vectors(recipe)
-        known = self.__dict__.get("_vector_rows")
-        if not known or known[0] is not table or known[1] != table.generation:
-            generation, stored = table.generation, self.layers[0].analyses[self.chunks.file] > 0
-            rows = np.zeros(len(stored), np.int32)
-            rows[stored] = table.row_of_chunk[self._stored_chunks[stored]]
-            known = self.__dict__["_vector_rows"] = table, generation, rows
-        return table, known[2]
+        return table, self.cached_while(table.generation, _vector_rows, table)
 
     # Finding files and symbols.
 
@@ -239,9 +279,16 @@ class View:
         return WORDS[self._column("note", file)]
 
     def identity(self, file: int) -> tuple[str, int]:
-        """Equal, in any two views, for files with the same text and language."""
+        """Its store and its analysis there. Files with one identity have the same text and language."""
         layer, analysis = self._source(file)
         return layer.store.identity, analysis
+
+    def same_content(self, file: int, other: "View", other_file: int) -> bool:
+        """A buffer is in a store of its own, so there the texts are compared."""
+        (store, analysis), (other_store, other_analysis) = self.identity(file), other.identity(other_file)
+        return (
+            analysis == other_analysis if store == other_store else self.data(file) == other.data(other_file)
+        )
 
     def derived(self, file: int, function: Callable[["View", int], T], weight: float = 1) -> T:
         """`function(view, file)`, which depends on the content alone, cached for all views.
@@ -262,17 +309,17 @@ class View:
     def text(self, file: int) -> str:
         return self.data(file).decode()
 
-    def lines(self, file: int) -> list[str]:
+    def lines(self, file: int) -> Sequence[str]:
         return self.derived(file, _lines, 2.5)
 
-    def symbols(self, file: int) -> list[Symbol]:
+    def symbols(self, file: int) -> Sequence[Symbol]:
         return self.derived(file, _symbols, 1.5)
 
     def facts(self, file: int) -> bytes:
         layer, analysis = self._source(file)
         return layer.reader.facts(analysis)
 
-    def imports(self, file: int) -> list[Import]:
+    def imports(self, file: int) -> Sequence[Import]:
         return self.derived(file, _imports, 0.2)
 
     def imports_of(self, files: Iterable[int]) -> dict[int, list[Import]]:
@@ -304,15 +351,22 @@ def _filtered(view: View, globs: tuple[str, ...], languages: tuple[str, ...]) ->
     return view.only(keep & view.in_language(*languages) if languages else keep)
 
 
-def _lines(view: View, file: int) -> list[str]:
+def _vector_rows(view: View, table: VectorTable) -> Ints:
+    stored = view.layers[0].analyses[view.chunks.file] > 0
+    rows = np.zeros(len(stored), np.int32)
+    rows[stored] = table.row_of_chunk[view._stored_chunks[stored]]
+    return rows
+
+
+def _lines(view: View, file: int) -> Sequence[str]:
     text = view.text(file)
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _symbols(view: View, file: int) -> list[Symbol]:
+def _symbols(view: View, file: int) -> Sequence[Symbol]:
     layer, analysis = view._source(file)
     return layer.reader.symbols(analysis)
 
 
-def _imports(view: View, file: int) -> list[Import]:
+def _imports(view: View, file: int) -> Sequence[Import]:
     return view.imports_of([file]).get(file, [])

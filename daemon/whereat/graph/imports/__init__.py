@@ -11,7 +11,6 @@ import importlib.util
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
 from whereat.graph.imports.resolver import Files, Resolver
-from whereat.store.paths import PathTable
 from whereat.store.view import View
 
 
@@ -31,23 +30,15 @@ def submodule(view: View, file: int, imported: Import) -> Import | None:
 
 def resolver_for(view: View, language: str) -> Resolver:
     """The same object for as long as the view's paths, and the manifests that it read, stay the same."""
-    return view.cached(_current, LANGUAGES[language].family)
+    return view.carried(_current, LANGUAGES[language].family)
 
 
 def _present(view: View, files: Files) -> Files:
     return tuple(file for file in files if view.present.item(file))
 
 
-def _current(view: View, family: str) -> Resolver:
-    latest = view.paths.cached(_latest_resolvers)
-    resolver = latest.get(family)
-    if resolver is None or not resolver.holds_for(view):
-        resolver = latest[family] = _resolver_class(family)(view, family)
-    return resolver
-
-
-def _latest_resolvers(paths: PathTable) -> dict[str, Resolver]:
-    return {}
+def _current(view: View, earlier: Resolver | None, family: str) -> Resolver:
+    return earlier if earlier and earlier.holds_for(view) else _resolver_class(family)(view, family)
 
 
 @functools.cache

@@ -8,6 +8,7 @@ import re
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
 from whereat.graph.imports.declarations import declared_modules, top_names
+from whereat.graph.imports.name_index import name_index, names_of
 from whereat.graph.imports.resolver import Files, Resolver
 from whereat.graph.imports.tree import folder_of, is_inside, join, nearest
 from whereat.store.view import View
@@ -19,6 +20,8 @@ _COMPUTED_START = re.compile(r".*(?:[)}]|\$\w+|__DIR__)\W*?/")
 
 
 class FamilyResolver(Resolver):
+    reads = (declared_modules, top_names)
+
     def module(self, view: View, file: int, imported: Import) -> Files:
         importer, module = view.path(file), imported.module
         if "/" in module or self.separator == "/" or module.endswith(self.extensions):
@@ -30,11 +33,11 @@ class FamilyResolver(Resolver):
         return self._by_path(importer, module.replace(self.separator, "/"))
 
     def _declaring(self, view: View, module: str, name: str, importer: str) -> Files:
-        declared = self.index(view, declared_modules)
+        declared = name_index(view, self.family, declared_modules)
         if whole := declared.get(f"{module}{self.separator}{name}"):
-            return tuple(whole)
+            return whole
         if files := declared.get(module):
-            return self._defining(view, files, name, importer) or tuple(files)
+            return self._defining(view, files, name, importer) or files
         # The path goes on into a type, as in `import static a.b.Type.member`.
         while self.separator in module:
             module, _, name = module.rpartition(self.separator)
@@ -42,14 +45,14 @@ class FamilyResolver(Resolver):
                 return self._defining(view, files, name, importer)
         return ()
 
-    def _defining(self, view: View, files: list[int], name: str, importer: str) -> Files:
+    def _defining(self, view: View, files: Files, name: str, importer: str) -> Files:
         if name in ("", "*"):
             return ()
         named = (view.path(file) for file in files if f"/{name}." in "/" + view.path(file))
         found = self.tree.files(nearest(named, importer))
-        if found and name in (self.observe(view, found[0], top_names) or ()):
+        if found and name in names_of(view, found[0], top_names):
             return found
-        return tuple(file for file in files if name in (self.observe(view, file, top_names) or ()))
+        return tuple(file for file in files if name in names_of(view, file, top_names))
 
     def _by_path(self, importer: str, written: str) -> Files:
         forms = [written + inner + extension for inner in _FOLDER_FILES for extension in self.extensions]

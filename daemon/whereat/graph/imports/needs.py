@@ -8,6 +8,7 @@ from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
 from whereat.analysis.roles import Role
 from whereat.graph.imports.declarations import Mention, declared_modules, mentions, top_names
+from whereat.graph.imports.name_index import NameIndex, name_index, names_of
 from whereat.graph.imports.resolver import Resolver
 from whereat.graph.imports.tree import folder_of
 from whereat.store import roles
@@ -23,12 +24,25 @@ class Need(NamedTuple):
     is_implied: bool  # There is no import, only the use of a name that the target defines.
 
 
+def indexes_read(view: View, resolver: Resolver, language: str) -> list[NameIndex]:
+    """All that `needs` reads of the code of other files, for a file of this language."""
+    functions = list(resolver.reads)
+    if _sees_without_import(resolver, language):
+        functions.append(top_names)
+        if LANGUAGES[language].visibility == "package":
+            functions.append(declared_modules)
+    return [name_index(view, resolver.family, function) for function in functions]
+
+
+def _sees_without_import(resolver: Resolver, language: str) -> bool:
+    return LANGUAGES[language].visibility != "file" and not resolver.imports_all_it_uses
+
+
 def needs(view: View, resolver: Resolver, file: int, imports: Sequence[Import]) -> list[Need]:
     """One for each file that is needed."""
-    visibility = LANGUAGES[view.language(file)].visibility
-    by_name = visibility != "file" and not resolver.imports_all_it_uses
+    by_name = _sees_without_import(resolver, view.language(file))
     used = mentions(view, file) if by_name else {}
-    definers = resolver.index(view, top_names) if by_name else {}
+    definers = name_index(view, resolver.family, top_names) if by_name else {}
     defining = {other for name in used for other in definers.get(name, ())}
     found: dict[int, Need] = {}
     for imported in imports:
@@ -40,30 +54,27 @@ def needs(view: View, resolver: Resolver, file: int, imports: Sequence[Import]) 
             )
         for target in targets:
             found.setdefault(target, Need(target, imported.line, imported.column, False))
-    for need in _implied(view, resolver, file, used) if by_name else ():
+    for need in _implied(view, definers, file, used) if by_name else ():
         found.setdefault(need.target, need)
     found.pop(file, None)
     return list(found.values())
 
 
-def _implied(view: View, resolver: Resolver, file: int, used: dict[str, Mention]) -> Iterator[Need]:
-    definers = resolver.index(view, top_names)
+def _implied(view: View, definers: NameIndex, file: int, used: dict[str, Mention]) -> Iterator[Need]:
     for name, mention in used.items():
         if mention.is_bare:
-            seen = list(islice((o for o in definers.get(name, ()) if _sees(view, resolver, file, o)), 2))
+            seen = list(islice((o for o in definers.get(name, ()) if _sees(view, file, o)), 2))
             if len(seen) == 1:
                 yield Need(seen[0], mention.line, mention.column, True)
 
 
-def _sees(view: View, resolver: Resolver, file: int, other: int) -> bool:
+def _sees(view: View, file: int, other: int) -> bool:
     path, other_path = view.path(file), view.path(other)
     match LANGUAGES[view.language(file)].visibility:
         case "folder":
             near = folder_of(path) == folder_of(other_path)
         case "package":
-            near = resolver.observe(view, file, declared_modules) == resolver.observe(
-                view, other, declared_modules
-            )
+            near = {*names_of(view, file, declared_modules)} == {*names_of(view, other, declared_modules)}
         case _:
             near = True
     role = roles.of_files(view)

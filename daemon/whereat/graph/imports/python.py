@@ -18,6 +18,7 @@ class FamilyResolver(Resolver):
 
     def __init__(self, view: View, family: str) -> None:
         super().__init__(view, family)
+        # Filled on use, from the paths alone.
         self._homes: dict[str, dict[str, str]] = {}
 
     def module(self, view: View, file: int, imported: Import) -> Files:

@@ -1,5 +1,7 @@
 """Rust's paths: `crate`, `self` and `super`, the files of modules, and the crates of a workspace."""
 
+from collections.abc import Sequence
+
 from whereat.analysis.model import Import, Symbol
 from whereat.graph.documents import items, string, table, toml_table
 from whereat.graph.imports.resolver import Files, Resolver
@@ -81,5 +83,5 @@ class FamilyResolver(Resolver):
         return path
 
 
-def _inline_modules(view: View, file: int) -> list[Symbol]:
+def _inline_modules(view: View, file: int) -> Sequence[Symbol]:
     return [symbol for symbol in view.symbols(file) if symbol.kind == "module"]

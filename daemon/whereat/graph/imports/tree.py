@@ -2,9 +2,9 @@
 
 import bisect
 import posixpath
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from whereat.store.memo import derived_property
 from whereat.store.paths import PathTable
 
 
@@ -55,12 +55,12 @@ class Tree:
         self.names = paths.names
         self.slots = paths.slots
 
-    @cached_property
+    @derived_property
     def files_ending(self) -> Endings:
         return Endings(self.names)
 
-    @cached_property
-    def folders(self) -> dict[str, list[str]]:
+    @derived_property
+    def folders(self) -> Mapping[str, Sequence[str]]:
         """The files directly in each folder that has some."""
         found: dict[str, list[str]] = {}
         for path in self.names:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from whereat.analysis.facts import Column, Facts, Link, ScopeKind, Span
 from whereat.analysis.model import Import
 from whereat.graph.names.tables import Tables, items
+from whereat.store.memo import derived_property
 from whereat.store.view import View
 
 NO_SCOPE = -1
@@ -102,7 +102,7 @@ class Code(Tables):
 
     # Imports, exports and bindings.
 
-    @cached_property
+    @derived_property
     def import_at(self) -> dict[int, Import]:
         """Each import, under its own place and those of its name and alias."""
         places = self.facts.import_places.T.tolist()
@@ -115,7 +115,7 @@ class Code(Tables):
         row = int(self.facts.import_places[0].searchsorted(offset))
         return self.facts.imports[row] if row < len(self.facts.imports) else None
 
-    @cached_property
+    @derived_property
     def mentions(self) -> set[int]:
         """The names that are no use of what they mean: new names for it, and names in strings."""
         _, names, aliases = self.facts.import_places
@@ -123,17 +123,17 @@ class Code(Tables):
         renamings = aliases[(names >= 0) & (names != aliases)].tolist()
         return {*renamings, *starts[(kinds == Link.QUOTED) | (kinds == Link.EXPORT)].tolist()}
 
-    @cached_property
+    @derived_property
     def headers(self) -> set[int]:
         """The names that define or declare a function or a type."""
         starts, *_, kinds = self.facts.links
         return set(starts[kinds >= Link.DEFINITION].tolist())
 
-    @cached_property
+    @derived_property
     def wildcards(self) -> list[Import]:
         return [each for each in self.facts.imports if each.name == "*"]
 
-    @cached_property
+    @derived_property
     def exports(self) -> dict[str, list[Span]]:
         """The expressions that other files import under a name that is not their own."""
         found: dict[str, list[Span]] = {}
@@ -143,12 +143,12 @@ class Code(Tables):
             found["default"] = defaults
         return found
 
-    @cached_property
+    @derived_property
     def is_one_value(self) -> bool:
         """Whether the module is the value that it exports, as after `module.exports = f`."""
         return bool(self.rows(Link.DEFAULT_EXPORT))
 
-    @cached_property
+    @derived_property
     def export_names(self) -> dict[int | None, list[str]]:
         """What `exports` calls each name that it holds."""
         found: dict[int | None, list[str]] = {}
@@ -157,7 +157,7 @@ class Code(Tables):
                 found.setdefault(self.last_name(value), []).append(name)
         return found
 
-    @cached_property
+    @derived_property
     def _binders(self) -> tuple[Column, ...]:
         """The start, the link and the name's number of all that bind."""
         starts, *_, kinds = self.facts.links[:, self.facts.links[4] >= Link.OUTER]

@@ -1,16 +1,14 @@
-"""The code of one view as one request sees it, and the memory that keeps resolution finite."""
+"""The code of one view as one request sees it."""
 
 import functools
-from collections.abc import Callable, Hashable
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.graph.names.code import Code, code_of
+from whereat.graph.names.fixed_point import Solver
 from whereat.graph.names.model import Site
 from whereat.store.view import Located, View
-
-# Each level takes up to about ten Python frames.
-MAX_DEPTH = 60
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,8 +19,7 @@ class Project:
 
     def __init__(self, view: View) -> None:
         self.view = view.whole
-        self.memory: dict[Hashable, Any] = {}
-        self.depth = 0
+        self.solver = Solver()
         self._codes: dict[int, Code | None] = {}
         self._symbols: dict[str, list[Located]] = {}
 
@@ -61,22 +58,18 @@ class Project:
 def remembered(
     fallback: object,
 ) -> Callable[[Callable[Concatenate[Project, P], T]], Callable[Concatenate[Project, P], T]]:
-    """Computes a step once. A step that needs itself, or lies too deep, gives `fallback`."""
+    """Computes a step once. A step that needs itself starts from `fallback`, and one too deep gives it."""
 
     def decorate(step: Callable[Concatenate[Project, P], T]) -> Callable[Concatenate[Project, P], T]:
         @functools.wraps(step)
         def run(project: Project, /, *arguments: P.args, **keywords: P.kwargs) -> T:
-            key, memory = (step, arguments), project.memory
-            if key in memory or project.depth >= MAX_DEPTH:
-                known: T = memory.get(key, fallback)
-                return known
-            memory[key] = fallback
-            project.depth += 1
-            try:
-                memory[key] = found = step(project, *arguments, **keywords)
-            finally:
-                project.depth -= 1
-            return found
+            key, solver = (step, arguments), project.solver
+            result: T = (
+                solver.results[key]
+                if key in solver.results
+                else solver.solve(key, fallback, step, (project, *arguments))
+            )
+            return result
 
         return run
 

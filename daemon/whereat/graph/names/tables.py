@@ -2,12 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from whereat.analysis.facts import Column, Facts, Link, Span
 from whereat.analysis.languages import LANGUAGES
+from whereat.store.memo import derived_property
 
 Links = dict[int, list[Span]]
 
@@ -113,11 +113,11 @@ class Tables:
         row = around[callee_ends[around].argmax()]
         return calls.item(2, row), calls.item(3, row)
 
-    @cached_property
+    @derived_property
     def _calls(self) -> Column:
         return self.facts.links[:, self.facts.links[4] == Link.CALL]
 
-    @cached_property
+    @derived_property
     def _callee_ends(self) -> Sequence[int]:
         return items(np.sort(self._calls[3]))
 
@@ -126,7 +126,7 @@ class Tables:
         index = bisect_left(ends, end)
         return index < len(ends) and ends[index] == end
 
-    @cached_property
+    @derived_property
     def _types(self) -> Column:
         links = self.facts.links
         return np.hstack([links[2:4, links[4] == Link.TYPE], links[:2, links[4] == Link.BASE]])
@@ -135,11 +135,11 @@ class Tables:
         starts, ends = self._types
         return bool(((starts <= offset) & (offset < ends)).any())
 
-    @cached_property
+    @derived_property
     def base_names(self) -> set[int | None]:
         return {self.head(span) for span, _ in self.rows(Link.BASE)}
 
-    @cached_property
+    @derived_property
     def _module_paths(self) -> list[Span]:
         return [span for span, _ in self.rows(Link.MODULE)]
 

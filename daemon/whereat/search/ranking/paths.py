@@ -4,7 +4,7 @@ import functools
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -104,7 +104,7 @@ def _read(path: str) -> tuple[str, tuple[str, ...], int, bool, bool, bool]:
     return sys.intern(folder), tuple(own), role_of(path), is_prose(path), superseded, path.endswith(_HEADER)
 
 
-def _testing_aids(paths: list[str], roles: Ints) -> list[int]:
+def _testing_aids(paths: Sequence[str], roles: Ints) -> list[int]:
     """A lone `test_utils.py` among source files, with no `utils.py` to test, is an aid to tests."""
     parts = {file: paths[file].rpartition("/") for file in np.flatnonzero(roles == Role.TEST).tolist()}
     lone = {
