@@ -177,3 +177,7 @@ def test_errors_say_how_to_mend_the_call(agent, tool, arguments, said):
 )
 def test_answers_from_the_manual(agent, query, shown):
     assert shown in agent.text("ask_whereat", query=query)
+
+
+def test_a_slip_in_a_containers_name_gets_the_name_that_was_meant(agent):
+    assert "Did you mean `GiftBasket.total`" in agent.text("find_symbol", query="GitfBasket.total")

@@ -4,6 +4,7 @@ import contextlib
 import os
 import pty
 import subprocess
+import termios
 
 import pytest
 
@@ -20,9 +21,10 @@ def shop(tmp_path_factory, daemon):
 def on_terminal():
     """Runs a command with a terminal as its stdout and stderr, and returns all that it wrote there."""
 
-    def run(repo, *arguments, **variables):
+    def run(repo, *arguments, size=(0, 0), **variables):
         inherited = {name: value for name, value in repo.daemon.env.items() if name != "NO_COLOR"}
         ours, theirs = pty.openpty()
+        termios.tcsetwinsize(theirs, size)
         command = [*launch_command.command(), *arguments]
         environment = inherited | {"TERM": "xterm"} | variables
         with subprocess.Popen(command, cwd=repo.path, env=environment, stdout=theirs, stderr=theirs):

@@ -25,6 +25,11 @@ CALL = "shop/cart.py:6:40:         return sum(self.prices) * (1 + tax_rate(count
         ("def shop/cart.py:6:42", [DEFINITION]),
         ("refs shop/tax.py:1:5 --offset 1", [CALL]),
         ("hierarchy subtypes Basket", ["shop/cart.py:9:7: class GiftBasket(Basket):"]),
+        ("callers tax_rate -n1", ["shop/cart.py:5:9:     def total(self, country):"]),
+        ("callees Basket.total", [DEFINITION]),
+        ("files tax", ["shop/tax.py", "tests/test_tax.py"]),
+        ("files cpn -b coupons shop", ["shop/coupons.py"]),
+        ("files --lang md", ["docs/gdpr.md", "docs/guide.md"]),
         ("grep -Fiw 'TAX_RATE' -g shop/tax.py", [DEFINITION]),
         (
             "grep -F '(1 +' -B1",
@@ -66,7 +71,7 @@ def test_shows(shop, command, shown):
 
 
 @pytest.mark.parametrize(
-    "command", ["symbols zzzzzz", "grep zzz", "def zzz", "search zzz", "status .git/config"]
+    "command", ["symbols zzzzzz", "grep zzz", "def zzz", "files zzz", "search zzz", "status .git/config"]
 )
 def test_exits_1_when_nothing_is_found(shop, command):
     assert shop.run(*command.split()).returncode == 1
@@ -82,6 +87,10 @@ def test_exits_1_when_nothing_is_found(shop, command):
         ("search x -n 0", "limit"),
         ("search x -n 99999999999999999999999", "too large"),
         ("grep (", "hint: "),
+        ("grep tax shop --nope web", "unrecognized arguments: --nope"),
+        ("def tax_rate Basket", "unrecognized arguments: Basket"),
+        ("impact tax_rat", "Did you mean `tax_rate`"),
+        ("deps tax.py", "Did you mean `shop/tax.py`?"),
         ("get ../../etc/passwd", "not an indexed file"),
         ("get shop/tax.py:3-2", "before line 3"),
         ("-C /nonexistent status", "Cannot enter /nonexistent"),
@@ -94,6 +103,14 @@ def test_exits_2_with_a_remedy(shop, command, said):
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("error: ")
     assert said in done.stderr
+
+
+@pytest.mark.parametrize("command", ["def", "refs", "callers", "callees", "hierarchy subtypes"])
+def test_an_unknown_name_gets_near_names_and_no_hits(shop, command):
+    done = shop.run(*command.split(), "digest_secert")
+
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr == "note: Nothing found. Did you mean `digest_secret`?\n"
 
 
 def test_json_is_the_sockets_result_wherever_the_flags_stand(shop):
@@ -151,7 +168,8 @@ def test_every_command_has_help(command, capsys):
     [
         ("search", search.SearchRequest, {"query"}),
         ("symbols", lookup.SymbolsRequest, {"query"}),
-        ("grep", lookup.GrepRequest, {"pattern", "regex"}),
+        ("grep", lookup.GrepRequest, {"pattern", "regex", "within"}),
+        ("files", lookup.FindFilesRequest, {"query"}),
         ("ast", lookup.AstRequest, {"pattern"}),
         ("refs", navigation.ReferencesRequest, {"name", "path", "line", "column"}),
         ("hierarchy", navigation.HierarchyRequest, {"name", "path", "line", "column", "direction"}),

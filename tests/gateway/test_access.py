@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+import json
 import re
 from unittest import mock
 
@@ -22,6 +23,7 @@ ABOUT_CODE = {
     **{name: {"target": "shop/tax.py"} for name in ("dependencies", "impact")},
     **{name: {"path": "shop/tax.py"} for name in ("get", "outline")},
     **{name: {"query": "tax_rate"} for name in ("search", "symbols")},
+    "files": {"query": "tax"},
 }
 TOOLS = {
     "intelligent_search": {"query": "tax rate"},
@@ -157,7 +159,10 @@ def test_each_parameter_of_a_served_method_has_been_allowed_or_refused():
         ("search", {"query": "a", "branch": "none"}, 404),
         ("search", {"query": "a", "branch": "--all"}, 404),
         ("search", {"query": "a", "repository": "acme/shop:sale", "branch": "main"}, 400),
-        ("search", {"query": "a" * 2_000_000}, 413),
+        ("search", {"query": "a" * 200_001}, 413),
+        ("search", {"query": "a" * 4_000_000}, 413),
+        ("grep", {"pattern": "a", "within": ["shop", "/tmp/x"]}, 400),
+        ("grep", {"pattern": "a", "within": ["../config"]}, 404),
         ("get", {"path": "/tmp/x"}, 400),
         ("get", {"path_bytes": base64.b64encode(b"/tmp/x").decode()}, 400),
         ("get", {"path": "../config"}, 404),
@@ -168,6 +173,16 @@ def test_bad_input_gets_a_remedy_and_no_local_path(gateway, acme, method, params
     response = gateway.post(acme.key, method, **params)
     assert (response.status_code, bool(response.json()["error"]["hint"])) == (status, True)
     assert_tells_nothing(response.text, gateway, acme)
+
+
+def test_the_longest_query_passes_however_it_is_escaped(gateway, acme):
+    query = "tax rate ".ljust(200_000, "🍵")
+
+    response = gateway.http.post("/v1/search", content=json.dumps({"query": query}), headers=bearer(acme.key))
+    with gateway.agent(acme.key) as agent:
+        assert "shop/tax.py" in agent.text("get_task_context", query=query)
+
+    assert "shop/tax.py" in [hit["path"] for hit in response.json()["results"]]
 
 
 @pytest.mark.parametrize("body", [b"[]", b"{", b"\xff", b'{"query": "\\ud800"}', b"[" * 100_000], ids=len)

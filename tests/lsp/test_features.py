@@ -126,6 +126,11 @@ def test_a_hit_on_another_branch_has_a_uri_that_get_reads(editor):
     )
 
 
+def test_finds_files_by_their_paths(editor):
+    hit = editor.request("whereat/files", query="shcart")["results"][0]
+    assert (hit["uri"], hit["title"]) == (f"file://{editor.top}/shop/cart.py", "cart.py")
+
+
 def test_an_error_has_the_daemons_code_and_hint(editor):
     error = editor.reply(editor.send("whereat/search", query="tea", branch="nonesuch"))["error"]
     assert error["data"]["code"] == "unknown_branch"

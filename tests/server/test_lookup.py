@@ -257,3 +257,31 @@ def test_a_wide_search_is_cancelled_and_holds_up_no_other(repo):
         assert next(replies)[1:3] == [2, None]
         peer.sendall(framing.pack([2, "cancel", [{"id": 1}]]))
         assert next(replies)[2]["code"] == "cancelled"
+
+
+@pytest.mark.parametrize("language", ["typescript", "ts"])
+def test_ast_searches_typescript_and_tsx_at_once(repo, language):
+    repo.write({"a.tsx": "<b>{f(1)}</b>;\n", "b.ts": "<T>f(2);\n", "c.tsx": "f(3);\n", "d.js": "f(4);\n"})
+
+    assert repo.paths("ast", pattern="f($X)", language=language) == ["a.tsx", "b.ts", "c.tsx"]
+    assert repo.paths("ast", pattern="f($X)", language=language, offset=1, limit=1) == ["b.ts"]
+    assert repo.paths("ast", pattern="<b>{$X}</b>", language=language) == ["a.tsx"]
+    assert repo.paths("ast", pattern="<T>$X", language=language) == ["b.ts"]
+    assert repo.paths("ast", pattern="f($X)", language="tsx") == ["a.tsx", "c.tsx"]
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "code"),
+    [
+        ("grep", {"pattern": "a" * 10_001}, "too_large"),
+        ("symbols", {"query": "a" * 10_001}, "too_large"),
+        ("files", {"query": "a" * 10_001}, "too_large"),
+        ("grep", {"pattern": "a", "within": ["a" * 5000]}, "too_large"),
+        ("grep", {"pattern": "a", "within": ["/a\0/b"]}, "bad_request"),
+        ("grep", {"pattern": "a", "within": ["a"], "everywhere": True}, "bad_request"),
+    ],
+)
+def test_refuses_what_is_no_pattern_or_path(repo, method, params, code):
+    with pytest.raises(WhereatError) as raised:
+        repo.call(method, **params)
+    assert raised.value.code == code

@@ -88,7 +88,7 @@ def test_garbage_is_an_error_for_that_client_alone(daemon, raw, data, code):
     [
         ({"query": 5}, "bad_request", "query"),
         ({"query": None}, "bad_request", "query"),
-        ({"query": "a" * 10_001}, "too_large", "10000"),
+        ({"query": "a" * 200_001}, "too_large", "200000 characters. Send the part"),
         ({"limit": 100_001}, "too_large", "100000"),
         ({"limit": 0}, "bad_request", "limit"),
         ({"limit": True}, "bad_request", "limit"),

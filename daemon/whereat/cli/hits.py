@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import os
 
-from whereat.cli import output
+from whereat.cli import output, screen
 from whereat.cli.output import paint
+from whereat.protocol.errors import did_you_mean
 from whereat.protocol.snippets import best_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Callable, Iterator, Mapping
+    from collections.abc import Callable, Iterator, Mapping, Sequence
     from typing import Any
 
-    Wire = Mapping[str, Any]
+    from whereat.cli.screen import Layout, Line
 
-_SNIPPET_LINES = 6
+    Wire = Mapping[str, Any]
 
 
 def show(
@@ -24,32 +25,71 @@ def show(
     answer: Wire,
     remark: Callable[[Wire], str] = lambda hit: "",
     on_terminal: Callable[[Wire], None] | None = None,
+    in_pipe: Callable[[Wire], None] | None = None,
 ) -> int:
     """Print the hits and the notes, and return the exit status. A terminal gets `remark` beside each hit."""
 
     def render() -> None:
         if not output.is_terminal():
-            _piped(answer)
+            (in_pipe or _piped)(answer)
         elif on_terminal:
             on_terminal(answer)
         else:
-            _grouped(answer, remark)
+            output.print_lines(grouped(answer, remark)(answer["results"], screen.SNIPPET_LINES))
 
     status = output.report(args, answer, render, bool(answer["results"]))
     note_gaps(args, answer)
-    if status and output.is_terminal() and not args.json:
+    if names := answer.get("suggestions"):
+        output.note(f"Nothing found. {did_you_mean(names)}")
+    elif status and output.is_terminal() and not args.json:
         output.note("Nothing found.")
     return status
 
 
-def note_gaps(args: Namespace, answer: Wire, raising: str = "-n") -> None:
-    """Say so if an answer is cut or incomplete."""
-    if answer.get("truncated"):
-        shown = len(answer.get("results", ()))
-        following = (getattr(args, "offset", None) or 0) + shown
-        output.note(f"There is more. Raise {raising}, or go on with --offset {following}.")
+def show_ranked(
+    args: Namespace,
+    answer: Wire,
+    layout: Layout,
+    notes: Sequence[str] = (),
+    in_pipe: Callable[[Wire], None] | None = None,
+) -> int:
+    """As `show`, for hits that are best first. On a terminal the best stays in view, above the `notes`."""
+    status, results = 0, answer["results"]
+
+    def notes_after(shown: int) -> list[str]:
+        return [*gaps(args, answer, shown), *notes]
+
+    if args.json or not (results and output.is_terminal()):
+        status, ending = show(args, answer, on_terminal=lambda answer: None, in_pipe=in_pipe), notes
+    elif args.limit is None:
+        lines, shown = screen.fitted(results, layout, notes_after)
+        output.print_lines(lines)
+        ending = notes_after(shown)
+    else:
+        lines, ending = layout(results, screen.SNIPPET_LINES), notes_after(len(results))
+        if len(results) > 1 and not screen.fits(lines, ending):
+            lines, ending = layout(results[::-1], screen.SNIPPET_LINES), [screen.REVERSED, *ending]
+        output.print_lines(lines)
+    for text in ending:
+        output.note(text)
+    return status
+
+
+def note_gaps(args: Namespace, answer: Wire) -> None:
+    for text in gaps(args, answer, len(answer.get("results", ()))):
+        output.note(text)
+
+
+def gaps(args: Namespace, answer: Wire, shown: int, raising: str = "-n") -> Iterator[str]:
+    """The notes that say that an answer is incomplete, or that there are more hits than those `shown`."""
+    found, following = len(answer.get("results", ())), (getattr(args, "offset", None) or 0) + shown
+    if shown < found:
+        left_out = f"{found - shown}{'+' if answer['truncated'] else ''} more"
+        yield f"{left_out} did not fit the terminal. Give -n {found}, or go on with --offset {following}."
+    elif answer.get("truncated"):
+        yield f"There is more. Raise {raising}, or go on with --offset {following}."
     if files := answer.get("pending", {}).get("files"):
-        output.note(f"The answer may be incomplete, with {output.count(files, 'file')} still being indexed.")
+        yield f"The answer may be incomplete, with {output.count(files, 'file')} still being indexed."
 
 
 def path_of(answer: Wire, hit: Wire) -> str:
@@ -61,17 +101,17 @@ def _exact(values: Wire, key: str) -> str:
     return os.fsdecode(values.get(f"{key}_bytes") or values.get(key) or "")
 
 
-def print_text(hit: Wire) -> None:
+def text_lines(hit: Wire) -> Iterator[Line]:
     """All of a hit's lines: numbered on a terminal, and as they are in a pipe."""
     for number, text in enumerate(hit["text"].split("\n"), hit["line"]):
         if output.is_terminal():
-            _print_numbered(number, len(str(hit["end_line"])), text)
+            yield _numbered(number, len(str(hit["end_line"])), text)
         else:
-            output.line(text)
+            yield (text,)
 
 
-def _print_numbered(number: int, digits: int, *parts: object) -> None:
-    output.line(paint(f"{number:>{digits}}", "number"), "  ", *parts)
+def _numbered(number: int, digits: int, *parts: object) -> Line:
+    return paint(f"{number:>{digits}}", "number"), "  ", *parts
 
 
 def _rows(answer: Wire) -> Iterator[tuple[str, int, Wire | str]]:
@@ -94,24 +134,29 @@ def _piped(answer: Wire) -> None:
             output.line(f"{path}:{number}:{row['column']}: ", row["text"].partition("\n")[0], _branches(row))
 
 
-def _grouped(answer: Wire, remark: Callable[[Wire], str]) -> None:
+def grouped(answer: Wire, remark: Callable[[Wire], str]) -> Layout:
+    """The layout that has hits under their file's path, each with its `remark`."""
+    return lambda hits, snippet_lines: list(_grouped({**answer, "results": hits}, remark, snippet_lines))
+
+
+def _grouped(answer: Wire, remark: Callable[[Wire], str], snippet_lines: int) -> Iterator[Line]:
     digits = len(
         str(max((hit["end_line"] + len(hit.get("after", ())) for hit in answer["results"]), default=0))
     )
     last_path, runs_on = "", False
     for path, number, row in _rows(answer):
         if last_path and (path != last_path or runs_on):
-            output.line()
+            yield ()
         if path != last_path:
-            output.line(paint(last_path := path, "path"))
+            yield (paint(last_path := path, "path"),)
         if isinstance(row, str):
-            _print_numbered(number, digits, paint(row, "dim"))
+            yield _numbered(number, digits, paint(row, "dim"))
             continue
-        (_, first), *rest = best_lines(row, _SNIPPET_LINES)
+        (_, first), *rest = best_lines(row, snippet_lines)
         aside = paint(_aside(remark(row)) + _branches(row), "dim")
-        _print_numbered(number, digits, *_highlighted(row, number, first), aside)
+        yield _numbered(number, digits, *_highlighted(row, number, first), aside)
         for following, text in rest:
-            _print_numbered(following, digits, *_highlighted(row, following, text))
+            yield _numbered(following, digits, *_highlighted(row, following, text))
         runs_on = bool(rest)
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import importlib
 import os
 import sys
 
 from whereat.cli import output
-from whereat.cli.parser import Parser, enter
+from whereat.cli.parser import Parser, define, enter
 from whereat.cli.table import COMMANDS, GROUPS
 from whereat.protocol import VERSION
 from whereat.protocol.errors import WhereatError
@@ -54,13 +53,19 @@ def _run(argv: list[str], args: argparse.Namespace) -> int:
         return 0 if name else 2
     if name not in COMMANDS:
         raise _unknown(name)
-    module, summary = COMMANDS[name]
-    parser = Parser(f"whereat {name}", summary + ".")
-    getattr(importlib.import_module(f"whereat.cli.commands.{module}"), f"define_{name}")(parser)
-    parser.parse_args(before + after, args)
-    if args.folder:
-        enter(args.folder)
-    status: int = args.run(args)
+    parser = Parser(f"whereat {name}", COMMANDS[name][1] + ".")
+    define(name, parser)
+    try:
+        parser.read(before + after, args)
+        if args.folder:
+            enter(args.folder)
+        status: int = args.run(args)
+    except WhereatError as error:
+        if name != "grep":
+            raise
+        from whereat.cli.grep_habits import explained
+
+        raise explained(error, before, after) from error
     return status
 
 

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 
     from whereat.cli.parser import Parser
 
-# The most that the daemon allows. Its own constant would cost the import of dataclasses.
+# The most that the daemon allows. Its own constants would cost the import of dataclasses.
 _UNTIL_DONE_MS = 86_400_000
+ALL_RESULTS = 100_000
 
 
 def add_branch(parser: Parser) -> None:
@@ -77,6 +78,15 @@ def parameters(args: Namespace) -> dict[str, object]:
     return found | (
         {"everywhere": True} if getattr(args, "everywhere", False) else {"root": current_folder()}
     )
+
+
+def query(words: list[str]) -> str:
+    """The words as one text. `-` alone stands for stdin."""
+    if words != ["-"]:
+        return " ".join(words)
+    from whereat.cli.stdin import read_query
+
+    return read_query()
 
 
 def current_folder() -> str:

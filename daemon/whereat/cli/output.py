@@ -60,6 +60,12 @@ def line(*parts: object) -> None:
     _write(sys.stdout, parts)
 
 
+def print_lines(lines: Iterable[Sequence[object]]) -> None:
+    """Print each list of parts as `line` does."""
+    for parts in lines:
+        _write(sys.stdout, parts)
+
+
 def lines(text: str) -> None:
     for each in text.removesuffix("\n").split("\n"):
         line(each)
@@ -67,7 +73,11 @@ def lines(text: str) -> None:
 
 def note(text: str) -> None:
     """Tell the user something that is not a result."""
-    _write(sys.stderr, [paint("note: ", "warning"), text])
+    _write(sys.stderr, note_line(text))
+
+
+def note_line(text: str) -> Sequence[object]:
+    return [paint("note: ", "warning"), text]
 
 
 def problem(error: WhereatError) -> None:

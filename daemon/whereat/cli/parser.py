@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import importlib
 import os
 
 from whereat.cli import output
+from whereat.cli.table import COMMANDS
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 
@@ -47,8 +49,23 @@ class Parser(argparse.ArgumentParser):
             self._actions_by_name = self.add_subparsers(title="actions", required=True, prog=self.prog)
         return self._actions_by_name.add_parser(name, help=summary, description=summary)
 
+    def read(self, argv: list[str], args: argparse.Namespace) -> None:
+        """As `parse_args`, but a list of operands may go on after an option, as in `grep tax -i shop`."""
+        _, left = self.parse_known_args(argv, args)
+        lists = [each.dest for each in self._actions if not each.option_strings and each.nargs in ("*", "+")]
+        end = left.index("--") if "--" in left else len(left)
+        if unknown := [word for word in left[:end] if word.startswith("-")] if lists else left:
+            self.error(f"unrecognized arguments: {' '.join(unknown)}")
+        if left:
+            setattr(args, lists[-1], [*getattr(args, lists[-1]), *left[:end], *left[end + 1 :]])
+
     def error(self, message: str) -> NoReturn:
         raise WhereatError("bad_request", message, f"See `{self.prog} --help`.")
+
+
+def define(name: str, parser: Parser) -> None:
+    """Give a parser the arguments of a command."""
+    getattr(importlib.import_module(f"whereat.cli.commands.{COMMANDS[name][0]}"), f"define_{name}")(parser)
 
 
 def enter(folder: str) -> None:

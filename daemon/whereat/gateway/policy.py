@@ -22,16 +22,16 @@ def _words(text: str) -> frozenset[str]:
 
 # Lists of what is allowed, so that nothing that the socket gains is served before somebody has looked at it.
 ABOUT_CODE = _words("""
-    ast branches context cycles definition dependencies diff get grep hierarchy impact importance map outline
-    packages references search status symbols
+    ast branches context cycles definition dependencies diff files get grep hierarchy impact importance map
+    outline packages references search status symbols
 """)
 ABOUT_POOL = _words("web web_entry web_list web_stats web_status")
 METHODS = ABOUT_CODE | ABOUT_POOL | {"repositories"}
 PARAMETERS = _words("""
-    after all_branches base before boost_by_importance branch column cut depth direct direction end_line entry
-    explain fusion head ignore_case include_deferred include_definition kind language limit line max_tokens
-    min_certainty mode name offset path pattern per_file quality query question refresh regex reject_entry
-    scope since target task tests wait_ms word
+    after all_branches base before boost_by_importance branch column context count cut depth direct direction
+    end_line entry explain files_with_matches fusion head ignore_case include_deferred include_definition kind
+    language limit line max_tokens min_certainty mode name offset path pattern per_file quality query question
+    refresh regex reject_entry scope since target task tests wait_ms within word
 """)
 MAX_WAIT_MS = 60_000
 
@@ -63,6 +63,8 @@ def admitted(method: str, params: Mapping[str, object]) -> dict[str, object]:
         typed = "repository" if name == "root" else name[:100]
         raise WhereatError("bad_request", f"There is no parameter `{typed}`.", f"This takes: {takes}.")
     paths = [given.get("path"), given.get("target")]
+    if isinstance(within := given.get("within"), list | tuple):
+        paths += within
     with contextlib.suppress(ValueError):
         paths.append(os.fsdecode(base64.b64decode(str(given.get("path_bytes", "")))))
     # The server would follow this machine's links to see whether such a path leads into the repository.

@@ -15,3 +15,8 @@ class WhereatError(Exception):
 
     def to_wire(self) -> dict[str, str]:
         return {"code": self.code, "message": self.message, "hint": self.hint}
+
+
+def did_you_mean(names: list[str]) -> str:
+    *others, last = (f"`{name}`" for name in names)
+    return f"Did you mean {', '.join(others)} or {last}?" if others else f"Did you mean {last}?"

@@ -1,10 +1,13 @@
 """Finds code by an ast-grep pattern. Only files that hold the pattern's names are parsed, and by workers."""
 
+import heapq
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
+from whereat.analysis.detection import languages_named
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.results import Hit
 from whereat.search import ast_pattern
@@ -28,23 +31,42 @@ class AstHit(Hit):
     captures: dict[str, str]
 
 
-def compile_pattern(text: str, language: str | None, run: Run) -> AstPattern:
-    language = (language or "").lower()
-    if language not in ast_pattern.LANGUAGES:
+def compile_patterns(text: str, name: str | None, run: Run) -> list[AstPattern]:
+    """The pattern in each dialect of a language in which it is code: `<b>$X</b>` is only TSX."""
+    languages = [language for language in languages_named(name or "") if language in ast_pattern.LANGUAGES]
+    if not languages:
         raise WhereatError(
             "bad_request",
-            f"Patterns cannot be written in `{language[:100]}`."
-            if language
-            else "The pattern needs a language.",
+            f"Patterns cannot be written in `{name[:100]}`." if name else "The pattern needs a language.",
             f"Give `language` (`--lang`) one of: {', '.join(sorted(ast_pattern.LANGUAGES))}.",
         )
-    return run(ast_pattern.parse, text.encode(errors="replace").decode(), language)
+    patterns, refusals = [], []
+    for language in languages:
+        try:
+            patterns.append(run(ast_pattern.parse, text.encode(errors="replace").decode(), language))
+        except WhereatError as error:
+            if error.code != "bad_request":
+                raise
+            refusals.append(error)
+    if not patterns:
+        raise refusals[0]
+    return patterns
 
 
 def find_code(
+    view: View, patterns: list[AstPattern], most: int, run: Run, check: Callable[[], None]
+) -> Iterator[AstHit]:
+    """The first `most` matches, by path and position, of each pattern in the files of its own language."""
+    by_language = (
+        _matches(view.filtered((), pattern.container or pattern.language), pattern, most, run, check)
+        for pattern in patterns
+    )
+    return itertools.islice(heapq.merge(*by_language, key=lambda hit: hit["path"]), most)
+
+
+def _matches(
     view: View, pattern: AstPattern, most: int, run: Run, check: Callable[[], None]
 ) -> Iterator[AstHit]:
-    """Up to `most` matches, by path and position. The view must be filtered to the pattern's language."""
     for batch in _batches(view, pattern, check):
         for file, matches in zip(
             batch, run(ast_pattern.find, pattern, list(batch.values()), most), strict=True

@@ -1,6 +1,9 @@
-"""Reads one indexed file: some of its lines, or its outline."""
+"""Reads indexed files by their paths: some lines of one, its outline, or all that is in some folders."""
 
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.results import Hit, SymbolHit
@@ -63,3 +66,23 @@ def outline(view: View, file: int) -> Iterator[OutlineHit]:
             around.pop()
         yield {**symbol_hit(view, located_at(view, file, ordinal)), "depth": len(around)}
         around.append((symbol.name, symbol.last_line))
+
+
+def within(view: View, paths: Iterable[str]) -> tuple[View, list[str]]:
+    """The view with only these files and folders, and those of the paths at which no file is indexed."""
+    keep, absent = np.zeros(len(view.paths), np.bool_), []
+    for path in dict.fromkeys(map(view.relative, paths)):
+        if path in (".", view.about.root):
+            keep[:] = True
+        elif path in view.paths.slots:
+            keep[view.paths.slots[path]] = True
+        elif slots := _under(view, path):
+            keep[slots.start : slots.stop] = True
+        else:
+            absent.append(path)
+    return view.only(keep), absent
+
+
+def _under(view: View, folder: str) -> range | None:
+    spellings = (folder, unicodedata.normalize("NFC", folder), unicodedata.normalize("NFD", folder))
+    return next(filter(None, map(view.paths.under, spellings)), None)

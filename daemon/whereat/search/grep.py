@@ -35,6 +35,32 @@ def grep(
             yield _with_context(hit, view.lines(file), before, after) if before or after else hit
 
 
+class FileHit(Hit, total=False):
+    count: int
+
+
+def matching_files(
+    view: View, pattern: LinePattern, check: Callable[[], None], counted: bool
+) -> Iterator[FileHit]:
+    """The first matching line of each file, by path. If `counted`, it has the number of lines that match."""
+    for file in np.flatnonzero(files_that_may_hold(view, pattern.needs, pattern.any_case)).tolist():
+        check()
+        data = view.data(file)
+        if first := next(_hits(view.path(file), data, pattern), None):
+            hit = cast(FileHit, first)
+            if counted:
+                hit["count"] = _count(data, pattern, check)
+            yield hit
+
+
+def _count(data: bytes, pattern: LinePattern, check: Callable[[], None]) -> int:
+    count = 0
+    for count, _ in enumerate(pattern.matches(data), 1):
+        if count % _HITS_BETWEEN_CHECKS == 0:
+            check()
+    return count
+
+
 def _hits(path: str, data: bytes, pattern: LinePattern) -> Iterator[Hit]:
     number, counted = 1, 0
     for start, end, first, last in pattern.matches(data):

@@ -16,7 +16,7 @@ from whereat.settings import describe
 R = TypeVar("R")
 
 # These may hold bytes that are not UTF-8.
-_PATHS = frozenset({"root", "path", "target", "branch", "base", "head", "file"})
+_PATHS = frozenset({"root", "path", "target", "branch", "base", "head", "file", "within"})
 _LONGEST_PATH = 4096
 
 
@@ -89,8 +89,14 @@ def _value(key: str, field: _Field, value: object) -> object:
             code = "too_large" if converted > bounds[1] else "bad_request"
             raise WhereatError(code, f"`{key}` is {converted}.", f"It goes from {bounds[0]} to {bounds[1]}.")
     elif longest := field.limits.get("longest", _LONGEST_PATH if key in _PATHS else 0):
-        if len(converted) > longest:
-            raise WhereatError("too_large", f"`{key}` is too long.", f"Keep it to {longest} characters.")
-        if key in _PATHS and "\0" in converted:
-            raise WhereatError("bad_request", f"`{key}` holds a NUL.", "No path or revision does.")
+        for text in converted if key == "within" else [converted]:
+            _check_text(key, text, longest, field.limits.get("remedy", ""))
     return converted
+
+
+def _check_text(key: str, text: str, longest: int, remedy: str) -> None:
+    if len(text) > longest:
+        message = f"`{key}` is too long, at {len(text)} characters."
+        raise WhereatError("too_large", message, f"Keep it to {longest} characters. {remedy}".rstrip())
+    if key in _PATHS and "\0" in text:
+        raise WhereatError("bad_request", f"`{key}` holds a NUL.", "No path or revision does.")

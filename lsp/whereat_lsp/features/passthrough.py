@@ -12,7 +12,7 @@ from whereat.protocol.requests.base import MAX_WAIT_MS
 from whereat_lsp.places import REVISION_SCHEME, Places, title_of
 from whereat_lsp.session import Params, RequestFailed, Session, no_folder
 
-_ACROSS_FOLDERS = ("search", "symbols")
+_ACROSS_FOLDERS = ("search", "symbols", "files")
 _METHODS = (*_ACROSS_FOLDERS, "references", "get", "branches", "diff", "status")
 _CHANGES = {"signature": "new signature", "body": "changed"}
 

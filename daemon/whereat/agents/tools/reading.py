@@ -8,7 +8,7 @@ from pydantic import Field
 from whereat.agents.question import Question
 from whereat.agents.replies import Found, Item, line_item, qualified
 from whereat.agents.tools.searching import symbol_item
-from whereat.protocol.errors import WhereatError
+from whereat.protocol.errors import WhereatError, did_you_mean
 from whereat.protocol.requests.base import MAX_LIMIT
 from whereat.protocol.requests.navigation import CertaintyName
 
@@ -27,7 +27,9 @@ def find_symbol(
     definitions = question.ask("definition", name=query, limit=limit)
     if not definitions["results"]:
         found, _ = question.page("symbols", symbol_item, query=query, limit=_NEAR_NAMES)
-        return replace(found, notes=["Nothing has exactly that name." + " The nearest:" * bool(found.items)])
+        names = definitions["suggestions"]
+        offer = "The nearest:" if found.items else did_you_mean(names) if names else ""
+        return replace(found, notes=[f"Nothing has exactly that name. {offer}".rstrip()])
     items = [symbol_item(hit, "definitions") for hit in definitions["results"]]
     if not references or definitions["truncated"]:
         return Found(items, definitions["truncated"])

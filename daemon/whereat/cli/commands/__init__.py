@@ -21,5 +21,8 @@ what it is given; `options.absolute` makes a typed path fit to send. For what is
 
     return output.report(args, result, lambda: output.fields({"removed": result["removed"]}))
 
+Hits that are best first go through `hits.show_ranked`, which keeps the best in view. An argument whose
+`metavar` is `PATH`, `FILE`, `DIR` or `REV` is completed as such by the shell.
+
 Print only through `output` (`line`, `note`, `fields`, `table`, `paint`), which keeps escape codes as text.
 """

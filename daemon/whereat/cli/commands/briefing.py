@@ -1,17 +1,17 @@
 """`whereat context` and `whereat map`."""
 
 from argparse import Namespace
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from whereat.cli import asking, hits, options, output
+from whereat.cli import asking, hits, options, output, screen
 from whereat.cli.output import paint
 from whereat.cli.parser import Parser
 
 
 def define_context(parser: Parser) -> None:
     parser.runs(_context, examples=['context "lock an account after failed logins" --max-tokens 4000'])
-    parser.add_argument("words", nargs="+", metavar="TASK", help="the task, in words")
+    parser.add_argument("words", nargs="+", metavar="TASK", help="the task, in words; - reads stdin")
     parser.add_argument("--max-tokens", type=int, metavar="N", help="the budget (default: 2000)")
     options.add_view(parser)
 
@@ -22,21 +22,29 @@ def define_map(parser: Parser) -> None:
 
 
 def _context(args: Namespace) -> int:
-    answer = asking.about_code(args, "context", task=" ".join(args.words), max_tokens=args.max_tokens)
-    status = output.report(args, answer, lambda: _print_excerpts(answer), bool(answer["results"]))
-    hits.note_gaps(args, answer, raising="--max-tokens")
+    answer = asking.about_code(args, "context", task=options.query(args.words), max_tokens=args.max_tokens)
+    lines, notes = (
+        list(_excerpts(answer)),
+        list(hits.gaps(args, answer, len(answer["results"]), "--max-tokens")),
+    )
     if answer["confidence"] != "high":
-        output.note("No code matches the task well. Try other words, or name a symbol.")
+        notes.append("No code matches the task well. Try other words, or name a symbol.")
+    # Excerpts are read from the top, and their budget says how many are wanted.
+    if lines and output.is_terminal() and not args.json and not screen.fits(lines, notes):
+        notes.append(f"The best excerpt is the first, above: {''.join(map(str, lines[0]))}")
+    status = output.report(args, answer, lambda: output.print_lines(lines), bool(answer["results"]))
+    for text in notes:
+        output.note(text)
     return status
 
 
-def _print_excerpts(answer: Mapping[str, Any]) -> None:
+def _excerpts(answer: Mapping[str, Any]) -> Iterator[Sequence[object]]:
     for place, hit in enumerate(answer["results"]):
         if place:
-            output.line()
+            yield ()
         where = f"{hits.path_of(answer, hit)}:{hit['line']}:{hit['column']}:"
-        output.line(paint(where, "path"), paint(f" [{hit['section']}] {hit.get('name', '')}".rstrip(), "dim"))
-        hits.print_text(hit)
+        yield paint(where, "path"), paint(f" [{hit['section']}] {hit.get('name', '')}".rstrip(), "dim")
+        yield from hits.text_lines(hit)
 
 
 def _map(args: Namespace) -> int:

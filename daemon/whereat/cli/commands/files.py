@@ -1,4 +1,4 @@
-"""`whereat outline` and `whereat get`."""
+"""`whereat files`, `outline` and `get`."""
 
 from __future__ import annotations
 
@@ -10,10 +10,21 @@ from whereat.cli.output import paint
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Mapping
+    from collections.abc import Mapping, Sequence
     from typing import Any
 
     from whereat.cli.parser import Parser
+
+
+def define_files(parser: Parser) -> None:
+    parser.runs(_files, examples=["files hashers", "files auth mdl --branch v5.1", "files --lang ts"])
+    parser.add_argument(
+        "words",
+        nargs="*",
+        metavar="QUERY",
+        help="characters of the path, in their order; none lists all files",
+    )
+    options.add_filters(parser)
 
 
 def define_outline(parser: Parser) -> None:
@@ -26,6 +37,22 @@ def define_get(parser: Parser) -> None:
     parser.runs(_get, examples=["get shop/cart.py:10-40", "get README.md --branch v1.0"])
     parser.add_argument("place", metavar="PATH[:A-B]", help="a file; :A is one line, and :A- runs to the end")
     options.add_view(parser)
+
+
+def _files(args: Namespace) -> int:
+    if not args.words and args.limit is None:
+        args.limit = options.ALL_RESULTS
+    answer = asking.about_code(args, "files", query=" ".join(args.words))
+
+    def layout(files: Sequence[Mapping[str, Any]], snippet_lines: int = 0) -> list[Sequence[object]]:
+        return [[paint(hits.path_of(answer, hit), "path")] for hit in files]
+
+    def print_all(answer: Mapping[str, Any]) -> None:
+        output.print_lines(layout(answer["results"]))
+
+    if args.words:
+        return hits.show_ranked(args, answer, layout, in_pipe=print_all)
+    return hits.show(args, answer, on_terminal=print_all, in_pipe=print_all)
 
 
 def _outline(args: Namespace) -> int:
@@ -65,4 +92,4 @@ def _place(typed: str) -> dict[str, object]:
 
 def _print_lines(answer: Mapping[str, Any]) -> None:
     if (hit := answer["results"][0])["total_lines"]:
-        hits.print_text(hit)
+        output.print_lines(hits.text_lines(hit))

@@ -46,7 +46,9 @@ def _collect(args: Namespace) -> int:
 
 def define_forget(parser: Parser) -> None:
     parser.runs(_forget, examples=["forget ~/src/old-project"])
-    parser.add_argument("path", nargs="?", default=".", help="a path in the repository, which may be gone")
+    parser.add_argument(
+        "path", nargs="?", default=".", metavar="PATH", help="a path in the repository, which may be gone"
+    )
 
 
 def _forget(args: Namespace) -> int:

@@ -1,4 +1,4 @@
-"""`whereat symbols`, `def`, `refs` and `hierarchy`."""
+"""`whereat symbols`, `def`, `refs`, `callers`, `callees` and `hierarchy`."""
 
 from __future__ import annotations
 
@@ -55,6 +55,21 @@ def define_hierarchy(parser: Parser) -> None:
     options.add_view(parser)
 
 
+def define_callers(parser: Parser) -> None:
+    _define_calls(parser.runs(_hierarchy, examples=["callers make_password"]), "callers")
+
+
+def define_callees(parser: Parser) -> None:
+    _define_calls(parser.runs(_hierarchy, examples=["callees QuerySet.filter"]), "callees")
+
+
+def _define_calls(parser: Parser, direction: str) -> None:
+    parser.set_defaults(direction=direction)
+    _add_target(parser)
+    _add_certainty(parser)
+    options.add_view(parser)
+
+
 def _add_target(parser: Parser) -> None:
     parser.add_argument(
         "target", metavar="NAME|PATH:LINE:COL", help="a name, qualified or not, or a position"
@@ -70,11 +85,13 @@ def _target(args: Namespace) -> dict[str, object]:
 
 def _symbols(args: Namespace) -> int:
     own = options.given(args, "query", "kind", "all_branches")
-    return hits.show(args, asking.about_code(args, "symbols", **own), _remark)
+    answer = asking.about_code(args, "symbols", **own)
+    return hits.show_ranked(args, answer, hits.grouped(answer, _remark))
 
 
 def _definition(args: Namespace) -> int:
-    return hits.show(args, asking.about_code(args, "definition", **_target(args)), _remark)
+    answer = asking.about_code(args, "definition", **_target(args))
+    return hits.show_ranked(args, answer, hits.grouped(answer, _remark))
 
 
 def _references(args: Namespace) -> int:

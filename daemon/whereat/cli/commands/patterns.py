@@ -2,27 +2,52 @@
 
 from __future__ import annotations
 
-from whereat.cli import asking, hits, options
+import os
+
+from whereat.cli import asking, hits, options, output
+from whereat.cli.output import paint
+from whereat.protocol.errors import WhereatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
+    from collections.abc import Iterator, Mapping, Sequence
+    from typing import Any
 
     from whereat.cli.parser import Parser
+
+_MISTAKES = ("no such file", "outside the root")
 
 
 def define_grep(parser: Parser) -> None:
     parser.runs(
-        _grep, examples=["grep 'def \\w+_password' -g 'src/**'", "grep -F --branch main -- --no-input"]
+        _grep,
+        examples=[
+            "grep 'def \\w+_password' src tests --context 2",
+            "grep --count TODO -g '*.py'",
+            "grep -F --branch main -- --no-input",
+        ],
     )
     parser.add_argument(
         "pattern", metavar="PATTERN", help="in RE2's syntax: no backreferences or look-around"
+    )
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        default=[],
+        metavar="PATH",
+        help="files or folders (default: the whole repository)",
     )
     parser.add_argument("-F", "--fixed-strings", action="store_true", help="take the pattern as plain text")
     parser.add_argument("-i", "--ignore-case", action="store_true", help="match either case")
     parser.add_argument("-w", "--word", action="store_true", help="match whole words only")
     parser.add_argument("-A", "--after", type=int, metavar="N", help="show N lines after each match")
     parser.add_argument("-B", "--before", type=int, metavar="N", help="show N lines before each match")
+    parser.add_argument("--context", type=int, metavar="N", help="show N lines around each match")
+    by_file = parser.add_mutually_exclusive_group()
+    by_file.add_argument("-c", "--count", action="store_true", help="print how many lines match in each file")
+    by_file.add_argument("--files-with-matches", action="store_true", help="print only the files' paths")
+    parser.add_argument("-r", "-R", "-E", action="store_true", help="accepted, as grep needs them; no effect")
     options.add_filters(parser)
 
 
@@ -35,8 +60,59 @@ def define_ast(parser: Parser) -> None:
 
 
 def _grep(args: Namespace) -> int:
-    own = options.given(args, "pattern", "ignore_case", "word", "before", "after")
-    return hits.show(args, asking.about_code(args, "grep", regex=not args.fixed_strings, **own))
+    own = options.given(
+        args, "pattern", "ignore_case", "word", "before", "after", "context", "count", "files_with_matches"
+    )
+    by_file = args.count or args.files_with_matches
+    if by_file and args.limit is None:
+        args.limit = options.ALL_RESULTS
+    # A link that is named is followed, as grep does. On another revision it may be no link.
+    within = [options.absolute(path) if args.branch else os.path.realpath(path) for path in args.paths]
+    if within:
+        own |= {"within": within, "root": _root_for(within)}
+    answer = asking.about_code(args, "grep", regex=not args.fixed_strings, **own)
+
+    def print_files(answer: Mapping[str, Any]) -> None:
+        output.print_lines(_file_lines(args, answer))
+
+    render = print_files if by_file else None
+    status = hits.show(args, answer, on_terminal=render, in_pipe=render)
+    return _report_not_indexed(answer) or status
+
+
+def _root_for(paths: list[str]) -> str:
+    """Paths that all lie in another repository, such as a submodule, are searched there."""
+    folder, here = os.path.commonpath(paths), options.current_folder()
+    while not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    return here if os.path.commonpath([folder, here]) == folder else folder
+
+
+def _file_lines(args: Namespace, answer: Mapping[str, Any]) -> Iterator[Sequence[object]]:
+    paths = [hits.path_of(answer, hit) for hit in answer["results"]]
+    if args.count and len(args.paths) == 1 and _is_file(args.paths[0], paths):
+        yield (answer["total"],)
+        return
+    for path, hit in zip(paths, answer["results"], strict=True):
+        yield paint(path, "path"), f":{hit['count']}" if args.count else ""
+
+
+def _is_file(typed: str, found: list[str]) -> bool:
+    """A file of another revision need not be on the disk."""
+    return os.path.isfile(typed) or found == [os.path.relpath(typed)]
+
+
+def _report_not_indexed(answer: Mapping[str, Any]) -> int:
+    """A path that leads nowhere is an error, as in grep. One that is ignored, which `*` may name, is not."""
+    status = 0
+    for each in answer.get("not_indexed", ()):
+        message = f"{hits.path_of(answer, each)} was not searched: {each['reason']}."
+        if each["reason"] in _MISTAKES:
+            output.problem(WhereatError("not_found", message))
+            status = 2
+        else:
+            output.note(message)
+    return status
 
 
 def _ast(args: Namespace) -> int:

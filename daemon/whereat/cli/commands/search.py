@@ -7,7 +7,7 @@ from whereat.cli import asking, hits, options, output
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Mapping
+    from collections.abc import Iterator, Mapping
     from typing import Any
 
     from whereat.cli.parser import Parser
@@ -31,9 +31,12 @@ def define_search(parser: Parser) -> None:
             'search "where are passwords hashed"',
             "search --scope docs deploying behind a proxy",
             "search who calls make_password --branch v5.1",
+            "search - < bug-report.txt",
         ],
     )
-    parser.add_argument("words", nargs="+", metavar="QUERY", help='words, a name, a "string" or a /regex/')
+    parser.add_argument(
+        "words", nargs="+", metavar="QUERY", help='words, a name, a "string" or a /regex/; - reads stdin'
+    )
     for name, (choices, meaning) in _CHOICES.items():
         parser.add_argument(f"--{name}", choices=choices, help=f"{meaning} (default: {choices[0]})")
     parser.add_argument("--per-file", type=int, metavar="N", help="at most N hits from one file")
@@ -54,16 +57,18 @@ def define_calibrate(parser: Parser) -> None:
 
 def _search(args: Namespace) -> int:
     own = options.given(args, *_CHOICES, "per_file", "since", "boost_by_importance", "explain")
-    answer = asking.about_code(args, "search", query=" ".join(args.words), **own)
-    status = hits.show(args, answer, _remark)
+    answer = asking.about_code(args, "search", query=options.query(args.words), **own)
+    return hits.show_ranked(args, answer, hits.grouped(answer, _remark), list(_notes(args, answer)))
+
+
+def _notes(args: Namespace, answer: Mapping[str, Any]) -> Iterator[str]:
     if args.explain and not (args.json or output.is_terminal()):
         for hit in answer["results"]:
-            output.note(f"{hits.path_of(answer, hit)}:{hit['line']}: {_remark(hit)}")
+            yield f"{hits.path_of(answer, hit)}:{hit['line']}: {_remark(hit)}"
     if answer["confidence"] != "high":
-        _note_advice(answer)
+        yield from _advice(answer)
     if args.mode in (None, "auto", "hybrid", "semantic") and "root" in options.parameters(args):
-        _note_vectors(args, answer)
-    return status
+        yield from _missing_vectors(args, answer)
 
 
 def _remark(hit: Mapping[str, Any]) -> str:
@@ -78,13 +83,13 @@ def _remark(hit: Mapping[str, Any]) -> str:
     return " ".join(parts)
 
 
-def _note_advice(answer: Mapping[str, Any]) -> None:
+def _advice(answer: Mapping[str, Any]) -> Iterator[str]:
     reasons = [advice["reason"] for advice in answer["advice"]]
     if answer["confidence"] == "none" and not any(reason.startswith(_NO_MATCH) for reason in reasons):
-        output.note(f"{_NO_MATCH}.")
+        yield f"{_NO_MATCH}."
     for advice in answer["advice"][:_MOST_ADVICE]:
         if "everywhere" not in advice["params"] or asking.call("registered")["results"]:
-            output.note(f"{advice['reason']} Try {_as_flags(advice['params'])}.")
+            yield f"{advice['reason']} Try {_as_flags(advice['params'])}."
 
 
 def _as_flags(params: Mapping[str, object]) -> str:
@@ -95,17 +100,17 @@ def _as_flags(params: Mapping[str, object]) -> str:
     )
 
 
-def _note_vectors(args: Namespace, answer: Mapping[str, Any]) -> None:
+def _missing_vectors(args: Namespace, answer: Mapping[str, Any]) -> Iterator[str]:
     """Say so if the ranking was by words alone, or by only some of the vectors."""
     if answer["results"] and all("mode" in hit for hit in answer["results"]):
         return
     if "semantic" not in answer["modes"]:
         model = asking.about_code(args, "status", path=None, language=None)["model"]
         if not model["ready"]:
-            output.note(f"Ranked by words alone. {model['reason']}")
+            yield f"Ranked by words alone. {model['reason']}"
             return
     if left := answer["pending"]["vectors"]:
-        output.note(f"Ranking will improve: {output.count(left, 'chunk')} still to embed, in the background.")
+        yield f"Ranking will improve: {output.count(left, 'chunk')} still to embed, in the background."
 
 
 def _calibrate(args: Namespace) -> int:

@@ -13,7 +13,8 @@ from whereat.gateway import settings
 from whereat.gateway.meters import OverLimit
 from whereat.protocol.errors import WhereatError
 
-MAX_BODY_BYTES = 1024 * 1024
+# Holds the longest query, though JSON or a URL may spell one character in twelve bytes.
+MAX_BODY_BYTES = 3 * 1024 * 1024
 
 _STATUSES = {
     400: ("bad_request", "bad_host"),

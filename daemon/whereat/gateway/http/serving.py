@@ -11,6 +11,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from whereat.gateway import settings
+from whereat.gateway.http.endpoints import MAX_BODY_BYTES
 from whereat.protocol.errors import WhereatError
 
 # A miss in the pool holds its thread for as long as the providers take.
@@ -52,6 +53,9 @@ class Listener:
             log_config=None,
             server_header=False,
             ws="none",
+            # The search page has its query in the address.
+            http="h11",
+            h11_max_incomplete_event_size=MAX_BODY_BYTES,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         # uvicorn raises the signal again when it has stopped, which must not cut short the clean-up.

@@ -5,6 +5,9 @@ from typing import Any
 
 MAX_LIMIT = 100_000
 MAX_QUERY_LENGTH = 10_000
+# Of a question in words, which may be a whole bug report or log.
+MAX_TEXT_LENGTH = 200_000
+WHAT_TO_KEEP = "Send the part that tells most, such as the title, the error and its stack trace."
 MAX_WAIT_MS = 86_400_000
 
 
@@ -16,6 +19,11 @@ def between(low: int, high: int, default: int | None) -> Any:
 def query_text() -> Any:
     """A required field for what a user types, whose length the server limits."""
     return field(metadata={"longest": MAX_QUERY_LENGTH})
+
+
+def pasted_text() -> Any:
+    """A required field for what a user may paste whole."""
+    return field(metadata={"longest": MAX_TEXT_LENGTH, "remedy": WHAT_TO_KEEP})
 
 
 @dataclass(frozen=True, kw_only=True)

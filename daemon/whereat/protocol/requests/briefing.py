@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
-from whereat.protocol.requests.base import MAX_LIMIT, ViewRequest, between, query_text
+from whereat.protocol.requests.base import MAX_LIMIT, ViewRequest, between, pasted_text
 from whereat.protocol.results import Answer, Hit, SymbolHit
 
 Section = Literal["definitions", "callers", "tests", "docs"]
@@ -13,7 +13,7 @@ Section = Literal["definitions", "callers", "tests", "docs"]
 class ContextRequest(ViewRequest):
     """`offset` skips excerpts, and gives the next page where `max_tokens` is the same."""
 
-    task: str = query_text()
+    task: str = pasted_text()
     max_tokens: int = between(100, 100_000, 2000)
 
 

@@ -38,7 +38,11 @@ class ReferenceHit(Hit):
     role: Literal["call", "import", "inherit", "use", "definition"]
 
 
-class ReferencesAnswer(Answer):
+class NavigationAnswer(Answer):
+    suggestions: list[str]  # Near names, best first, if `name` names nothing.
+
+
+class ReferencesAnswer(NavigationAnswer):
     total: int  # Over all pages.
     less_certain: int  # How many more a `min_certainty` of `name_only` would give.
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
-from whereat.protocol.requests.base import MAX_LIMIT, FilteredRequest, between, query_text
+from whereat.protocol.requests.base import MAX_LIMIT, FilteredRequest, between, pasted_text
 from whereat.protocol.results import Answer, Hit
 
 Mode = Literal["auto", "hybrid", "semantic", "text", "structural", "graph"]
@@ -13,7 +13,7 @@ Tests = Literal["auto", "include", "exclude", "only"]
 
 @dataclass(frozen=True, kw_only=True)
 class SearchRequest(FilteredRequest):
-    query: str = query_text()
+    query: str = pasted_text()
     limit: int = between(1, MAX_LIMIT, 10)
     mode: Mode = "auto"
     quality: Literal["balanced", "thorough"] = "balanced"

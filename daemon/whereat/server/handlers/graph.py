@@ -15,7 +15,7 @@ from whereat.graph.nodes import files_at, node_hit, site_hit
 from whereat.graph.reach import Reach, reach
 from whereat.graph.suites import tests_reached
 from whereat.graph.walk import Node, Site
-from whereat.protocol.errors import WhereatError
+from whereat.protocol.errors import WhereatError, did_you_mean
 from whereat.protocol.requests.graph import (
     CyclesRequest,
     DependenciesRequest,
@@ -25,6 +25,7 @@ from whereat.protocol.requests.graph import (
     PackagesRequest,
 )
 from whereat.protocol.results import Hit
+from whereat.search.suggestions import near_targets
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
 from whereat.server.methods import method
@@ -62,15 +63,25 @@ class PackageHit(Hit):
 
 @method("dependencies")
 def dependencies(call: Call, request: DependenciesRequest) -> Result:
-    return _walked(reach(call.view(request), request, call.check), request)
+    return _walked(_reach(call, request), request)
 
 
 @method("impact")
 def impact(call: Call, request: ImpactRequest) -> Result:
-    found = reach(call.view(request), request, call.check)
+    found = _reach(call, request)
     tests = tests_reached(found.view, found.seeds, found.reached)
     summary = {"reached": len(found.reached), "tests": len(tests)}
     return _walked(found, request) | {"tests": tests[: _side(request.limit)], "summary": summary}
+
+
+def _reach(call: Call, request: DependenciesRequest) -> Reach:
+    view = call.view(request)
+    try:
+        return reach(view, request, call.check)
+    except WhereatError as error:
+        if error.code == "not_found" and (names := near_targets(view, request.target, call.check)):
+            raise WhereatError(error.code, error.message, did_you_mean(names)) from error
+        raise
 
 
 def _walked(found: Reach, request: DependenciesRequest) -> Result:

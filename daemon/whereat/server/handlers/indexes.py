@@ -84,16 +84,20 @@ def _file_status(found: Index, view: View, path: str) -> dict[str, object]:
             "language": view.language(file) or None,
             "encoding": found.store.reader.encoding(key.blob, key.encoding),
         }
-    reason = found.why_absent(path)
-    if not reason and isinstance(found, WorktreeIndex):
-        reason = found.tree.why_unlisted(path)
     return {
         "path": path,
         "indexed": False,
-        "reason": reason or reasons.MISSING,
+        "reason": why_not_indexed(found, path),
         "language": None,
         "encoding": None,
     }
+
+
+def why_not_indexed(index: Index, path: str) -> str:
+    reason = index.why_absent(path)
+    if not reason and isinstance(index, WorktreeIndex):
+        reason = index.tree.why_unlisted(path)
+    return reason or reasons.MISSING
 
 
 @method("subscribe")

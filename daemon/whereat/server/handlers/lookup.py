@@ -1,32 +1,45 @@
-"""Methods that look things up exactly: symbols, grep, ast, outline and get."""
+"""Methods that look things up by name, text, syntax or path: symbols, files, grep, ast, outline and get."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar, cast
 
+from whereat.indexing.index import Index
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import MAX_LIMIT, FilteredRequest
 from whereat.protocol.requests.lookup import (
     AstRequest,
+    FindFilesRequest,
     GetRequest,
+    GrepAnswer,
     GrepRequest,
+    NotIndexed,
     OutlineRequest,
     SymbolsRequest,
 )
 from whereat.protocol.results import Answer, Hit
 from whereat.search import files
-from whereat.search.ast import compile_pattern, find_code
+from whereat.search.ast import compile_patterns, find_code
 from whereat.search.branch_symbols import on_branches
+from whereat.search.fuzzy_paths import find_paths
 from whereat.search.grep import grep as find_lines
+from whereat.search.grep import matching_files
 from whereat.search.line_pattern import LinePattern
 from whereat.search.symbols import Match, find_symbols, merged
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
+from whereat.server.handlers.indexes import why_not_indexed
 from whereat.server.methods import method
+from whereat.sources import reasons
 from whereat.store.hits import symbol_hit
 from whereat.store.view import View
 
+H = TypeVar("H", bound=Hit)
+
 MOST_BRANCHES = 50
+# An error names no more paths than a reader would go through.
+_MOST_NAMED = 10
 
 
 class BranchesAnswer(Answer):
@@ -74,24 +87,72 @@ def _on_all_branches(
     }
 
 
+@method("files")
+def find_files(call: Call, request: FindFilesRequest) -> Answer:
+    views, most = call.views(request), request.offset + request.limit + 1
+    found = find_paths(views, request.query, most, call.check)
+    return answer(views, request, (_placed(hit, view, request) for view, hit in found))
+
+
 @method("grep")
-def grep(call: Call, request: GrepRequest) -> Answer:
+def grep(call: Call, request: GrepRequest) -> GrepAnswer:
     pattern = LinePattern(request.pattern, request.regex, request.ignore_case, request.word)
-    before, after = request.before, request.after
+    find = _grep_files if request.count or request.files_with_matches else _grep_lines
+    if not request.within:
+        return find(call, request, pattern, call.views(request))
+    view, not_indexed = _within(call, request)
+    return {**find(call, request, pattern, [view]), "not_indexed": not_indexed}
+
+
+def _within(call: Call, request: GrepRequest) -> tuple[View, list[NotIndexed]]:
+    """The files to search, and the paths that lead to none. It is an error if all paths do."""
+    if request.in_ or request.everywhere:
+        hint = "With `in` or `everywhere`, choose files by globs in `path` (-g)."
+        raise WhereatError("bad_request", "Files and folders can be named in one repository only.", hint)
+    view, absent = files.within(call.views(request)[0], request.within)
+    index, _ = call.indexed(request)
+    not_indexed = [NotIndexed(path=path, reason=_why_not_searched(index, path)) for path in absent]
+    if len(absent) == len(set(map(view.relative, request.within))) and not view.about.pending_files:
+        raise WhereatError(
+            "not_found",
+            "\n".join(
+                "{path} is not indexed: {reason}.".format_map(each) for each in not_indexed[:_MOST_NAMED]
+            ),
+            "Name files or folders that are indexed in this repository. `whereat files NAME` finds a file.",
+        )
+    return view, not_indexed
+
+
+def _why_not_searched(index: Index, path: str) -> str:
+    reason = why_not_indexed(index, path)
+    return "no indexed file is in it" if reason == reasons.NOT_REGULAR else reason
+
+
+def _grep_lines(call: Call, request: GrepRequest, pattern: LinePattern, views: list[View]) -> GrepAnswer:
+    before, after = (request.context if lines is None else lines for lines in (request.before, request.after))
     request = replace(request, limit=min(request.limit, MAX_LIMIT // (1 + before + after)))
-    return _in_turn(
-        call.views(request), request, lambda view: find_lines(view, pattern, call.check, before, after)
+    hits = _in_turn(views, request, lambda view: find_lines(view, pattern, call.check, before, after))
+    return cast(GrepAnswer, answer(views, request, hits))
+
+
+def _grep_files(call: Call, request: GrepRequest, pattern: LinePattern, views: list[View]) -> GrepAnswer:
+    hits = list(
+        _in_turn(views, request, lambda view: matching_files(view, pattern, call.check, request.count))
     )
+    page = cast(GrepAnswer, answer(views, request, hits))
+    page["total_files"] = len(hits)
+    if request.count:
+        page["total"] = sum(hit["count"] for hit in hits)
+    return page
 
 
 @method("ast")
 def ast(call: Call, request: AstRequest) -> Answer:
     run = functools.partial(call.workers.run, check=call.check)
-    pattern = compile_pattern(request.pattern, request.language, run)
-    most = request.offset + request.limit + 1
-    return _in_turn(
-        call.views(request), request, lambda view: find_code(view, pattern, most, run, call.check)
-    )
+    patterns = compile_patterns(request.pattern, request.language, run)
+    views, most = call.views(request), request.offset + request.limit + 1
+    hits = _in_turn(views, request, lambda view: find_code(view, patterns, most, run, call.check))
+    return answer(views, request, hits)
 
 
 @method("outline")
@@ -110,12 +171,12 @@ def get(call: Call, request: GetRequest) -> Answer:
 
 
 def _in_turn(
-    views: Sequence[View], request: FilteredRequest, find: Callable[[View], Iterable[Hit]]
-) -> Answer:
-    return answer(views, request, (_placed(hit, view, request) for view in views for hit in find(view)))
+    views: Sequence[View], request: FilteredRequest, find: Callable[[View], Iterable[H]]
+) -> Iterator[H]:
+    return (_placed(hit, view, request) for view in views for hit in find(view))
 
 
-def _placed(hit: Hit, view: View, request: FilteredRequest) -> Hit:
+def _placed(hit: H, view: View, request: FilteredRequest) -> H:
     if request.in_ or request.everywhere:
         hit["root"] = view.about.root
     if view.about.collection and (modified := view.about.modified(hit["path"])):

@@ -8,11 +8,13 @@ from whereat.protocol.requests.navigation import (
     DefinitionRequest,
     HierarchyHit,
     HierarchyRequest,
+    NavigationAnswer,
     ReferenceHit,
     ReferencesAnswer,
     ReferencesRequest,
 )
-from whereat.protocol.results import Answer, SymbolHit
+from whereat.protocol.results import Hit, SymbolHit
+from whereat.search.suggestions import near_names
 from whereat.server.answers import answer
 from whereat.server.call import Call
 from whereat.server.methods import method
@@ -21,9 +23,10 @@ from whereat.store.view import Located, View
 
 
 @method("definition")
-def definition(call: Call, request: DefinitionRequest) -> Answer:
+def definition(call: Call, request: DefinitionRequest) -> NavigationAnswer:
     view, navigator, target = _ask(call, request)
-    return answer(view, request, _symbol_hits(view, navigator.definitions(target), target.certainty))
+    hits = _symbol_hits(view, navigator.definitions(target), target.certainty)
+    return _answer(call, view, request, target, hits)
 
 
 @method("references")
@@ -33,26 +36,35 @@ def references(call: Call, request: ReferencesRequest) -> ReferencesAnswer:
     wanted = [each for each in found if request.include_definition or each.role != "definition"]
     kept = [each for each in wanted if each.certainty >= Certainty[request.min_certainty.upper()]]
     hits = (_reference_hit(view, navigator, each) for each in kept)
-    return {**answer(view, request, hits), "total": len(kept), "less_certain": len(wanted) - len(kept)}
+    page = _answer(call, view, request, target, hits)
+    return {**page, "total": len(kept), "less_certain": len(wanted) - len(kept)}
 
 
 @method("hierarchy")
-def hierarchy(call: Call, request: HierarchyRequest) -> Answer:
+def hierarchy(call: Call, request: HierarchyRequest) -> NavigationAnswer:
     view, navigator, target = _ask(call, request)
     at_least = Certainty[request.min_certainty.upper()]
     match request.direction:
         case "callers" | "callees":
             find = navigator.callers if request.direction == "callers" else navigator.callees
-            return answer(
-                view, request, (_calls_hit(view, navigator, each) for each in find(target, at_least))
-            )
+            hits = (_calls_hit(view, navigator, each) for each in find(target, at_least))
+            return _answer(call, view, request, target, hits)
         case "supertypes":
             found = navigator.supertypes(target)
         case "subtypes":
             found = navigator.subtypes(target, at_least)
         case "implementations":
             found = navigator.implementations(target)
-    return answer(view, request, (symbol_hit(view, each) for each in found))
+    return _answer(call, view, request, target, (symbol_hit(view, each) for each in found))
+
+
+def _answer(
+    call: Call, view: View, request: DefinitionRequest, target: Target, hits: Iterable[Hit]
+) -> NavigationAnswer:
+    """A name with no definition may still have hits: the uses of something that is only imported."""
+    page = answer(view, request, hits)
+    is_unknown = request.name and not (target.definitions or page["results"] or request.offset)
+    return {**page, "suggestions": near_names(view, request.name or "", call.check) if is_unknown else []}
 
 
 def _ask(call: Call, request: DefinitionRequest) -> tuple[View, Navigator, Target]:
