@@ -4,6 +4,7 @@ import base64
 import dataclasses
 import json
 import re
+import urllib.request
 from unittest import mock
 
 import pytest
@@ -183,6 +184,14 @@ def test_the_longest_query_passes_however_it_is_escaped(gateway, acme):
         assert "shop/tax.py" in agent.text("get_task_context", query=query)
 
     assert "shop/tax.py" in [hit["path"] for hit in response.json()["results"]]
+
+
+def test_an_address_may_hold_the_longest_query(gateway):
+    # httpx refuses to send an address of this length.
+    address = f"{gateway.http.base_url.join('/healthz')}?q={'%C3%A9' * 200_000}"
+
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as response:
+        assert response.status == 200
 
 
 @pytest.mark.parametrize("body", [b"[]", b"{", b"\xff", b'{"query": "\\ud800"}', b"[" * 100_000], ids=len)

@@ -72,3 +72,4 @@ def test_follows_the_disk_and_reads_any_revision(repo):
 
     assert repo.paths("files", query="name") == ["empty/name", "n\ufffdw_name.py"]
     assert repo.paths("files", query="name", branch="HEAD") == ["empty/name", "old_name.py"]
+    assert repo.paths("files", query="nšme", branch="HEAD") == []

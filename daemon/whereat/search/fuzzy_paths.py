@@ -51,6 +51,7 @@ class _Paths(NamedTuple):
     codes: NDArray[np.uint8] | NDArray[np.uint32]
     ends: Ints  # Of each path, just past its NUL.
     name_starts: Ints
+    signatures: NDArray[np.uint64]  # Of each path, the `_bits` of all its characters.
     bonus: NDArray[np.int8]  # For each character, what it earns by starting a name or a word.
 
 
@@ -75,12 +76,13 @@ def _ranked(view: View, query: str, most: int, check: Callable[[], None]) -> Ite
         yield from (_Ranked((), view, _hit(view, file, 0)) for file in files[:most].tolist())
         return
     paths, scores = view.paths.cached(_laid_out), np.zeros(len(view.paths), np.int64)
-    for word in set(_lowered(typed).split()):
+    words = set(_lowered(typed).split())
+    needed = np.bitwise_or.reduce(_bits(_codes("".join(words))))
+    files = files[paths.signatures[files] & needed == needed]
+    for word in words:
         check()
-        matching, earned = _aligned(paths, word)
-        scores[matching] += earned
-        if not len(files := np.intersect1d(files, matching, assume_unique=True)):
-            return
+        files, earned = _aligned(paths, files, word)
+        scores[files] += earned
     role = roles.of_files(view)[files]
     fit, score = _fits(view, paths, typed)[files], scores[files] - _NOT_SOURCE * (role != Role.SOURCE)
     lengths = np.diff(paths.ends, prepend=0)[files]
@@ -121,26 +123,39 @@ def _fits(view: View, paths: _Paths, typed: str) -> Ints:
     return fits
 
 
-def _aligned(paths: _Paths, word: str) -> tuple[Ints, Ints]:
-    """The files whose paths hold a word's characters in order, and the best score of each."""
+def _aligned(paths: _Paths, files: Ints, word: str) -> tuple[Ints, Ints]:
+    """Those of the files whose paths hold a word's characters in order, and the best score of each."""
+    lengths, chosen = np.diff(paths.ends, prepend=0), np.zeros(len(paths.ends), np.bool_)
+    chosen[files] = True
+    kept = chosen.repeat(lengths)
+    ends = np.cumsum(lengths[files])
+    name_starts = ends - (paths.ends - paths.name_starts)[files]
+    matching, scores = _best_scores(paths.codes[kept], paths.bonus[kept], ends, name_starts, word)
+    return files[matching], scores
+
+
+def _best_scores(
+    codes: NDArray[np.uint8 | np.uint32], bonuses: NDArray[np.int8], ends: Ints, name_starts: Ints, word: str
+) -> tuple[Ints, Ints]:
+    """As `_aligned`, for paths that lie end to end in `codes`. A file is its place in `ends`."""
     # The places where the characters so far can end, with the file of each and the best score up to there.
-    places = np.flatnonzero(paths.codes == ord(word[0]))
-    files = np.repeat(np.arange(len(paths.ends)), np.diff(places.searchsorted(paths.ends), prepend=0))
-    scores = paths.bonus[places] + _IN_FILE_NAME * (places >= paths.name_starts[files])
+    places = np.flatnonzero(codes == ord(word[0]))
+    files = np.repeat(np.arange(len(ends)), np.diff(places.searchsorted(ends), prepend=0))
+    scores = bonuses[places] + _IN_FILE_NAME * (places >= name_starts[files])
     for character in word[1:]:
         if not len(places):
             break
-        following = np.flatnonzero(paths.codes == ord(character))
+        following = np.flatnonzero(codes == ord(character))
         last = places.searchsorted(following) - 1
-        in_same_path = (last >= 0) & (following < paths.ends[files[last]])
+        in_same_path = (last >= 0) & (following < ends[files[last]])
         following, last = following[in_same_path], last[in_same_path]
-        offsets, bonus = files * _FILE_STEP, paths.bonus[following]
+        offsets, bonus = files * _FILE_STEP, bonuses[following]
         best_before = np.maximum.accumulate(scores + places + offsets) - offsets
         after_gap = best_before[last] - (following - 1) - _GAP + bonus
         adjoining = np.maximum(after_gap, scores[last] + np.maximum(bonus, _FOLLOWS_THE_LAST))
         scores = np.where(places[last] == following - 1, adjoining, after_gap)
         places, files = following, files[last]
-        scores += _IN_FILE_NAME * (places >= paths.name_starts[files])
+        scores += _IN_FILE_NAME * (places >= name_starts[files])
     firsts = np.flatnonzero(np.diff(files, prepend=-1))
     return files[firsts], np.maximum.reduceat(scores, firsts)
 
@@ -159,7 +174,13 @@ def _laid_out(table: PathTable) -> _Paths:
     )
     bonus[1:][slash[:-1]] = _STARTS_A_NAME
     ends, slashes = np.flatnonzero(codes == 0) + 1, np.flatnonzero(slash)
-    return _Paths(lowered, codes, ends, slashes[slashes.searchsorted(ends) - 1] + 1, bonus)
+    signatures = np.bitwise_or.reduceat(_bits(codes), ends - np.diff(ends, prepend=0))
+    return _Paths(lowered, codes, ends, slashes[slashes.searchsorted(ends) - 1] + 1, signatures, bonus)
+
+
+def _bits(codes: NDArray[np.uint8] | NDArray[np.uint32]) -> NDArray[np.uint64]:
+    """One of 64 bits for each character: a path that lacks a bit of the query's cannot match."""
+    return np.uint64(1) << (codes % 64).astype(np.uint8)
 
 
 def _lowered(text: str) -> str:
