@@ -12,7 +12,7 @@ from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 
 REPOSITORY_FILE = ".whereat.toml"
-_SECTIONS = ("repository", "model", "pool", "gateway")
+_SECTIONS = ("repository", "model", "pool", "gateway", "log")
 _HARMLESS = ("include", "exclude", "languages", "encodings")
 _MIB = 1024 * 1024
 

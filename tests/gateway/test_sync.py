@@ -3,13 +3,16 @@
 import base64
 import hmac
 import os
+import re
 import shutil
 
+import psutil
 import pytest
 
-from tests.gateway.node import bearer
+from tests.gateway.node import Gateway, bearer
 from tests.gateway.outside import TOKEN, GitHost
 from tests.harness import Repo, wait_until
+from tests.server.test_log import MANY_FILES
 from whereat.gateway.clones import Clones
 from whereat.gateway.remotes import Remote
 from whereat.gateway.repositories import Connected
@@ -155,3 +158,14 @@ def test_a_damaged_clone_is_made_anew_at_the_next_change(tmp_path, gateway, hash
         origin.commit({"a.py": "a = 2"})
         clones.fetch(connected)
     assert Repo(clones.path("1"), gateway).git("show", "HEAD:a.py") == "a = 2"
+
+
+def test_a_stop_in_the_middle_of_a_sync_logs_no_failure(tmp_path, providers):
+    with Gateway(tmp_path / "home", providers.table("searxng")) as node:
+        origin = Repo(tmp_path / "origin", node).init().commit(MANY_FILES)
+        node.start().add(origin, "team", "big")
+        process = psutil.Process(node.process.pid)
+        wait_until(lambda: any(file.path.endswith("content.db") for file in process.open_files()))
+        wait_until(process.children)
+    assert node.process.returncode == 0
+    assert not re.search("Traceback|WARNING|ERROR", (node.home / "stderr").read_text())

@@ -1,6 +1,7 @@
 """What an earlier release stored opens whole."""
 
 import contextlib
+import lzma
 import os
 import tarfile
 
@@ -39,6 +40,27 @@ def test_a_frozen_home_keeps_its_vectors_settings_names_and_pool(archive, new_da
     assert daemon.call("search", query="watering plants", in_=["notes"])["results"][0]["path"] == "garden.md"
     assert [entry["question"] for entry in daemon.call("web_list")["results"]] == [QUESTION]
     assert str(shop.path / ".git/hooks") in daemon.run("uninstall", "--dry-run").stdout
+
+
+@pytest.mark.parametrize("frozen", sorted(HOMES.with_name("exports").iterdir()), ids=lambda path: path.name)
+def test_a_frozen_export_gives_its_vectors(frozen, model_daemon, new_repo, tmp_path):
+    (file := tmp_path / "index.whereat").write_bytes(lzma.decompress(frozen.read_bytes()))
+    repo = new_repo(CODE, daemon=model_daemon)
+    assert repo.call("import", file=str(file))["vectors"] >= len(CODE)
+    assert repo.call("index", wait="all")["embedded"] == 0
+    assert repo.paths("references", name="rate") == ["shop/cart.py"] * 2
+
+
+def test_only_the_language_whose_digest_has_changed_is_parsed_again(new_daemon, new_repo):
+    repo = new_repo(CODE | {"a.go": "package a\n", "run": "#!/usr/bin/env python\n"}, daemon=new_daemon())
+    folder = repo.call("index", wait="text")["folder"]
+    repo.daemon.stop()
+    assert repo.call("index", wait="text")["analyzed"] == 0
+    repo.daemon.stop()
+    with contextlib.closing(apsw.Connection(folder + "/content.db")) as store:
+        store.execute("UPDATE analyses SET version = version - 1 WHERE language = 'python'")
+    assert repo.call("index", wait="text")["analyzed"] == 3
+    repo.assert_current()
 
 
 def test_a_new_analyser_parses_again_and_keeps_the_vectors(new_daemon, new_repo):

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from tests.search.views import view_of
-from whereat.analysis.analyze import VERSION
 from whereat.analysis.terms import stem
 from whereat.search.symbols import find_symbols
 from whereat.store import collection, listing, postings
@@ -33,7 +32,7 @@ def counts(view, word):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_postings_are_those_of_the_text_while_packing_goes_on_beside_edits(tmp_path, seed):
-    rng, store = random.Random(seed), ContentStore(str(tmp_path / "content.db"), VERSION)
+    rng, store = random.Random(seed), ContentStore(str(tmp_path / "content.db"))
     files, seen = {}, set()
     for step in range(60):
         for _ in range(rng.choice([1, 1, 3])):
@@ -56,7 +55,7 @@ def test_postings_are_those_of_the_text_while_packing_goes_on_beside_edits(tmp_p
 def test_names_are_found_after_a_restart_at_any_stage_of_packing(tmp_path):
     rng, path, files, seen = random.Random(0), str(tmp_path / "content.db"), {}, set()
     for step in range(40):
-        store = ContentStore(path, VERSION)
+        store = ContentStore(path)
         files[f"{step}.py"] = f"def {rng.choice(WORDS)}_needle_{step}(): ...\n"
         view_of(files, store)
         for _ in range(rng.choice([0, 1, 9])):
@@ -71,14 +70,14 @@ def test_vectors_come_back_byte_for_byte_after_a_restart(tmp_path):
     rng, path, recipe = np.random.default_rng(0), str(tmp_path / "content.db"), Recipe("a model", 1)
     keys = [-(2**63), 2**63 - 1, *rng.integers(2, 2**62, 5000).tolist()]
     stored = rng.integers(-2, 2, (len(keys), 8), np.int8)
-    store = ContentStore(path, VERSION)
+    store = ContentStore(path)
     files = {"a.cfg": "apple", "b.cfg": "brick", "c.cfg": "cedar"}
     analyses = view_of(files, store).layers[0].analyses.tolist()
     cards = dict(zip(analyses, ([keys[0]], [CARD_NOT_MADE], [keys[1]]), strict=True))
     store.add_vectors(recipe, Embedded(cards, dict(zip(keys, map(bytes, stored), strict=True))))
     store.close()
 
-    table, rows = view_of(files, ContentStore(path, VERSION)).vectors(recipe)
+    table, rows = view_of(files, ContentStore(path)).vectors(recipe)
     assert table.count == len(keys) + 1
     assert table.matrix[rows].tolist() == [stored[0].tolist(), [0] * 8, stored[1].tolist()]
     assert table.done[analyses].tolist() == [1, 0, 1]

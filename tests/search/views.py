@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whereat.analysis.analyze import VERSION, analyze
+from whereat.analysis.analyze import analyze
 from whereat.analysis.detection import language_of
 from whereat.store import database
 from whereat.store.content import ContentStore
@@ -14,7 +14,7 @@ from whereat.store.view import About, View
 
 def view_of(files, store=None):
     """Views of one `store` stand for its branches."""
-    store = store or ContentStore(database.IN_MEMORY, VERSION)
+    store = store or ContentStore(database.IN_MEMORY)
     paths, analyses = PathTable(files), []
     for path in paths.names:
         text = files[path]

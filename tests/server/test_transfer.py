@@ -93,9 +93,16 @@ def test_vectors_of_another_model_are_left_out(new_repo, model_daemon, file):
 
 def test_another_analysers_files_are_parsed_again(clone, file):
     with forging(file) as db:
-        db.execute("UPDATE manifest SET manifest = json_set(manifest, '$.analyser', 0)")
+        db.execute("UPDATE manifest SET manifest = json_set(manifest, '$.digests', json('{}'))")
     assert clone.call("import", file=file)["files"] == 0
     assert work_done(clone, "text") == (4, 0)
+
+
+def test_only_the_files_of_another_grammar_are_parsed_again(clone, file):
+    with forging(file) as db:
+        db.execute("UPDATE manifest SET manifest = json_set(manifest, '$.digests.python', 7)")
+    assert clone.call("import", file=file)["files"] == 2
+    assert work_done(clone, "text") == (2, 0)
 
 
 def test_a_clone_that_lacks_the_commit_takes_what_it_shares(new_repo, file):

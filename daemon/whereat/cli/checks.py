@@ -61,9 +61,10 @@ def _git(folder: str) -> Iterator[Finding]:
 
 
 def _settings(folder: str) -> Iterator[Finding]:
-    from whereat import settings
+    from whereat import logs, settings
 
     settings.load()
+    logs.configured()
     path = places.config_file()
     yield Finding("settings", "ok", path if os.path.exists(path) else f"the defaults; there is no {path}")
 

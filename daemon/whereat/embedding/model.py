@@ -1,6 +1,5 @@
 """Which embedding model is wanted, where its files are, and how they are fetched and checked."""
 
-import contextlib
 import functools
 import hashlib
 import os
@@ -12,6 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from whereat import settings as user_settings
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 
 DEFAULT_NAME = "Xenova/all-MiniLM-L6-v2"
@@ -128,7 +128,7 @@ def require(settings: ModelSettings) -> ModelFiles:
 def fetch(settings: ModelSettings) -> ModelFiles:
     """As `require`, but what is missing is downloaded, and what arrives damaged once more."""
     for _ in range(0 if settings.is_folder else 2):
-        with contextlib.suppress(WhereatError):
+        with tolerating(WhereatError):
             return require(settings)
         _download(settings)
     return require(settings)
@@ -147,7 +147,7 @@ def damaged(path: Path, settings: ModelSettings, why: str) -> WhereatError:
     """Moves a downloaded file out of the way of the next fetch. A user's own folder is left as it is."""
     if settings.is_folder:
         return WhereatError("no_model", f"Cannot use {path}: {why}.", "Put a sound copy of the file there.")
-    with contextlib.suppress(OSError):
+    with tolerating(OSError):
         path.resolve().replace(path.with_name(path.name + ".damaged"))
         path.unlink(missing_ok=True)
     return WhereatError("no_model", f"The model's file {path.name} is damaged: {why}.", REMEDY)

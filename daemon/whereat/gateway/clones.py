@@ -1,6 +1,5 @@
 """This node's bare clones of the connected repositories."""
 
-import contextlib
 import hashlib
 import os
 import re
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from whereat.gateway.remotes import Remote
 from whereat.gateway.repositories import Connected
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.replacing import replace_file
 
@@ -89,7 +89,7 @@ class Clones:
     def _fetch_into(self, outcome: Future[str], repository: Connected) -> None:
         try:
             # The repository's own job meets the same failure, and reports it.
-            with contextlib.suppress(WhereatError):
+            with tolerating(WhereatError):
                 self.fetch(repository)
         finally:
             outcome.set_result(self.refs(repository.id))

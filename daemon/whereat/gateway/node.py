@@ -10,6 +10,7 @@ from whereat.gateway import settings
 from whereat.gateway.clones import Clones
 from whereat.gateway.state import State
 from whereat.gateway.sync import Syncer
+from whereat.logs import tolerating
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 from whereat.server.service import Service
@@ -38,5 +39,5 @@ def running() -> Iterator[Node]:
                 yield Node(state, service, clones)
             finally:
                 # With the database out of reach, the leases run out by themselves.
-                with contextlib.suppress(WhereatError):
+                with tolerating(WhereatError):
                     syncer.stop()

@@ -59,9 +59,8 @@ class Syncer:
     def _logged(self, work: Callable[..., None], *arguments: object) -> None:
         try:
             work(*arguments)
-        except Exception as error:
-            if not self._stopped.is_set():
-                _log(error)
+        except Exception as error:  # noqa: BLE001 - logged
+            self._log(error)
 
     def _repeat(self, work: Callable[[], None], seconds: float) -> None:
         while not self._stopped.wait(seconds):
@@ -94,10 +93,10 @@ class Syncer:
         try:
             while (connected := self._state.repositories.by_id(repository)) and self._pass(connected, report):
                 pass
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001 - logged
+            self._log(error)
             if self._stopped.is_set():
                 return
-            _log(error)
             code = error.code if isinstance(error, WhereatError) else "internal"
             report.error = str(error) if code == "fetch_failed" else f"The last sync failed ({code})."
             rest = min(rest, _RETRY_SECONDS) if code == "unavailable" else rest
@@ -171,6 +170,8 @@ class Syncer:
         self._service.call("forget", {"root": self._clones.path(repository)})
         self._known.pop(repository, None)
 
-
-def _log(error: Exception) -> None:
-    log.warning("%s", error, exc_info=None if isinstance(error, WhereatError) else error)
+    def _log(self, error: Exception) -> None:
+        if self._stopped.is_set():
+            log.debug("a sync ended with %r", error)
+        else:
+            log.warning("%s", error, exc_info=None if isinstance(error, WhereatError) else error)

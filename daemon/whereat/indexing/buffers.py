@@ -72,7 +72,7 @@ class Buffers:
                 root.repository.engines.parsers, "save", files, None, rules.settings.parse_seconds
             )
             records |= {record.key: record for record in prepared}
-            store = ContentStore(database.IN_MEMORY, root.store.version)
+            store = ContentStore(database.IN_MEMORY)
             store.add(list(records.values()))
             found = {path: a for path, key in keys.items() if isinstance(a := store.catalog.find(key), int)}
             analyses = dict.fromkeys(texts.keys() & view.paths.slots.keys(), 0) | found

@@ -4,7 +4,6 @@ import contextlib
 import gc
 import logging
 import os
-import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from pathlib import Path
 from whereat import settings
 from whereat.indexing.library import Library
 from whereat.indexing.repository import LOCATION_FILE, Repository
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.sources import roots
 from whereat.sources.git import Git
@@ -62,7 +62,7 @@ def forget(library: Library, path: str) -> dict[str, object]:
         top = library.top(top)
     locations = {top + "/.git", top}
     if roots.is_repository(top):
-        with contextlib.suppress(WhereatError):
+        with tolerating(WhereatError):
             locations.add(Git(top).common_dir)
     names = [entry.name for entry in library.registry.entries().values() if entry.root == top]
     folders = [folder for folder in map(library.folder_for, locations) if os.path.isdir(folder)]
@@ -70,7 +70,7 @@ def forget(library: Library, path: str) -> dict[str, object]:
     for name in names:
         library.registry.remove(name)
     for location in locations:
-        _drop(library, location)
+        library.drop(location)
     return {"root": top, "forgotten": bool(names or folders), "names": names, "freed_bytes": freed}
 
 
@@ -111,15 +111,8 @@ def _drop_vanished(library: Library, grace: float) -> int:
     stored = stored_repositories(library.folder)
     gone = [location for folder, location in stored if _has_been_gone(location, folder / "missed", grace)]
     for location in gone:
-        _drop(library, location)
+        library.drop(location)
     return len(gone)
-
-
-def _drop(library: Library, location: str) -> None:
-    with library.lock:
-        if repository := library.repositories.get(location):
-            library.unload_repository(repository)
-        shutil.rmtree(library.folder_for(location), ignore_errors=True)
 
 
 def _collect(repository: Repository, grace: float) -> dict[str, int]:

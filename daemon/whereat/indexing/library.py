@@ -1,11 +1,16 @@
-"""All the roots and repositories that are loaded: opens each on first use, and lets go of idle ones."""
+"""All the roots and repositories that are loaded: opens each on first use, and lets go of idle ones.
+
+Opening, checking and closing can each take seconds, so they happen under the lock of that one repository's
+location. The library's own lock guards only its tables, and nothing is done or waited for under it.
+"""
 
 import contextlib
 import os
+import shutil
 import threading
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from whereat import settings
 from whereat.indexing.model_keeper import ModelKeeper
@@ -13,7 +18,7 @@ from whereat.indexing.registry import Registry
 from whereat.indexing.repository import Engines, Repository, file_name
 from whereat.indexing.root import Root
 from whereat.indexing.vector_tier import SharedVectors
-from whereat.indexing.workers import Workers
+from whereat.indexing.workers import Workers, stopping
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 from whereat.sources import roots
@@ -30,10 +35,12 @@ class Library:
         self.registry = Registry(os.path.join(data_folder, "registry.json"))
         parsers, embedders = Workers(), Workers(_LOWEST_PRIORITY)
         self.engines = Engines(parsers, embedders, ModelKeeper(embedders, self._start_upkeep), shared_vectors)
-        self.lock = threading.RLock()
         self.roots: dict[str, Root] = {}
         self.repositories: dict[str, Repository] = {}
         self._done = defaultdict[str, Counter[str]](Counter)
+        self._lock = threading.Lock()
+        self._location_locks: dict[str, threading.RLock] = {}
+        self._closed = False
 
     def top(self, path: str) -> str:
         return roots.find_root(path, self.registry.collections())
@@ -41,18 +48,20 @@ class Library:
     def acquire(self, path: str) -> Root:
         """The root that a path is in. It stays loaded until `release`."""
         top = self.top(path)
-        identity = roots.identity(top)
-        with self.lock:
-            root = self.roots.get(top)
-            # Anybody may empty a cache folder, at any time.
-            if root and not os.path.exists(root.store.path):
-                self.unload_repository(root.repository)
-            elif root and root.identity != identity:
-                self.unload(root)
+        while True:
+            identity = roots.identity(top)
             root = self.roots.get(top) or self._load(top, identity)
-            root.collection = top in self.registry.collections()
-            root.users += 1
-            return root
+            # Anybody may empty a cache folder, at any time.
+            if not os.path.exists(root.store.path):
+                self._unload_repository(root.repository)
+            elif root.identity != identity:
+                self.unload(root)
+            else:
+                root.collection = top in self.registry.collections()
+                with self._lock:
+                    if self.roots.get(top) is root:
+                        root.users += 1
+                        return root
 
     def refuse_if_broad(self, top: str) -> None:
         if roots.is_broad(top) and not settings.load(top).allow_broad_root:
@@ -63,7 +72,7 @@ class Library:
             )
 
     def release(self, root: Root) -> None:
-        with self.lock:
+        with self._lock:
             root.users -= 1
             root.last_used = time.monotonic()
 
@@ -73,70 +82,108 @@ class Library:
             self.folder, file_name(os.path.basename(location.removesuffix("/.git")), location)
         )
 
+    def _lock_of(self, location: str) -> threading.RLock:
+        with self._lock:
+            return self._location_locks.setdefault(location, threading.RLock())
+
     def _load(self, top: str, identity: tuple[int, ...]) -> Root:
         self.refuse_if_broad(top)
         git = Git(top) if roots.is_repository(top) else None
         location = git.common_dir if git else top
-        root = self.roots[top] = Root(top, git, self._repository(location), identity)
-        return root
+        with self._lock_of(location):
+            repository = self._open(location)
+            root = Root(top, git, repository, identity)
+            # Another thread may have come first; a root holds nothing until it is asked for a view.
+            with self._lock:
+                root = self.roots.setdefault(top, root)
+            self._close_if_unused(repository)
+            return root
 
-    def _repository(self, location: str) -> Repository:
-        if location not in self.repositories:
-            folder, done = self.folder_for(location), self._done[location]
-            self.repositories[location] = Repository(folder, location, self.engines, done)
-        return self.repositories[location]
+    def _open(self, location: str) -> Repository:
+        """Under the location's lock."""
+        if self._closed:
+            raise stopping()
+        if not (repository := self.repositories.get(location)):
+            repository = Repository(self.folder_for(location), location, self.engines, self._done[location])
+            with self._lock:
+                self.repositories[location] = repository
+        return repository
 
     @contextlib.contextmanager
     def borrowed(self, location: str) -> Iterator[Repository]:
         """A repository for housekeeping, whether or not any of its roots is loaded."""
-        with self.lock:
-            repository = self._repository(location)
+        with self._lock_of(location):
+            repository = self._open(location)
         try:
             yield repository
         finally:
             self._close_if_unused(repository)
 
+    def _roots_of(self, repository: Repository) -> list[Root]:
+        with self._lock:
+            return [root for root in self.roots.values() if root.repository is repository]
+
     def _close_if_unused(self, repository: Repository) -> None:
-        with self.lock:
-            used = any(root.repository is repository for root in self.roots.values())
-            if not used and self.repositories.get(repository.location) is repository:
-                self.repositories.pop(repository.location).close()
+        with self._lock_of(repository.location):
+            if self.repositories.get(repository.location) is repository and not self._roots_of(repository):
+                with self._lock:
+                    del self.repositories[repository.location]
+                repository.close()
 
-    def unload(self, root: Root) -> None:
-        with self.lock:
-            if self.roots.get(root.path) is root:
+    def unload(self, root: Root, unless: Callable[[Root], bool] = lambda root: False) -> None:
+        """`unless` is asked under the library's lock, so that no request can take the root meanwhile."""
+        with self._lock_of(root.repository.location):
+            with self._lock:
+                if self.roots.get(root.path) is not root or unless(root):
+                    return
                 del self.roots[root.path]
-                root.close()
-                self._close_if_unused(root.repository)
+            root.close()
+            self._close_if_unused(root.repository)
 
-    def unload_repository(self, repository: Repository) -> None:
-        with self.lock:
-            for root in [root for root in self.roots.values() if root.repository is repository]:
+    def _unload_repository(self, repository: Repository) -> None:
+        with self._lock_of(repository.location):
+            for root in self._roots_of(repository):
                 self.unload(root)
+            self._close_if_unused(repository)
+
+    def _unload_location(self, location: str) -> None:
+        with self._lock_of(location):
+            if repository := self.repositories.get(location):
+                self._unload_repository(repository)
+
+    def drop(self, location: str) -> None:
+        """Unload a repository, and delete its indexes."""
+        with self._lock_of(location):
+            self._unload_location(location)
+            shutil.rmtree(self.folder_for(location), ignore_errors=True)
 
     def rebuild_if_damaged(self, repository: Repository, certainly: bool) -> None:
         """Unload a repository, and set aside its content store if that is where the damage is."""
-        with self.lock:
+        with self._lock_of(repository.location):
             if self.repositories.get(repository.location) is repository:
-                self.unload_repository(repository)
+                self._unload_repository(repository)
                 if certainly or database.damage_in(repository.store.path):
                     database.set_aside(repository.store.path)
 
     def unload_idle(self) -> None:
         """Let go of roots that nobody has asked about for a while, and of those that are gone."""
         longest = settings.load_or_default().idle_seconds
-        with self.lock:
-            for root in list(self.roots.values()):
-                idle = (
-                    not (root.users or root.repository.busy) and time.monotonic() - root.last_used > longest
-                )
-                if idle or roots.identity(root.path) != root.identity:
-                    self.unload(root)
+
+        def is_in_use(root: Root) -> bool:
+            return bool(root.users or root.repository.busy) or time.monotonic() - root.last_used <= longest
+
+        for root in list(self.roots.values()):
+            if roots.identity(root.path) != root.identity:
+                self.unload(root)
+            elif not is_in_use(root):
+                self.unload(root, unless=is_in_use)
 
     def close(self) -> None:
-        with self.lock:
-            for root in list(self.roots.values()):
-                self.unload(root)
+        """A repository that is being opened is waited for, and none is opened afterwards."""
+        with self._lock:
+            self._closed, locations = True, list(self._location_locks)
+        for location in locations:
+            self._unload_location(location)
         self.engines.parsers.close()
         self.engines.embedders.close()
 

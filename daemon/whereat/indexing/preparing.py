@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 
+from whereat.analysis import digests
 from whereat.analysis.decoding import is_binary
 from whereat.indexing import text_jobs
 from whereat.indexing.workers import Lane, WorkerDied, Workers
@@ -19,9 +20,11 @@ def prepare(
 ) -> list[Record]:
     """A record for each file, but for one that cannot even be read as plain text."""
 
+    accepted = tuple(digests.current().values())
+
     def attempt(some: Sequence[tuple[Key, bytes]], unparsed: str = "") -> list[Record] | str:
         try:
-            return workers.run(text_jobs.prepare, some, store_path, seconds, unparsed, lane=lane)
+            return workers.run(text_jobs.prepare, some, store_path, accepted, seconds, unparsed, lane=lane)
         except (WorkerDied, RuntimeError) as error:
             log.warning("analysis of %s failed: %s", [key.blob.hex()[:10] for key, _ in some[:3]], error)
             timed_out = isinstance(error, WorkerDied) and error.status == text_jobs.TIMED_OUT

@@ -1,6 +1,5 @@
 """One repository or collection: its content store, its indexes, and the work that fills them."""
 
-import contextlib
 import hashlib
 import logging
 import os
@@ -12,7 +11,6 @@ from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from whereat.analysis import analyze
 from whereat.indexing.branch import BranchIndex
 from whereat.indexing.changes import Changes
 from whereat.indexing.chore import Chore
@@ -22,6 +20,7 @@ from whereat.indexing.text_tier import TextTier
 from whereat.indexing.vector_tier import SharedVectors, VectorTier
 from whereat.indexing.workers import Workers
 from whereat.indexing.worktree import WorktreeIndex
+from whereat.logs import tolerating
 from whereat.sources.git import Git, Revision
 from whereat.sources.rules import Rules
 from whereat.sources.tree import Tree
@@ -79,10 +78,10 @@ class Repository:
             note.write(os.fsencode(location))
         path = os.path.join(folder, CONTENT_FILE)
         try:
-            self.store = ContentStore(path, analyze.VERSION)
+            self.store = ContentStore(path)
         except database.DAMAGE:
             database.set_aside(path)
-            self.store = ContentStore(path, analyze.VERSION)
+            self.store = ContentStore(path)
         self.text = TextTier(self.store, engines.parsers, self.changed, done, self.indexes, self.upkeep.ask)
         self.vectors = VectorTier(
             self.store,
@@ -154,9 +153,9 @@ class Repository:
             while not (self.text.busy or self.upkeep.wanted) and self.store.tidy():
                 self._wait_for_a_lull()
             self.store.load_names()
-        except Exception as error:
-            if not self.closed.is_set():
-                log.warning("upkeep of %s failed: %r", self.location, error)
+        except Exception as error:  # noqa: BLE001 - logged; a closed store fails in many ways
+            level = logging.DEBUG if self.closed.is_set() else logging.WARNING
+            log.log(level, "upkeep of %s failed: %r", self.location, error)
 
     def _wait_for_a_lull(self) -> None:
         """Tidying takes a core from queries. It still takes a step now and then if they never stop."""
@@ -191,7 +190,7 @@ class Repository:
 
     def _put_away(self, index: Index) -> None:
         # The file only saves work: what it lacks is found again by comparison.
-        with contextlib.suppress(*database.FAILURES):
+        with tolerating(*database.FAILURES):
             index.save()
         index.file.close()
 

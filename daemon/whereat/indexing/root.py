@@ -1,6 +1,5 @@
 """One root that clients ask about: gives fresh views of its working tree and of any revision."""
 
-import contextlib
 import itertools
 import math
 import threading
@@ -13,6 +12,7 @@ from whereat.indexing.chore import Chore
 from whereat.indexing.index import Index
 from whereat.indexing.repository import Repository
 from whereat.indexing.worktree import WorktreeIndex
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.sources.git import Git, Revision
 from whereat.sources.rules import Rules
@@ -187,7 +187,7 @@ class Root:
     def _finish(self) -> None:
         """Do what a request had no time for, then move the branch's index to HEAD."""
         # A request meets the same error, and has somebody to tell.
-        with contextlib.suppress(Exception):
+        with tolerating(Exception):
             self._let_requests_answer()
             index = self._open_worktree()
             index.read_changes(math.inf)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from whereat.analysis.analyze import analyze
 from whereat.analysis.decoding import decode
+from whereat.analysis.detection import language_in
+from whereat.analysis.digests import NO_GRAMMAR
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import MAX_CHUNKS
 from whereat.analysis.vetting import vetted
@@ -33,9 +35,15 @@ def seed_vectors(root: Root, path: str, recipe: Recipe, check: Callable[[], None
 
 
 def seed_analyses(
-    root: Root, git: Git, path: str, blobs: dict[str, bytes], recipe: Recipe | None, check: Callable[[], None]
+    root: Root,
+    git: Git,
+    path: str,
+    blobs: dict[str, bytes],
+    languages: frozenset[str],
+    recipe: Recipe | None,
+    check: Callable[[], None],
 ) -> int:
-    """Store the analyses that fit some of git's blobs, with their cards if a recipe is given.
+    """Store the analyses of some languages that fit git's blobs, with their cards if a recipe is given.
 
     Returns how many of the paths need no parsing now.
     """
@@ -54,7 +62,9 @@ def seed_analyses(
             for (key, name), data in read
             if isinstance(data, bytes) and not rules.refusal_of_bytes(name, data)
         ]
-        seeds = root.repository.engines.parsers.run(take_seeds, path, files, lane="bulk", check=check)
+        seeds = root.repository.engines.parsers.run(
+            take_seeds, path, files, languages, lane="bulk", check=check
+        )
         store.add([each.record for each in seeds])
         if recipe:
             found = ((store.catalog.find(each.record.key), each.cards) for each in seeds if each.cards)
@@ -65,15 +75,17 @@ def seed_analyses(
     return sum(isinstance(store.catalog.find(key), int) for key in keys.values())
 
 
-def take_seeds(path: str, files: Sequence[tuple[Key, bytes]]) -> list[Seed]:
+def take_seeds(path: str, files: Sequence[tuple[Key, bytes]], languages: frozenset[str]) -> list[Seed]:
     """In a worker: the records of those files for whose text the export has a structure that fits."""
     with contextlib.closing(Export(path)) as export:
-        return [seed for key, data in files if (seed := _seed(export, key, data))]
+        return [seed for key, data in files if (seed := _seed(export, key, data, languages))]
 
 
-def _seed(export: Export, key: Key, data: bytes) -> Seed | None:
+def _seed(export: Export, key: Key, data: bytes, languages: frozenset[str]) -> Seed | None:
     text, encoding = decode(data, key.encoding)
-    text_hash = hash_text(text)
+    language, text_hash = key.language or language_in(text), hash_text(text)
+    if (language if language in LANGUAGES else NO_GRAMMAR) not in languages:
+        return None
     if not (found := export.analysis(text_hash, key.language)):
         return None
     parsed, cards = found

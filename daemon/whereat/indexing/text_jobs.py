@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar, TypeVarTuple
 
-from whereat.analysis.analyze import VERSION, analyze, parsed
+from whereat.analysis.analyze import analyze, parsed
 from whereat.analysis.decoding import decode
 from whereat.sources import reasons
 from whereat.sources.rules import is_private_key
@@ -20,7 +20,11 @@ TIMED_OUT = -signal.SIGPROF
 
 
 def prepare(
-    files: Sequence[tuple[Key, bytes]], store_path: str | None, seconds: float, unparsed: str = ""
+    files: Sequence[tuple[Key, bytes]],
+    store_path: str | None,
+    digests: Sequence[int],
+    seconds: float,
+    unparsed: str = "",
 ) -> list[Record]:
     """With `unparsed`, the reason why, no grammar is run. A text that the store has is not analysed again."""
     records, new = [], {}
@@ -28,7 +32,7 @@ def prepare(
         for place, (key, data) in enumerate(files):
             text, encoding = decode(data, key.encoding)
             records.append(record := Record(key, encoding=encoding, text_hash=hash_text(text)))
-            if not (store_path and store.has_analysis(record.text_hash, key.language, VERSION)):
+            if not (store_path and store.has_analysis(record.text_hash, key.language, digests)):
                 new[place] = text, key.language
 
     # All parsing first: in turns, the grammars and the terms crowd each other out of the processor's cache.

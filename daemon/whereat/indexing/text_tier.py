@@ -76,7 +76,9 @@ class TextTier:
             try:
                 self._analyse(lane, index, files)
             except Exception as error:
-                if not self._stopped:
+                if self._stopped:
+                    log.debug("indexing ended with %r", error)
+                else:
                     log.exception("indexing stopped")
                 self.failure = error
             self._finish(lane, [key for _, key in files])

@@ -95,7 +95,7 @@ class VectorTier:
             found, work = taken
             try:
                 self._embed(found, work)
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 - logged there
                 self._fail(found, error)
             with self._lock:
                 self._in_flight.difference_update(analysis for analysis, _ in work)
@@ -122,6 +122,8 @@ class VectorTier:
         elif not self._stopped and not (isinstance(error, WorkerDied) and self._deaths < _DEATHS_IN_A_ROW):
             log.error("embedding stopped", exc_info=error)
             self.failure = error
+        else:
+            log.debug("a batch of vectors failed: %r", error)
 
     def _take(self) -> tuple[Found, list[tuple[int, bool]]] | None:
         with self._lock:
@@ -130,8 +132,10 @@ class VectorTier:
                 paused = self._stopped or self.failure or self._text.busy or self._feeders > self._places()
                 if not paused and (found := self._model.found()) and (work := self._next_work(found)):
                     return found, work
-            except Exception as error:
-                log.warning("cannot plan the vectors: %r", error)
+            except Exception as error:  # noqa: BLE001 - logged
+                log.log(
+                    logging.DEBUG if self._stopped else logging.WARNING, "cannot plan the vectors: %r", error
+                )
                 self.failure = error
             self._feeders -= 1
             return None

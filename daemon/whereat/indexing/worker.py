@@ -23,7 +23,7 @@ def serve(connection: Connection) -> None:
                 reply = None, function(*arguments)
             except (WhereatError, apsw.Error) as error:
                 reply = error, None
-            except Exception:
+            except Exception:  # noqa: BLE001 - the daemon raises it
                 reply = RuntimeError(traceback.format_exc()), None
             connection.send(reply)
 

@@ -27,6 +27,10 @@ class WorkerDied(WhereatError):
         self.status = status
 
 
+def stopping() -> WhereatError:
+    return WhereatError("unavailable", "The daemon is stopping.", "Try again.")
+
+
 def worker_count() -> int:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return settings.load_or_default().workers or cores or 1
@@ -80,7 +84,7 @@ class Workers:
             failure, result = worker.connection.recv()
             sound = True
         except (EOFError, OSError) as error:
-            raise WorkerDied(worker.end()) from error
+            raise (stopping() if self._closed else WorkerDied(worker.end())) from error
         finally:
             self._give_back(worker, lane, sound)
         if failure:
@@ -102,7 +106,7 @@ class Workers:
                 self._changed.wait(_CHECK_SECONDS)
                 check()
             if self._closed:
-                raise WhereatError("unavailable", "The daemon is stopping.", "Try again.")
+                raise stopping()
             while self._idle and self._idle[-1].process.poll() is not None:
                 self._end(self._idle.pop())
             worker = self._idle.pop() if self._idle else _Worker(self._niceness)

@@ -21,7 +21,7 @@ class Flights(Generic[T]):
         if flight is own:
             try:
                 own.set_result(work())
-            except BaseException as error:
+            except BaseException as error:  # noqa: BLE001 - raised below, for each waiter
                 own.set_exception(error)
             finally:
                 with self._lock:

@@ -1,12 +1,12 @@
 """Answers a question from the pool if it can, and else from the web."""
 
-import contextlib
 import os
 import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from whereat.logs import tolerating
 from whereat.pool import matching, providers, wording
 from whereat.pool.distilling import distil
 from whereat.pool.entries import Entry
@@ -153,7 +153,7 @@ class Pool:
         return True
 
     def _tally(self, outcome: Outcome) -> None:
-        with contextlib.suppress(WhereatError):
+        with tolerating(WhereatError):
             self.store.tally(outcome)
 
 

@@ -14,6 +14,7 @@ from whereat.indexing.root import Root
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import FilteredRequest, ViewRequest
 from whereat.server.session import Session
+from whereat.server.timing import Timing
 from whereat.sources.roots import is_repository
 from whereat.store.view import View
 
@@ -28,6 +29,7 @@ class Call:
         self.workers = library.engines.parsers
         self.cancelled = False
         self.roots: dict[str, Root] = {}
+        self.timing = Timing()
         self._pool = pool
         self._began = time.monotonic()
 
@@ -42,18 +44,22 @@ class Call:
 
     def model(self) -> Model | None:
         """The embedding model, if it is on this machine."""
-        return self.library.engines.model.loaded()
+        with self.timing.phase("model"):
+            return self.library.engines.model.loaded()
 
     def repository(self, request: ViewRequest) -> Root:
         if request.root is None:
             raise WhereatError("bad_request", "`root` is missing.", "Give an absolute path in a repository.")
         if request.root not in self.roots:
-            self.roots[request.root] = self.library.acquire(request.root)
+            with self.timing.phase("open"):
+                self.roots[request.root] = self.library.acquire(request.root)
         return self.roots[request.root]
 
     def indexed(self, request: ViewRequest) -> tuple[Index, View]:
         """The index, and its view without this client's buffers. One call's waits share one deadline."""
-        return self.repository(request).view(request.branch, self.deadline(request), self.check)
+        root = self.repository(request)
+        with self.timing.phase("refresh"):
+            return root.view(request.branch, self.deadline(request), self.check)
 
     def deadline(self, request: ViewRequest) -> float:
         return self._began + request.wait_ms / 1000
@@ -61,7 +67,9 @@ class Call:
     def view(self, request: ViewRequest) -> View:
         root = self.repository(request)
         root.repository.last_queried = time.monotonic()
-        return self.session.buffers.over(self.indexed(request)[1], root)
+        saved = self.indexed(request)[1]
+        with self.timing.phase("buffers"):
+            return self.session.buffers.over(saved, root)
 
     def views(self, request: FilteredRequest) -> list[View]:
         """One view for each root that is asked about, with only the files that the filters let through."""

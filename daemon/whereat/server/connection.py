@@ -1,6 +1,5 @@
 """One client's connection: reads its messages, runs them side by side, and sends one reply to each."""
 
-import contextlib
 import logging
 import socket
 import threading
@@ -10,6 +9,7 @@ from typing import Any
 
 import msgpack
 
+from whereat.logs import tolerating
 from whereat.protocol import framing
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.indexes import BufferNotice, CancelNotice
@@ -42,8 +42,8 @@ class Connection:
                 self._read()
             except WhereatError as error:
                 self._send([framing.RESPONSE, None, error.to_wire(), None])
-            except OSError:
-                pass
+            except OSError as error:
+                log.debug("a client went away: %r", error)
             finally:
                 self._session.closed = True
 
@@ -126,5 +126,5 @@ class Connection:
         self._write(wire.pack(message))
 
     def _write(self, data: bytes) -> None:
-        with self._sending, contextlib.suppress(OSError):
+        with self._sending, tolerating(OSError):
             self._peer.sendall(data)

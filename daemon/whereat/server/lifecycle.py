@@ -14,7 +14,7 @@ import threading
 import time
 from typing import IO, NoReturn
 
-from whereat import settings
+from whereat import logs, settings
 from whereat.protocol import VERSION, launch, places
 from whereat.protocol.errors import WhereatError
 
@@ -120,8 +120,8 @@ def _start_log(to_terminal: bool) -> None:
         places.log_file(), maxBytes=_LOG_BYTES, backupCount=2, encoding="utf-8", errors="backslashreplace"
     )
     handlers: list[logging.Handler] = [rotating, *([logging.StreamHandler()] if to_terminal else [])]
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=handlers)
-    logging.getLogger("whereat").setLevel(logging.INFO)
+    logging.basicConfig(format=logs.FORMAT, handlers=handlers)
+    logs.follow_settings()
     # It warns of every empty file.
     logging.getLogger("bs4").setLevel(logging.ERROR)
     logging.raiseExceptions = False

@@ -48,6 +48,8 @@ class Service:
     def run(self, call: Call, method: str, params: object) -> Any:
         found = methods.look_up(method)
         request: object = validation.parse(found.request, params)
+        call.timing.phase("answer")
+        outcome = "ok"
         try:
             try:
                 call.check()
@@ -55,15 +57,19 @@ class Service:
             except Exception as error:
                 if not self._recover(call, error):
                     raise
+                log.debug("%s is tried again after %s", method, type(error).__name__)
                 call.release()
                 return found.handler(call, request)
-        except WhereatError:
+        except WhereatError as error:
+            outcome = error.code
             raise
         except Exception as error:
             # Never the parameters: a question for the web may hold a secret.
             log.exception("%s failed", method)
+            outcome = "failed"
             raise _explained(error) from error
         finally:
+            call.timing.report(method, [root.path for root in call.roots.values()], outcome)
             call.release()
 
     def _recover(self, call: Call, error: Exception) -> bool:

@@ -1,12 +1,12 @@
 """The folders of a tree that can hold files which count, each watched before it is read."""
 
-import contextlib
 import os
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from whereat.logs import tolerating
 from whereat.sources import stamps
 from whereat.sources.listers import IGNORE_FILE, Lister
 from whereat.sources.rules import Rules
@@ -109,7 +109,7 @@ class Folders:
 
     def _entries(self, folder: str, *, folders: bool) -> list[str]:
         prefix = folder + "/" if folder else ""
-        with contextlib.suppress(OSError), os.scandir(self._full(folder)) as entries:
+        with tolerating(OSError), os.scandir(self._full(folder)) as entries:
             return [
                 prefix + _as_git_spells(entry.name)
                 for entry in entries

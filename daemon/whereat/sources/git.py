@@ -1,6 +1,5 @@
 """Reads a repository's refs, trees and blobs, with no checkout."""
 
-import contextlib
 import io
 import os
 import threading
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 import pygit2
 
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.sources import reasons
 from whereat.sources.git_program import fields, git, git_line
@@ -52,12 +52,12 @@ class Git:
         self._lock = threading.Lock()
         self._library: pygit2.Repository | None = None
         if self.hash_name == "sha1" and not os.path.exists(self.common_dir + "/reftable"):
-            with contextlib.suppress(*_LIBRARY_FAILURES):
+            with tolerating(*_LIBRARY_FAILURES):
                 self._library = pygit2.Repository(self.git_dir)
 
     def head(self) -> Revision:
         if self._library is not None:
-            with self._lock, contextlib.suppress(*_LIBRARY_FAILURES):
+            with self._lock, tolerating(*_LIBRARY_FAILURES):
                 head = self._library.head
                 return Revision(str(head.target), head.name if head.name != "HEAD" else None)
         commit = git_line(self.root, "rev-parse", "-q", "--verify", "HEAD")
@@ -76,7 +76,7 @@ class Git:
 
     def _resolve(self, revision: str) -> tuple[str, str]:
         if self._library is not None:
-            with self._lock, contextlib.suppress(*_LIBRARY_FAILURES):
+            with self._lock, tolerating(*_LIBRARY_FAILURES):
                 found, ref = self._library.revparse_ext(revision)
                 commit = str(found.peel(pygit2.Commit).id)
                 return commit, ref.resolve().name if ref else ""

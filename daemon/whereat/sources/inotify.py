@@ -1,6 +1,5 @@
 """Linux's inotify. The kernel queues an event before the write returns, so a drained queue is a proof."""
 
-import contextlib
 import errno
 import os
 import select
@@ -9,6 +8,7 @@ from collections.abc import Callable
 
 from inotify_simple import INotify, flags
 
+from whereat.logs import tolerating
 from whereat.sources.watchers import Event, Watcher
 
 _LOCAL_FILE_SYSTEMS = {"ext2", "ext3", "ext4", "xfs", "btrfs", "bcachefs", "f2fs", "zfs", "tmpfs", "overlay"}
@@ -45,7 +45,7 @@ class Inotify(Watcher):
         self._ended = threading.Lock()
         if git_dir:
             # Only to start work early: its events belong to no folder.
-            with contextlib.suppress(OSError):
+            with tolerating(OSError):
                 self._queue.add_watch(git_dir, flags.MOVED_TO | flags.DELETE)
         self._start()
 
@@ -65,7 +65,7 @@ class Inotify(Watcher):
         # A folder that was moved keeps its watch, which may by now be known under the new name.
         if self._folders.get(watch) == folder:
             del self._folders[watch]
-            with contextlib.suppress(OSError):
+            with tolerating(OSError):
                 self._queue.rm_watch(watch)
 
     def drain(self) -> list[Event] | None:

@@ -63,7 +63,7 @@ class Watcher:
                 return
             try:
                 self._on_change()
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001 - logged
                 log.warning("could not follow a change: %r", error)
                 self._closed.wait(_POLL_SECONDS)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from whereat.store.arrays import with_room
 from whereat.store.listing import NameListing
-from whereat.store.reader import ContentReader
+from whereat.store.reader import ContentReader, is_current
 from whereat.store.records import Key
 from whereat.store.vectors import Recipe, VectorTable
 
@@ -32,7 +32,7 @@ def word_code(word: str) -> int:
 class Catalog:
     """Only the writer adds to it, and only what is committed. Collection replaces it as a whole."""
 
-    def __init__(self, reader: ContentReader, version: int) -> None:
+    def __init__(self, reader: ContentReader) -> None:
         self.reader = reader
         self.analyses = np.zeros(1, ANALYSIS)
         self.chunk_counts = np.zeros(1, np.int32)
@@ -50,9 +50,8 @@ class Catalog:
         self.add(
             reader.rows("SELECT blob, asked, coalesce(content, reason) FROM blobs"),
             reader.rows(
-                """SELECT id, content, hint, language, note, size, symbols, chunks
-                   FROM analyses NOT INDEXED WHERE version = ? ORDER BY id""",
-                (version,),
+                f"""SELECT id, content, hint, language, note, size, symbols, chunks
+                   FROM analyses NOT INDEXED WHERE {is_current()} ORDER BY id"""
             ),
         )
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from whereat.store.catalog import Catalog
 from whereat.store.content import ContentStore
+from whereat.store.reader import is_current
 from whereat.store.schema import CHUNK_BITS, FULL_TEXT_TABLES, SYMBOL_BITS
 
 # Within the grace period, unused text may be as large as the used, and at least this.
@@ -20,14 +21,13 @@ def find_unused(store: ContentStore, blobs: Collection[bytes], grace_seconds: fl
     """The analyses that none of `blobs` has had for the grace period, which this starts for others."""
     rows = store.reader.rows("SELECT blob, content FROM blobs")
     named = {content for blob, content in rows if blob in blobs}
-    # An older analyser's row is what holds on to the vectors, until its successor has taken them over.
+    # An expired row is what holds on to the vectors, until its successor has taken them over.
     analyses = store.reader.rows(
-        """SELECT id, content, size, unused_since, version = ?1 OR (
+        f"""SELECT id, content, size, unused_since, {is_current("old")} OR (
                id IN (SELECT analysis FROM cards) AND NOT EXISTS (
                    SELECT 1 FROM analyses new JOIN cards ON analysis = new.id
-                   WHERE new.content = old.content AND new.version = ?1))
-           FROM analyses old ORDER BY id DESC""",
-        (store.version,),
+                   WHERE new.content = old.content AND {is_current("new")}))
+           FROM analyses old ORDER BY id DESC"""
     )
     now, marks, unused = time.time(), list[tuple[float | None, int]](), set()
     room = max(_UNUSED_BYTES, sum(size for _, content, size, _, _ in analyses if content in named))
@@ -71,7 +71,7 @@ def delete(store: ContentStore, analyses: Sequence[int], keep_recipe: str | None
             db.execute(
                 "DELETE FROM vectors WHERE key IN (SELECT value FROM json_each(?))", (json.dumps(unnamed),)
             )
-        store.catalog = Catalog(store.reader, store.version)
+        store.catalog = Catalog(store.reader)
 
 
 _DELETE_ANALYSIS = f"""

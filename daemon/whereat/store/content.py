@@ -8,10 +8,11 @@ import apsw
 import numpy as np
 import zstandard
 
+from whereat.analysis import digests
 from whereat.store import database, listing, postings, schema
 from whereat.store.catalog import AnalysisRow, Catalog
 from whereat.store.memo import Memo
-from whereat.store.reader import ContentReader
+from whereat.store.reader import ContentReader, is_current
 from whereat.store.records import Embedded, PackedAnalysis, Record
 from whereat.store.vectors import Recipe
 
@@ -23,17 +24,16 @@ _TRIGRAM_BATCH_BYTES = 48 * 1024
 class ContentStore:
     """The one writer of `content.db`. Its transactions are short, and readers never wait for them."""
 
-    def __init__(self, path: str, version: int) -> None:
-        """`version` is the analyser's: what another version wrote is not read, and is collected."""
+    def __init__(self, path: str) -> None:
+        """An analysis with another digest than its language has now is not read, and is collected."""
         self.path = path
-        self.version = version
         self.derived = Memo(_DERIVED_BYTES)
         self._lock = threading.RLock()
         self._connection = database.open_writer(path, schema.CONTENT)
         self.reader = ContentReader(path, self._connection if path == database.IN_MEMORY else None)
         try:
             self.identity: str = self.reader.rows("SELECT value FROM meta WHERE key = 'identity'")[0][0]
-            self.catalog = Catalog(self.reader, version)
+            self.catalog = Catalog(self.reader)
         except BaseException:
             self.close()
             raise
@@ -64,8 +64,8 @@ class ContentStore:
 
     def _revive(self, content: int, hint: str) -> None:
         """No worker analyses a stored text again, even if its collection is under way or has failed."""
-        sql = "SELECT id FROM analyses WHERE content = ? AND hint = ? AND version = ?"
-        if analysis := self._connection.execute(sql, (content, hint, self.version)).get:
+        sql = f"SELECT id FROM analyses WHERE content = ? AND hint = ? AND {is_current()}"
+        if analysis := self._connection.execute(sql, (content, hint)).get:
             self.catalog.revive(analysis, content, hint)
 
     def _add_content(
@@ -82,7 +82,7 @@ class ContentStore:
         db.execute(
             """INSERT OR IGNORE INTO analyses(content, hint, language, note, size, symbols, chunks, version)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            (*row, packed.chunks, self.version),
+            (*row, packed.chunks, digests.digest_of(packed.language)),
         )
         if db.changes():
             analyses.append((db.last_insert_rowid(), *row, packed.chunks))

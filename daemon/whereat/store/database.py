@@ -9,6 +9,7 @@ from typing import Any
 import apsw
 import zstandard
 
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 
 IN_MEMORY = ":memory:"
@@ -55,7 +56,7 @@ def bound_wal(connection: apsw.Connection) -> None:
 
 
 def checkpoint(connection: apsw.Connection) -> None:
-    with contextlib.suppress(apsw.BusyError):
+    with tolerating(apsw.BusyError):
         connection.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import apsw
 
+from whereat.logs import tolerating
 from whereat.store import database, schema
 
 _NOTE = "note:"
@@ -25,7 +26,7 @@ def worktree_root(path: str) -> str | None:
 
 def _peek(path: str, sql: str) -> list[Any]:
     """Rows of a file that may be loaded, or just now being made or removed."""
-    with contextlib.suppress(apsw.Error), contextlib.closing(database.Readers(path)) as file:
+    with tolerating(apsw.Error), contextlib.closing(database.Readers(path)) as file:
         return file.rows(sql)
     return []
 

@@ -10,6 +10,7 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
+from whereat.analysis import digests
 from whereat.analysis.model import Chunk, Import, Symbol
 from whereat.store.arrays import Ints
 from whereat.store.database import Readers
@@ -21,6 +22,11 @@ SYMBOL_COLUMNS = "name, kind, container, line, col, first_line, last_line, signa
 def ids_in(joined: str | None) -> Ints:
     """The numbers of a `group_concat`, which is several times quicker than one row for each."""
     return np.fromstring(joined or "", np.int64, sep=",")
+
+
+def is_current(table: str = "analyses", accepted: Iterable[int] = ()) -> str:
+    """SQL for whether an analysis has not expired. No two languages have the same digest."""
+    return f"+{table}.version IN ({', '.join(map(str, accepted or digests.current().values()))})"
 
 
 def _joined(blobs: str) -> str:
@@ -37,10 +43,11 @@ class ContentReader(Readers):
         """A content's text as UTF-8."""
         return zstandard.decompress(self.rows("SELECT text FROM contents WHERE id = ?", (content,))[0][0])
 
-    def has_analysis(self, text_hash: bytes, hint: str, version: int) -> bool:
-        sql = """SELECT 1 FROM contents c JOIN analyses a ON a.content = c.id
-                 WHERE c.hash = ? AND a.hint = ? AND a.version = ?"""
-        return bool(self.rows(sql, (text_hash, hint, version)))
+    def has_analysis(self, text_hash: bytes, hint: str, accepted: Iterable[int]) -> bool:
+        """`accepted` are the daemon's digests: a worker that started after an upgrade would have others."""
+        sql = f"""SELECT 1 FROM contents c JOIN analyses a ON a.content = c.id
+                 WHERE c.hash = ? AND a.hint = ? AND {is_current("a", accepted)}"""
+        return bool(self.rows(sql, (text_hash, hint)))
 
     def analysed_text(self, analysis: int) -> tuple[str, str, list[Chunk]] | None:
         """An analysis's text, language and chunks; None once it has been collected."""

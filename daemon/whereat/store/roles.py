@@ -1,12 +1,12 @@
 """The `Role` of each file, by slot. An index keeps them, as judging all paths would hold up a restart."""
 
-import contextlib
 import hashlib
 import os
 
 import numpy as np
 
 from whereat.analysis.roles import role_of
+from whereat.logs import tolerating
 from whereat.protocol import VERSION
 from whereat.store import database
 from whereat.store.arrays import Ints
@@ -51,7 +51,7 @@ def keep(view: View) -> None:
         note = view.paths.cached(_digest) + of_files(view).tobytes()
         if note != view.about.notes.get(_NOTE):
             # It only saves work, and the index may have been closed meanwhile.
-            with contextlib.suppress(*database.FAILURES):
+            with tolerating(*database.FAILURES):
                 view.about.notes[_NOTE] = note
 
 

@@ -5,6 +5,7 @@ CHUNK_BITS = 12
 SYMBOL_BITS = 20
 FULL_TEXT_TABLES = ("terms", "late_terms", "names", "trigrams")
 
+# `analyses.version` is the digest of its language (`analysis.digests`); release 0.1.0 wrote 1.
 CONTENT = (
     """
     CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -14,7 +14,9 @@ import msgspec
 import numpy as np
 import zstandard
 
+from whereat.analysis import digests
 from whereat.analysis.model import Import, Symbol
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.store.records import NO_CARD
 from whereat.store.view import View
@@ -37,7 +39,10 @@ _SCHEMA = (
 
 
 class Manifest(msgspec.Struct, frozen=True):
-    """`analyser`, `model` and `cards` say what made the analyses and the vectors."""
+    """`digests`, `model` and `cards` say what made the analyses and the vectors.
+
+    `analyser` is for release 0.1.0, which knows no digests and takes analyses only where it is 1.
+    """
 
     branch: str | None
     commit: str | None
@@ -47,6 +52,11 @@ class Manifest(msgspec.Struct, frozen=True):
     dimension: int
     files: int
     vectors: int
+    digests: dict[str, int] = {}
+
+    def current_languages(self) -> frozenset[str]:
+        """Those whose analyses in the file are what they would be here."""
+        return frozenset(name for name, _ in self.digests.items() & digests.current().items())
 
 
 class Parsed(NamedTuple):
@@ -83,7 +93,7 @@ def write(path: str, view: View, check: Callable[[], None]) -> Manifest:
     except (OSError, apsw.CantOpenError, apsw.FullError, apsw.IOError) as error:
         raise WhereatError("bad_request", f"Cannot write {path}: {error}.", _WRITABLE) from error
     finally:
-        with contextlib.suppress(OSError):
+        with tolerating(OSError):
             os.unlink(draft)
     return manifest
 
@@ -112,12 +122,13 @@ def _fill(db: apsw.Connection, view: View, check: Callable[[], None]) -> Manifes
     return Manifest(
         branch=view.about.branch and view.about.branch.encode(errors="replace").decode(),
         commit=view.about.commit,
-        analyser=layer.store.version,
+        analyser=0,
         model=recipe.model if recipe and vectors else "",
         cards=recipe.cards if recipe else 0,
         dimension=dimension,
         files=len(files),
         vectors=vectors,
+        digests=dict(digests.current()),
     )
 
 
@@ -129,21 +140,21 @@ def verify(path: str) -> Manifest:
         raise WhereatError(
             "bad_request", f"{path} is not an export.", "Name a file that `whereat export` wrote."
         )
-    try:
-        with contextlib.closing(_connect(path)) as db:
-            if (version := db.pragma("user_version")) > FORMAT:
-                raise WhereatError(
-                    "newer_format",
-                    f"{path} was written by a newer whereat (format {version}; this one reads {FORMAT}).",
-                    "Upgrade whereat.",
-                )
-            if _is_sound(db):
-                manifest = msgspec.json.decode(db.execute("SELECT manifest FROM manifest").get, type=Manifest)
-                sql = "SELECT 1 FROM vectors WHERE length(vector) != ? OR key = ?"
-                if not db.execute(sql, (manifest.dimension, NO_CARD)).fetchone():
-                    return manifest
-    except (apsw.Error, ValueError, TypeError, OverflowError):
-        pass
+    with (
+        tolerating(apsw.Error, ValueError, TypeError, OverflowError),
+        contextlib.closing(_connect(path)) as db,
+    ):
+        if (version := db.pragma("user_version")) > FORMAT:
+            raise WhereatError(
+                "newer_format",
+                f"{path} was written by a newer whereat (format {version}; this one reads {FORMAT}).",
+                "Upgrade whereat.",
+            )
+        if _is_sound(db):
+            manifest = msgspec.json.decode(db.execute("SELECT manifest FROM manifest").get, type=Manifest)
+            sql = "SELECT 1 FROM vectors WHERE length(vector) != ? OR key = ?"
+            if not db.execute(sql, (manifest.dimension, NO_CARD)).fetchone():
+                return manifest
     raise WhereatError("bad_request", f"{path} is damaged or was altered.", "Copy or export it again.")
 
 
@@ -170,7 +181,7 @@ class Export:
         """What the file claims of a text, and the keys of its chunks' vectors; None if not readable."""
         sql = "SELECT parsed, cards FROM analyses WHERE hash = ? AND hint = ?"
         for packed, cards in self._db.execute(sql, (text_hash, hint)):
-            with contextlib.suppress(zstandard.ZstdError, ValueError):
+            with tolerating(zstandard.ZstdError, ValueError):
                 if 0 <= zstandard.frame_content_size(packed) <= _LARGEST_STRUCTURE:
                     parsed = msgspec.msgpack.decode(zstandard.decompress(packed), type=Parsed)
                     return parsed, np.frombuffer(cards, "<i8").tolist()

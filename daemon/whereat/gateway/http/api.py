@@ -1,6 +1,5 @@
 """The routes for programs: JSON methods, webhooks, citation links and the health check."""
 
-import contextlib
 import hmac
 from typing import Any
 
@@ -12,6 +11,7 @@ from whereat.gateway import links, policy
 from whereat.gateway.http.endpoints import Asked, route
 from whereat.gateway.node import Node
 from whereat.gateway.reach import Reach
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.server.wire import with_path_bytes
 
@@ -56,7 +56,7 @@ class Api:
         citation = links.verified(**asked.request.path_params)
         # A HEAD is a link checker, not a reader; and a reader gets there even with the database down.
         if asked.request.method == "GET":
-            with contextlib.suppress(WhereatError):
+            with tolerating(WhereatError):
                 self._state.store(citation.pool).click(citation.entry, citation.url)
         return RedirectResponse(citation.url, 302)
 

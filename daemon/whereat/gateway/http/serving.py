@@ -10,6 +10,7 @@ import anyio.to_thread
 import uvicorn
 from starlette.types import ASGIApp
 
+from whereat import logs
 from whereat.gateway import settings
 from whereat.gateway.http.endpoints import MAX_BODY_BYTES
 from whereat.protocol.errors import WhereatError
@@ -69,4 +70,5 @@ class Listener:
 
 
 def start_log() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING)
+    logging.basicConfig(format=logs.FORMAT, level=logging.WARNING)
+    logs.follow_settings()

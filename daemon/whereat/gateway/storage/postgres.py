@@ -9,6 +9,7 @@ from psycopg_pool import ConnectionPool
 from whereat.gateway.storage import schema
 from whereat.gateway.storage.database import Row, Run, migrate
 from whereat.gateway.storage.postgres_pool import PostgresStore
+from whereat.logs import tolerating
 from whereat.pool.storage import SHORTLIST
 from whereat.protocol.errors import WhereatError
 
@@ -89,7 +90,7 @@ def _configure(connection: psycopg.Connection[Row]) -> None:
 
 
 def _is_alive(connection: psycopg.Connection[Row]) -> bool:
-    with contextlib.suppress(psycopg.OperationalError):
+    with tolerating(psycopg.OperationalError):
         connection.execute("")
     return not connection.closed
 

@@ -171,7 +171,7 @@ class Code(Tables):
         """All that bind a name, by scope, in the order of the text."""
         if name not in self._bindings:
             starts, kinds, numbers = self._binders
-            rows = np.flatnonzero(numbers == self._number(name))
+            rows = (numbers == self._number(name)).nonzero()[0]
             links: dict[int, set[int]] = {}
             for start, link in zip(starts[rows].tolist(), kinds[rows].tolist(), strict=True):
                 if start not in self.import_at:

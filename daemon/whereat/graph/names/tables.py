@@ -25,6 +25,7 @@ class Tables:
         self.language = LANGUAGES[facts.language]
         self._lines = items(facts.lines[0])
         self._starts, self._numbers = map(items, facts.tokens)
+        self._count = len(self._starts)
         self._link_starts, self._link_ends, self._from, self._to, self._kinds = map(items, facts.links)
 
     # Places and names.
@@ -43,7 +44,7 @@ class Tables:
 
     def name(self, start: int) -> str:
         index = bisect_left(self._starts, start)
-        found = index < len(self._starts) and self._starts[index] == start
+        found = index < self._count and self._starts[index] == start
         return self.facts.names[self._numbers[index]] if found else ""
 
     def name_touching(self, offset: int) -> int | None:
@@ -85,8 +86,14 @@ class Tables:
 
     def rows(self, link: Link) -> list[tuple[Span, Span]]:
         """Each span that has such a link, with its operand."""
+        if link not in self._kinds_here:
+            return []
         table = self.facts.links
         return [((a, b), (c, d)) for a, b, c, d in table[:4, table[4] == link].T.tolist()]
+
+    @derived_property
+    def _kinds_here(self) -> frozenset[int]:
+        return frozenset(np.bincount(self.facts.links[4]).nonzero()[0].tolist())
 
     def last_name(self, span: Span) -> int | None:
         """The name that a span ends in: `c` of `a.b.c`."""

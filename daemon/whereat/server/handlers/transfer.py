@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from whereat.indexing import seeding
 from whereat.indexing.root import Root
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.lookup import ExportRequest, ImportRequest
 from whereat.server.answers import origin
@@ -55,11 +56,11 @@ def import_(call: Call, request: ImportRequest) -> dict[str, object]:
     if recipe:
         seeding.seed_vectors(root, path, recipe, call.check)
     files = 0
-    if manifest.analyser != root.store.version:
+    if not (languages := manifest.current_languages()):
         notes.append("Another version of whereat analysed these files, so they will be parsed again.")
     elif root.git:
         cards = recipe if recipe and recipe.cards == manifest.cards else None
-        files = seeding.seed_analyses(root, root.git, path, blobs, cards, call.check)
+        files = seeding.seed_analyses(root, root.git, path, blobs, languages, cards, call.check)
         if files < manifest.files:
             notes.append(
                 f"Files that differ here, or failed a check, were left out: {manifest.files - files:,}."
@@ -85,7 +86,7 @@ def _shared_blobs(
     if branch is not None:
         commit = root.git.resolve(branch).commit
     elif manifest.commit:
-        with contextlib.suppress(WhereatError):
+        with tolerating(WhereatError):
             commit = root.git.resolve(manifest.commit).commit
     with contextlib.closing(Export(path)) as exported:
         paths = exported.paths()
