@@ -142,3 +142,19 @@ def test_packages_of_each_manifest_with_their_users(repo):
 @pytest.mark.parametrize("text", ["", "<", "[" * 5000, "project = 1\ntarget = 2", '{"dependencies": [1]}'])
 def test_a_broken_manifest_requires_nothing(name, text):
     assert reader_of(name)(text).requirements == []
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("a.b_c [x, y] >= 1, <2 ; python_version < '4'", [("a.b_c", ">= 1, <2")]),
+        ("a==1 \\\n    --hash=sha256:00", [("a", "==1")]),
+        ("a (>=1.*)  # old", [("a", ">=1.*")]),
+        ("a @ https://example.com/a.zip", [("a", "@ https://example.com/a.zip")]),
+        ("a; os_name == 'nt'", [("a", "")]),
+        ("-e .\n./a\ngit+https://example.com/a@v1\n# a\ntwo words\na-", []),
+    ],
+)
+def test_a_line_of_requirements(line, expected):
+    requirements = reader_of("requirements.txt")(line).requirements
+    assert [(each.name, each.version) for each in requirements] == expected

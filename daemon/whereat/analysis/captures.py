@@ -70,7 +70,13 @@ _RULES = [
         for subject in ("name", "local", "local.hoisted", "scope.function", "scope.type")
     ),
 ]
-_KNOWN = {*_SUBJECTS, *_TOKENS, "body", "doc", *(name for rule in _RULES for name in rule[1:3])}
+_KNOWN = {
+    *_SUBJECTS,
+    *_TOKENS,
+    "body",
+    "doc",
+    *(name for rule in _RULES for name in (rule.subject, rule.operand)),
+}
 
 
 class _Plan(NamedTuple):

@@ -1,4 +1,9 @@
-"""Cuts a text into runs of whole lines, at definitions or headings, packing small neighbours together."""
+"""Cuts a text into runs of whole lines, at definitions or headings, packing small neighbours together.
+
+A short text is one chunk. In a longer one, some lines always start a chunk: code's first definition, and each
+section of a short page. What lies between is cut at its definitions or headings until the pieces fit the size
+limit. The limit is doubled for as long as there are too many chunks.
+"""
 
 import re
 from bisect import bisect_left, bisect_right

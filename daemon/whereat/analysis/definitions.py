@@ -58,7 +58,7 @@ def join_clauses(symbols: list[Symbol]) -> list[Symbol]:
     latest: dict[str, int] = {}
     for symbol in symbols:
         at = latest.get(symbol.container)
-        if at is not None and joined[at][:2] == symbol[:2]:
+        if at is not None and (joined[at].name, joined[at].kind) == (symbol.name, symbol.kind):
             joined[at] = joined[at]._replace(last_line=symbol.last_line)
         else:
             latest[symbol.container] = len(joined)

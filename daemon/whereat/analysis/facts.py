@@ -17,6 +17,12 @@ VERSION = 1
 Column = NDArray[np.int32]
 Span = tuple[int, int]
 
+# The columns of the tables, as in `links[START, links[KIND] == Link.CALL]`. Each table's first is `START`.
+START, END, OPERAND_START, OPERAND_END, KIND = range(5)
+SPAN, OPERAND, OFFSETS = slice(START, END + 1), slice(OPERAND_START, OPERAND_END + 1), slice(START, KIND)
+# `scopes` has its `KIND`, and the `OFFSETS` before it, where `links` has. Its last column is its own.
+PARENT = KIND + 1
+
 
 class Link(IntEnum):
     """What a row says of a span. Its operand is a second span, which is empty where there is none."""
@@ -75,8 +81,8 @@ class Facts:
 
     def pack(self) -> bytes:
         links = self.links.copy()
-        links[3] -= links[2]
-        links[1:3] -= links[0]
+        links[OPERAND_END] -= links[OPERAND_START]
+        links[END:OPERAND_END] -= links[START]
         tables = [_pack(table) for table in (self.lines, self.tokens, links, self.scopes, self.import_places)]
         return msgspec.msgpack.encode(
             (VERSION, self.language, self.package, self.names, self.imports, tables)
@@ -86,8 +92,8 @@ class Facts:
     def unpack(cls, packed: bytes) -> "Facts":
         _, language, package, names, imports, tables = _DECODER.decode(packed)
         lines, tokens, links, scopes, places = map(_unpack, tables, (1, 2, 5, 6, 3))
-        links[1:3] += links[0]
-        links[3] += links[2]
+        links[END:OPERAND_END] += links[START]
+        links[OPERAND_END] += links[OPERAND_START]
         return cls(language, package, names, imports, lines, tokens, links, scopes, places)
 
 
@@ -97,12 +103,12 @@ _DECODER = msgspec.msgpack.Decoder(tuple[int, str, str, list[str], list[Import],
 def _pack(table: Column) -> bytes:
     # Differences are small, and with the bytes of each weight together most of them compress to nothing.
     small = np.array(table, "<i4", order="C")
-    small[0, 1:] -= table[0, :-1]
+    small[START, 1:] -= table[START, :-1]
     return small.reshape(-1).view(np.uint8).reshape(-1, 4).T.tobytes()
 
 
 def _unpack(packed: bytes, columns: int) -> Column:
     planes = np.frombuffer(packed, np.uint8).reshape(4, -1)
     table: Column = np.stack(tuple(planes), axis=1).view("<i4").reshape(columns, -1)
-    np.cumsum(table[0], out=table[0])
+    np.cumsum(table[START], out=table[START])
     return table

@@ -36,7 +36,9 @@ def imports(source: Source, captures: Captures, separator: str) -> list[PlacedIm
     binding = {each.imported.module for each in found.values() if each.imported.alias}
     # `a = require("m")` also matches the pattern of a bare `require("m")`, which then adds nothing.
     return sorted(
-        each for each in found.values() if any(each.imported[1:3]) or each.imported.module not in binding
+        each
+        for each in found.values()
+        if each.imported.name or each.imported.alias or each.imported.module not in binding
     )
 
 

@@ -9,7 +9,16 @@ import numpy as np
 from whereat.analysis import masks
 from whereat.analysis.captures import NAMING_LINKS, capture
 from whereat.analysis.definitions import join_clauses, outline
-from whereat.analysis.facts import Column, Facts, Link
+from whereat.analysis.facts import (
+    END,
+    KIND,
+    OFFSETS,
+    SPAN,
+    START,
+    Column,
+    Facts,
+    Link,
+)
 from whereat.analysis.imports import imports
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Structure
@@ -34,11 +43,11 @@ def structure(text: str, language: str) -> Structure:
     spans = _table(captures.tokens, 2)
     links = _table(captures.links + found.links, 5)
     scopes = _table(found.scopes, 6)
-    places = _table([offset for each in placed for offset in each[:3]], 3)
-    for offsets in (lines, spans, links[:4], scopes[:4], places):
+    places = _table([at for each in placed for at in (each.start, each.name_start, each.alias_start)], 3)
+    for offsets in (lines, spans, links[OFFSETS], scopes[OFFSETS], places):
         source.to_code_points(offsets)
-    names, tokens = _tokens(text, np.concatenate([spans, links[:2, _IS_NAMING[links[4]]]], axis=1))
-    links = links[:, np.argsort(links[0], kind="stable")]
+    names, tokens = _tokens(text, np.concatenate([spans, links[SPAN, _IS_NAMING[links[KIND]]]], axis=1))
+    links = links[:, np.argsort(links[START], kind="stable")]
 
     imported = [each.imported for each in placed]
     facts = Facts(language, package, names, imported, lines, tokens, links, scopes, places)
@@ -52,7 +61,7 @@ def _table(rows: list[int], columns: int) -> Column:
 
 def _tokens(text: str, spans: Column) -> tuple[list[str], Column]:
     # Where captures start together the longest wins: `valid?` over `valid`, `a.b` as a module's name.
-    keys = np.sort((spans[0].astype(np.int64) << 32 | spans[1])[spans[0] < spans[1]])
+    keys = np.sort((spans[START].astype(np.int64) << 32 | spans[END])[spans[START] < spans[END]])
     starts, ends = keys >> 32, keys & 0xFFFFFFFF
     last = np.ones(len(starts), np.bool_)
     last[:-1] = starts[1:] != starts[:-1]

@@ -7,7 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from whereat.analysis.captures import SCOPE_OF_KIND
-from whereat.analysis.facts import Facts, Link, ScopeKind
+from whereat.analysis.facts import (
+    KIND,
+    OFFSETS,
+    PARENT,
+    Facts,
+    Link,
+    ScopeKind,
+)
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import, Structure, Symbol
 
@@ -61,17 +68,17 @@ def _is_in_place(symbol: Symbol, lines: list[str]) -> bool:
 def _points_into(facts: Facts, text: str) -> bool:
     starts, numbers = facts.tokens
     offsets = np.concatenate(
-        [t.ravel() for t in (facts.lines, facts.links[:4], facts.scopes[:4], facts.import_places)]
+        [t.ravel() for t in (facts.lines, facts.links[OFFSETS], facts.scopes[OFFSETS], facts.import_places)]
     )
     return (
         facts.language in LANGUAGES
         and facts.lines.shape[1] == text.count("\n") + 1
         and facts.import_places.shape[1] == len(facts.imports)
         and _within(offsets, -1, len(text) + 2)
-        and set(facts.links[4].tolist()) <= set(Link)
-        and set(facts.scopes[4].tolist()) <= set(ScopeKind)
+        and set(facts.links[KIND].tolist()) <= set(Link)
+        and set(facts.scopes[KIND].tolist()) <= set(ScopeKind)
         # A scope's parent comes before it, so that a walk outwards ends.
-        and _within(np.arange(facts.scopes.shape[1]) - facts.scopes[5], 1, facts.scopes.shape[1] + 1)
+        and _within(np.arange(facts.scopes.shape[1]) - facts.scopes[PARENT], 1, facts.scopes.shape[1] + 1)
         and _within(starts, 0, len(text))
         and np.array_equal(np.unique(numbers), np.arange(len(facts.names)))
         and all(map(text.startswith, map(facts.names.__getitem__, numbers.tolist()), starts.tolist()))

@@ -1,4 +1,10 @@
-"""The files and symbols that differ between two views."""
+"""The files and symbols that differ between two views.
+
+Within each changed file, old and new symbols are paired by container and name; overloads by their bodies
+first, then by their signatures. A pair that differs has a changed signature or body. Of the symbols left over
+in all files, two with one name and much the same text are a move. The rest are removed or added, and a
+removed one whose text comes again under another name is marked as renamed.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence

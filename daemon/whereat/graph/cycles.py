@@ -1,4 +1,9 @@
-"""Groups of files that import each other, each with its shortest cycle."""
+"""Groups of files that import each other, each with its shortest cycle.
+
+The groups are the strongly connected components of the file graph, found by Kosaraju's two passes. Imports
+inside functions are then taken out, unless they are asked for, and the components are found again. A
+breadth-first search from each of a component's files gives its shortest cycle.
+"""
 
 from collections import deque
 from collections.abc import Collection, Iterable
@@ -11,12 +16,16 @@ _FUNCTIONS = ("function", "method", "constructor", "property")
 _MOST_STARTS = 50
 
 
-class Tangle(NamedTuple):
-    files: list[int]  # Each reaches every other.
-    cycle: list[Edge]
+class Component(NamedTuple):
+    """A strongly connected component: files of which each reaches every other."""
+
+    files: list[int]
+    cycle: list[Edge]  # Its shortest.
 
 
-def tangles(view: View, through: Collection[int], include_deferred: bool, check: Check) -> list[Tangle]:
+def import_cycles(
+    view: View, through: Collection[int], include_deferred: bool, check: Check
+) -> list[Component]:
     """The groups with a file of `through`, largest first. A deferred import is one inside a function."""
     edges = file_graph(view, check).edges
     groups = components(map(Edge._make, edges[edges[:, IS_IMPLIED] == 0].tolist()))
@@ -27,8 +36,8 @@ def tangles(view: View, through: Collection[int], include_deferred: bool, check:
     for group in groups:
         check()
         if starts := [file for file in sorted(group) if file in through][:_MOST_STARTS]:
-            found.append(Tangle(sorted(group), min((_shortest(group, file) for file in starts), key=len)))
-    return sorted(found, key=lambda tangle: (-len(tangle.files), tangle.files))
+            found.append(Component(sorted(group), min((_shortest(group, file) for file in starts), key=len)))
+    return sorted(found, key=lambda component: (-len(component.files), component.files))
 
 
 def _is_deferred(view: View, edge: Edge) -> bool:

@@ -1,4 +1,10 @@
-"""The references that a removal or a move has left with nothing to refer to."""
+"""The references that a removal or a move has left with nothing to refer to.
+
+For each symbol that is gone, the new view is searched for uses of its name that resolve to nothing. Such a
+use dangles if the same line referred to that symbol in the old view. A new line cannot be judged so, and is
+`likely` if its file could see the symbol. An import dangles if it led to a deleted file and now leads to
+none.
+"""
 
 import re
 from collections.abc import Iterator
@@ -49,8 +55,8 @@ class DanglingSearch:
                 budget -= cost * len(gone[name])
                 found += self._of_name(name, gone[name])
         deleted = {file.old for file in files if file.old is not None and file.new is None}
-        lines = {each.site[:2] for each in found}
-        found += (each for each in self._of_files(deleted) if each.site[:2] not in lines)
+        lines = {(each.site.file, each.site.line) for each in found}
+        found += (each for each in self._of_files(deleted) if (each.site.file, each.site.line) not in lines)
         return sorted({each.site: each for each in found}.values())
 
     def _is_still_assigned(self, version: Version) -> bool:
@@ -75,9 +81,9 @@ class DanglingSearch:
             for use in unresolved:
                 known = earlier.get(self._new.path(use.file), {})
                 if certainty := known.get(_line(self._new, use)):
-                    yield Dangling(Site(*use[:3]), version.node, certainty)
+                    yield Dangling(use.site, version.node, certainty)
                 elif self._is_new(use) and self._may_mean(use, version, bool(known), has_namesake):
-                    yield Dangling(Site(*use[:3]), version.node, Certainty.LIKELY)
+                    yield Dangling(use.site, version.node, Certainty.LIKELY)
 
     def _is_new(self, use: Reference) -> bool:
         before = self._old.file(self._new.path(use.file))

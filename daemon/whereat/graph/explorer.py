@@ -1,4 +1,9 @@
-"""The steps that lead on from files and symbols, in each direction, within a bound on the work."""
+"""The steps that lead on from files and symbols, in each direction, within a bound on the work.
+
+A step from a file follows the file graph. A step from a symbol is a search for its references, which costs as
+many files as hold its name. A request has a budget of such files, and spends it on the rarest names first.
+Each symbol that it cannot afford is counted in `unfollowed`.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -9,7 +14,7 @@ from whereat.graph.imports.declarations import qualified
 from whereat.graph.nodes import is_function, is_implicit, is_type, owner, symbol_of
 from whereat.graph.references import Certainty, Navigator, Reference, Target
 from whereat.graph.suites import is_test
-from whereat.graph.walk import WHOLE_FILE, Node, Site, Step, walk
+from whereat.graph.walk import Node, Site, Step, walk
 from whereat.protocol.requests.graph import MAX_DEPTH
 from whereat.store import roles
 from whereat.store.hits import located_at
@@ -30,7 +35,7 @@ class Explorer:
         self.view = view
         self.navigator = Navigator(view, check)
         self.unfollowed = 0
-        # The seeds that stand for all that is inside them. Their own names are followed at any cost.
+        # The targets. The members of a file or a type count as changed too. Their names are always followed.
         self.wholes: set[Node] = set()
         self._at_least = at_least
         self._check = check
@@ -48,7 +53,7 @@ class Explorer:
 
     def importers(self, nodes: Sequence[Node]) -> Iterator[Step]:
         for node in nodes:
-            if node.ordinal == WHOLE_FILE:
+            if node.is_file:
                 yield from self._along(node, self._files.importers(node.file))
             else:
                 found = (each for each in self._references(node) if each.role == "import")
@@ -90,7 +95,7 @@ class Explorer:
         for node in nodes:
             if node in self.wholes:
                 found += self._overrides(node)
-            if node.ordinal == WHOLE_FILE:
+            if node.is_file:
                 edges = self._files.importers(node.file)
                 if node in self.wholes or len(edges) <= _HUB_IMPORTERS:
                     found += self._along(node, edges)
@@ -99,7 +104,7 @@ class Explorer:
         using = {step.end.file for step in found if step.relation != "import"}
         found = [step for step in found if step.relation != "import" or step.end.file not in using]
         running = {step.end for step in found if step.relation not in ("import", "override")}
-        self._ends.update({step.end for step in found if step.start.ordinal != WHOLE_FILE} - running)
+        self._ends.update({step.end for step in found if not step.start.is_file} - running)
         role = roles.of_files(self.view)
         return sorted(found, key=lambda step: (role[step.end.file], step.certainty != "resolved", step.site))
 
@@ -174,7 +179,11 @@ class Explorer:
         found = self.navigator.references(self._target(node), self._at_least, dispatch=True)
         own = self.view.symbols(node.file)[node.ordinal]
         headers = {(each.file, each.symbol.line, each.symbol.column) for each in self._namesakes(own)}
-        return [each for each in found if each.role != "definition" and each[:3] not in headers]
+        return [
+            each
+            for each in found
+            if each.role != "definition" and (each.file, each.line, each.column) not in headers
+        ]
 
     def _namesakes(self, symbol: Symbol) -> list[Located]:
         """Among them are a function's prototypes, its overrides, and what it overrides."""
@@ -211,7 +220,7 @@ def _node(located: Located) -> Node:
 
 
 def _step(start: Node, end: Node, reference: Reference) -> Step:
-    return Step(start, end, reference.role, str(reference.certainty), Site(*reference[:3]))
+    return Step(start, end, reference.role, str(reference.certainty), reference.site)
 
 
 def _inherits(start: Node, end: Located, subtype: Located) -> Step:

@@ -1,4 +1,8 @@
-"""How central each file is: PageRank over the dependencies between files."""
+"""How central each file is: PageRank over the dependencies between files.
+
+Each file passes most of its rank on to the files that it imports, in equal shares, and the rest to all code
+alike. That is repeated until the ranks stop moving. A save that changes no edge keeps the earlier ranks.
+"""
 
 from typing import NamedTuple
 

@@ -1,16 +1,18 @@
 """Reads the packages that a manifest requires, and the name that it gives its own."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 from whereat.graph.documents import items, json_table, string, strings, table, toml_table
+from whereat.graph.go_mod import read_go_mod
 
-_PEP_508 = re.compile(r"\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*((?:[<>=!~@(][^;#\\]*)?)(?:[;#\\].*)?")
+# What pip allows after a requirement: a comment, an option, or a continued line.
+_PIP_TAIL = re.compile(r"[#\\]|\s--")
+_VERSION_START = re.compile(r"[<>=!~@(]|$")
 _REQUIREMENTS_FILE = re.compile(r"(?:^|/)(?:[\w.-]*requirements[\w.-]*|requirements/[^/]+)\.(?:txt|in)$")
-_GO_REQUIRE = re.compile(r"^require[ \t]*(?:\((.*?)^[ \t]*\)|([^\n]*))", re.M | re.S)
-_GO_ENTRY = re.compile(r'^[ \t]*"?([^\s"/][^\s"]*)"?[ \t]+(v\S+)(.*)', re.M)
 _NPM_GROUPS = {"dependencies": "runtime"} | {f"{g}Dependencies": g for g in ("dev", "peer", "optional")}
 _CARGO_GROUPS = {"dependencies": "runtime", "dev-dependencies": "dev", "build-dependencies": "build"}
 
@@ -53,9 +55,15 @@ def _requirements_file(text: str) -> Manifest:
 
 
 def _specifiers(lines: list[str], group: str) -> Iterator[Requirement]:
+    """A version is given as written, so one that today's pip refuses, such as `>=1.*`, still counts."""
+    from packaging import requirements
+
     for line in lines:
-        if match := _PEP_508.fullmatch(line):
-            yield Requirement(match[1], match[2].partition(" --")[0].strip("() \t"), group)
+        written = _PIP_TAIL.split(line)[0].partition(";")[0]
+        named = _VERSION_START.split(written)[0]
+        with contextlib.suppress(ValueError):
+            name = requirements.Requirement(named.strip()).name
+            yield Requirement(name, written.removeprefix(named).strip("() \t"), group)
 
 
 def _entries(entries: dict[str, object], group: str) -> Iterator[Requirement]:
@@ -74,13 +82,12 @@ def _package_json(text: str) -> Manifest:
 
 
 def _go_mod(text: str) -> Manifest:
-    found = [
-        Requirement(name, version, "indirect" if "indirect" in remark else "runtime")
-        for block, line in _GO_REQUIRE.findall(text)
-        for name, version, remark in _GO_ENTRY.findall(block or line)
+    go_mod = read_go_mod(text)
+    required = [
+        Requirement(module, version, "indirect" if is_indirect else "runtime")
+        for module, version, is_indirect in go_mod.required
     ]
-    module = re.search(r'^[ \t]*module[ \t]+"?([^\s"]+)', text, re.M)
-    return Manifest("go", module[1] if module else "", found)
+    return Manifest("go", go_mod.module, required)
 
 
 def _cargo(text: str) -> Manifest:

@@ -111,7 +111,7 @@ def is_type(symbol: Symbol) -> bool:
 
 
 def symbol_of(view: View, node: Node) -> Symbol | None:
-    return None if node.ordinal == WHOLE_FILE else view.symbols(node.file)[node.ordinal]
+    return None if node.is_file else view.symbols(node.file)[node.ordinal]
 
 
 def id_of(view: View, node: Node) -> str:
@@ -121,7 +121,7 @@ def id_of(view: View, node: Node) -> str:
 
 def node_hit(view: View, node: Node, site: Site | None = None) -> NodeHit:
     """A symbol's hit is at its name. A file's is at `site` if that is in the file, else at its start."""
-    if node.ordinal != WHOLE_FILE:
+    if not node.is_file:
         definition: Hit = symbol_hit(view, located_at(view, *node))
         return {**definition, "id": id_of(view, node)}
     hit = site_hit(view, site) if site and site.file == node.file else range_hit(view, node.file, 1, 1)

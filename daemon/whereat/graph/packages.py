@@ -1,4 +1,9 @@
-"""The outside packages that manifests require, and the files that import each."""
+"""The outside packages that manifests require, and the files that import each.
+
+Each requirement's name gives the module paths that its package may provide, by its ecosystem's conventions
+and a short table of exceptions. An import that leads to no file of the repository belongs to the package with
+the longest such path that it starts with.
+"""
 
 import re
 from collections.abc import Callable

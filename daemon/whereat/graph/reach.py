@@ -7,7 +7,7 @@ from whereat.graph.explorer import Explorer
 from whereat.graph.file_graph import Check
 from whereat.graph.nodes import NodeHit, id_of, is_type, node_hit, nodes_named, site_hit, symbol_of
 from whereat.graph.references import Certainty
-from whereat.graph.walk import WHOLE_FILE, Node, Reached, walk
+from whereat.graph.walk import Node, Reached, walk
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import DependenciesRequest, ImpactRequest
 from whereat.protocol.results import Hit
@@ -71,7 +71,7 @@ def _fitted(view: View, seeds: list[Node], direction: str) -> tuple[str, list[No
     direction = meanings.get(direction, direction)
     if direction == "imports":
         return direction, list(dict.fromkeys(Node(seed.file) for seed in seeds))
-    if direction != "importers" and seeds[0].ordinal == WHOLE_FILE:
+    if direction != "importers" and seeds[0].is_file:
         hint = "Name a symbol, as in PATH:NAME, or ask for `imports` or `importers`."
         raise WhereatError("bad_request", f"Only a symbol has {direction}.", hint)
     return direction, seeds

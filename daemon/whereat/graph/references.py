@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from whereat.analysis.facts import ScopeKind
+from whereat.graph import walk
 from whereat.graph.names import members, targets
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import WHOLE_FILE, Body, Certainty, Site
@@ -25,6 +26,10 @@ class Reference(NamedTuple):
     certainty: Certainty
     role: Role
     start: int
+
+    @property
+    def site(self) -> walk.Site:
+        return walk.Site(self.file, self.line, self.column)
 
 
 class Calls(NamedTuple):
@@ -58,7 +63,9 @@ class Navigator:
         """Prototypes count only where there is nothing else."""
         sites = zip(target.definitions, map(self._project.site, target.definitions), strict=True)
         declared = [each for each, site in sites if site and targets.is_declaration(self._project, site)]
-        full = {each.symbol[:1] + each.symbol[2:3] for each in target.definitions if each not in declared}
+        full = {
+            (each.symbol.name, each.symbol.container) for each in target.definitions if each not in declared
+        }
         return [
             each
             for each in target.definitions
@@ -74,7 +81,9 @@ class Navigator:
         are `likely` in every language, and a call of a type counts for its constructor.
         """
         found = {*self._uses(target, dispatch), *(self._constructions(target) if dispatch else ())}
-        best = {each[:3]: each for each in sorted(found) if each.certainty >= at_least}
+        best = {
+            (each.file, each.line, each.column): each for each in sorted(found) if each.certainty >= at_least
+        }
         return list(best.values())
 
     def container(self, reference: Reference) -> str:
@@ -99,7 +108,8 @@ class Navigator:
         found: dict[Located, list[Reference]] = {}
         for file, scope in self._bodies(target):
             code = self._project[file]
-            for start in code.names_between(*code.scope(scope)[:2]):
+            body = code.scope(scope)
+            for start in code.names_between(body.start, body.end):
                 if _role(code, start, name := code.name(start)) != "call":
                     continue
                 self._check()

@@ -1,4 +1,9 @@
-"""Which files are tests that can be run, and which of them a change reaches."""
+"""Which files are tests that can be run, and which of them a change reaches.
+
+A test file is one that its path marks as a test, less the fixtures and support beside it. The tests that a
+change reaches are the test files and inline tests among the nodes of its walk, nearest first. If there are
+none, files that are named after the changed ones stand in, as `name_only`.
+"""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# A number, so that a file sorts before its symbols.
 WHOLE_FILE = -1
 _CERTAINTIES = ("name_only", "likely", "resolved")
 
@@ -13,6 +14,10 @@ class Node(NamedTuple):
 
     file: int
     ordinal: int = WHOLE_FILE
+
+    @property
+    def is_file(self) -> bool:
+        return self.ordinal == WHOLE_FILE
 
 
 class Site(NamedTuple):

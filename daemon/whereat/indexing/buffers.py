@@ -1,4 +1,9 @@
-"""One client's unsaved buffers, laid over the working tree's view for that client alone."""
+"""One client's unsaved buffers, laid over the working tree's view for that client alone.
+
+The buffers are analysed into a store in memory. An overlay is a view with two layers: the saved files less
+those that a buffer hides, and that store. It is made again when a buffer or the saved view changes, and only
+the changed buffers are parsed.
+"""
 
 import hashlib
 import threading

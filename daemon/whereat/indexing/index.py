@@ -1,4 +1,9 @@
-"""What a worktree's and a branch's index share: paths, what each holds, and views of them."""
+"""What a worktree's and a branch's index share: paths, what each holds, and views of them.
+
+A path is given a key: its blob, encoding and language. If the store has that key's analysis, the path has it
+at once; otherwise it waits for the text tier. A view is the analysed paths at one moment. If no path came or
+went, the next view is a copy of the last with only the changed slots rewritten.
+"""
 
 import abc
 import threading

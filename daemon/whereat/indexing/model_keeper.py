@@ -18,7 +18,9 @@ _RETRY_SECONDS = 900
 log = logging.getLogger(__name__)
 
 
-class Found(NamedTuple):
+class LocalModel(NamedTuple):
+    """A model whose files are on this machine, though it may not be loaded."""
+
     settings: model.ModelSettings
     files: model.ModelFiles
     recipe: Recipe
@@ -38,15 +40,15 @@ class ModelKeeper:
         self._lock = threading.RLock()
         self._loading = threading.Lock()
         self._settings: model.ModelSettings | None = None
-        self._found: Found | None = None
-        self._loaded: tuple[Found, Model] | None = None
+        self._found: LocalModel | None = None
+        self._loaded: tuple[LocalModel, Model] | None = None
         self._failure: WhereatError | None = None
         # Files that failed are tried again only when they have changed, or the user asks.
         self._broken: tuple[str, ...] = ()
         self._next_fetch = 0.0
         self._refetched = False
 
-    def found(self) -> Found | None:
+    def found(self) -> LocalModel | None:
         """The model if it is on this machine. If not, its download is started."""
         settings = model.configured()
         with self._lock:
@@ -57,7 +59,7 @@ class ModelKeeper:
                 return self._found
             files = model.locate(settings)
             if files and not (self._broken and self._broken == tuple(map(model.digest, files))):
-                self._found, self._failure = Found(settings, files, _recipe(settings)), None
+                self._found, self._failure = LocalModel(settings, files, _recipe(settings)), None
                 self._on_found()
             elif not files and time.monotonic() >= self._next_fetch:
                 self.fetching = True
@@ -85,7 +87,7 @@ class ModelKeeper:
                     return None
             return self._loaded[1]
 
-    def failed(self, found: Found, error: WhereatError) -> None:
+    def failed(self, found: LocalModel, error: WhereatError) -> None:
         """Give up files that do not work. If they were set aside, they are downloaded again, once."""
         log.warning("the model failed: %s", error)
         with self._lock:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from whereat.indexing.branch import BranchIndex
 from whereat.indexing.changes import Changes
-from whereat.indexing.chore import Chore
+from whereat.indexing.debounced_task import DebouncedTask
 from whereat.indexing.index import Index
 from whereat.indexing.model_keeper import ModelKeeper
 from whereat.indexing.text_tier import TextTier
@@ -71,7 +71,7 @@ class Repository:
         self.collecting = threading.Lock()
         self.analyzed_when_collected = done["analyzed"]
         self.last_queried = 0.0
-        self.upkeep = Chore("upkeep", self._keep_up, _UPKEEP_DELAY_SECONDS)
+        self.upkeep = DebouncedTask("upkeep", self._keep_up, _UPKEEP_DELAY_SECONDS)
         for inner in ("branches", "worktrees"):
             os.makedirs(os.path.join(folder, inner), exist_ok=True)
         with open(os.path.join(folder, LOCATION_FILE), "wb") as note:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from whereat import settings
 from whereat.indexing.branch import BranchIndex
-from whereat.indexing.chore import Chore
+from whereat.indexing.debounced_task import DebouncedTask
 from whereat.indexing.index import Index
 from whereat.indexing.repository import Repository
 from whereat.indexing.worktree import WorktreeIndex
@@ -41,7 +41,7 @@ class Root:
         self._lock = threading.RLock()
         self._rules: Rules | None = None
         self._followed_head: Revision | None = None
-        self._finishing = Chore("finish", self._finish)
+        self._finishing = DebouncedTask("finish", self._finish)
 
     def view(
         self, branch: str | None, deadline: float, check: Callable[[], None] = lambda: None

@@ -1,4 +1,9 @@
-"""The queue of contents that wait to be analysed, and the threads that feed them to workers."""
+"""The queue of contents that wait to be analysed, and the threads that feed them to workers.
+
+Saves and bulk changes have a queue each. A feeder takes a batch of keys that an index still waits for, reads
+their bytes, has a worker analyse them, and commits the result. Then every index that waits for one of those
+keys takes it up.
+"""
 
 import logging
 import threading

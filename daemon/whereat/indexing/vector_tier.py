@@ -11,7 +11,7 @@ import numpy as np
 
 from whereat.indexing import vector_jobs
 from whereat.indexing.changes import Changes
-from whereat.indexing.model_keeper import Found, ModelKeeper
+from whereat.indexing.model_keeper import LocalModel, ModelKeeper
 from whereat.indexing.text_tier import TextTier
 from whereat.indexing.workers import WorkerDied, Workers, worker_count
 from whereat.protocol.errors import WhereatError
@@ -55,7 +55,7 @@ class VectorTier:
         self._text, self._changed, self._done, self._views = text, changed, done, views
         self._lock = threading.Lock()
         self._plan: deque[_Work] = deque()
-        self._planned_for: Found | None = None
+        self._planned_for: LocalModel | None = None
         self._in_flight: set[int] = set()
         self._feeders = self._hurrying = self._deaths = 0
         self._stopped = False
@@ -101,7 +101,7 @@ class VectorTier:
                 self._in_flight.difference_update(analysis for analysis, _ in work)
             self._changed.announce()
 
-    def _embed(self, found: Found, work: list[tuple[int, bool]]) -> None:
+    def _embed(self, found: LocalModel, work: list[tuple[int, bool]]) -> None:
         run, model = self._workers.run, found.recipe.model
         keys, cards = run(vector_jobs.make_cards, self._store.path, model, work, lane="bulk")
         vectors = self._shared.get(list(cards)) if self._shared and cards else {}
@@ -115,7 +115,7 @@ class VectorTier:
         self._store.add_vectors(found.recipe, Embedded(keys, vectors))
         self._deaths = 0
 
-    def _fail(self, found: Found, error: Exception) -> None:
+    def _fail(self, found: LocalModel, error: Exception) -> None:
         self._deaths += 1
         if isinstance(error, WhereatError) and error.code == "no_model":
             self._model.failed(found, error)
@@ -125,7 +125,7 @@ class VectorTier:
         else:
             log.debug("a batch of vectors failed: %r", error)
 
-    def _take(self) -> tuple[Found, list[tuple[int, bool]]] | None:
+    def _take(self) -> tuple[LocalModel, list[tuple[int, bool]]] | None:
         with self._lock:
             try:
                 # The text tier has the cores first, and wakes this one when it is done.
@@ -140,7 +140,7 @@ class VectorTier:
             self._feeders -= 1
             return None
 
-    def _next_work(self, found: Found) -> list[tuple[int, bool]]:
+    def _next_work(self, found: LocalModel) -> list[tuple[int, bool]]:
         if self._planned_for != found or not self._plan:
             self._plan, self._planned_for = self._make_plan(found), found
         work, cards = [], 0
@@ -152,7 +152,7 @@ class VectorTier:
                 cards += count
         return work
 
-    def _make_plan(self, found: Found) -> deque[_Work]:
+    def _make_plan(self, found: LocalModel) -> deque[_Work]:
         """The latest saves, then one vector for each file, then the other chunks."""
         # After a restart the views are not to be had at once, and the first answer needs this too.
         self._store.catalog.vectors(found.recipe)

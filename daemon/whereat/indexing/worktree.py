@@ -1,4 +1,8 @@
-"""The index of a worktree or collection, kept equal to the files on disk."""
+"""The index of a worktree or collection, kept equal to the files on disk.
+
+The tree names the paths that may have changed. They are unread, and in no view, until they are hashed. After
+a restart every remembered path is unread, and one whose stat is as it was keeps its blob id with no reading.
+"""
 
 import itertools
 import os

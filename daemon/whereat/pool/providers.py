@@ -102,7 +102,7 @@ _PROVIDERS: dict[ProviderName, Callable[[str, PoolSettings], list[Source]]] = {
 
 
 @dataclass(frozen=True)
-class Found:
+class WebResults:
     provider: str
     sources: tuple[Source, ...]
     failures: list[str]  # of the providers before it
@@ -112,7 +112,7 @@ class NoProviderAnswered(WhereatError):
     """Its message names providers and kinds of failure, and never a key or an address."""
 
 
-def search(question: str, settings: PoolSettings) -> Found:
+def search(question: str, settings: PoolSettings) -> WebResults:
     query = " ".join(question.replace(MARK, " ").split()[:_MOST_WORDS])[:_MOST_CHARACTERS]
     failures, all_answered = [], True
     for name in settings.chain:
@@ -127,7 +127,7 @@ def search(question: str, settings: PoolSettings) -> Found:
             if is_web_address(source.url) and (source.snippet.strip() or source.title.strip()):
                 usable.setdefault(source.url, source.cleaned())
         if usable:
-            return Found(name, tuple(usable.values())[: settings.max_sources], failures)
+            return WebResults(name, tuple(usable.values())[: settings.max_sources], failures)
         failures.append(f"{name}: no results")
     if all_answered:
         raise WhereatError("no_results", "The web search found nothing.", "Try fewer or other words.")

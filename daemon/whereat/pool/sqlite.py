@@ -20,6 +20,7 @@ from whereat.pool.storage import SHORTLIST, Outcome, Usage, Vector, size_class
 from whereat.pool.text import host_of
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
+from whereat.store.migrations import run_steps, steps_due
 
 # The file's user_version counts the steps that it has been through. Append; never edit a released one.
 MIGRATIONS = [
@@ -223,13 +224,7 @@ def _open(path: str) -> apsw.Connection:
         db.enable_load_extension(False)
         db.transaction_mode = "IMMEDIATE"
         with db:
-            version = db.pragma("user_version")
-            if version > len(MIGRATIONS):
-                message = f"A newer whereat wrote the pool {path}, so it was left as it is."
-                raise WhereatError("newer_format", message, "Upgrade whereat.")
-            for number, step in enumerate(MIGRATIONS[version:], version + 1):
-                db.execute(step)
-                db.pragma("user_version", number)
+            run_steps(db, steps_due(db.pragma("user_version"), MIGRATIONS, f"the pool {path}"))
         db.pragma("journal_mode", "WAL")
         db.pragma("synchronous", "NORMAL")
         db.pragma("secure_delete", True)

@@ -52,7 +52,7 @@ _ENDINGS = ("", ";", " {}", ": pass", " pass", "\nend", " do\nend", "\nclass C: 
 _Place = Callable[["Pos"], tuple[int, int]]
 
 
-class Found(NamedTuple):
+class AstMatch(NamedTuple):
     line: int
     column: int
     end_line: int
@@ -98,7 +98,7 @@ def parse(text: str, language: str) -> AstPattern:
     return AstPattern(language, {"any": rules}, names, tuple(sorted(words)), container)
 
 
-def find(pattern: AstPattern, texts: list[bytes], most: int) -> list[list[Found]]:
+def find(pattern: AstPattern, texts: list[bytes], most: int) -> list[list[AstMatch]]:
     """The matches in each text, in its order, until there are `most` in all."""
     found = []
     for text in texts:
@@ -124,7 +124,7 @@ def _within(code: str, kind: str) -> "Rule":
     return {"pattern": {"context": code, "selector": kind, "strictness": "smart"}}
 
 
-def _found(node: "SgNode", source: str, place: _Place, pattern: AstPattern) -> Found:
+def _found(node: "SgNode", source: str, place: _Place, pattern: AstPattern) -> AstMatch:
     captures = {}
     for metavariable in pattern.metavariables:
         name = metavariable.lstrip("$")
@@ -137,7 +137,7 @@ def _found(node: "SgNode", source: str, place: _Place, pattern: AstPattern) -> F
         elif one := node.get_match(name):
             captures[name] = one.text()[:_LONGEST_CAPTURE]
     span = node.range()
-    return Found(*place(span.start), *place(span.end), captures)
+    return AstMatch(*place(span.start), *place(span.end), captures)
 
 
 def _readings(text: str, language: str) -> list[tuple["SgNode", str]]:

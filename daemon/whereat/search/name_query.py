@@ -43,8 +43,8 @@ class NameQuery:
         self.typed = unicodedata.normalize("NFC", typed)
         self.folded = fold(typed)
         self.qualifiers = qualifiers
-        # Shorter names are a slip away from too many others.
-        self.slips = 0 if len(self.folded) < 4 else 1 if len(self.folded) < 8 else 2
+        # Shorter names are one edit away from too many others.
+        self.max_edits = 0 if len(self.folded) < 4 else 1 if len(self.folded) < 8 else 2
 
     @cached_property
     def qualified(self) -> "NameQuery | None":
@@ -76,8 +76,8 @@ class NameQuery:
     def distance(self, tier: Tier, name: str) -> int | None:
         """How far a name is from the query within a tier, or None if it is not of that tier."""
         if tier is Tier.TYPO:
-            slips = OSA.distance(self.folded, fold(name), score_cutoff=self.slips)
-            return slips if slips <= self.slips else None
+            edits = OSA.distance(self.folded, fold(name), score_cutoff=self.max_edits)
+            return edits if edits <= self.max_edits else None
         if tier in (Tier.HUMPS, Tier.INITIALS):
             return self._skipped_words(name)
         return 0 if self.verbatim_in(name) is tier else None

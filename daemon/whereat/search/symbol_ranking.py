@@ -110,7 +110,7 @@ class SymbolRanking:
             case Tier.HUMPS | Tier.INITIALS:
                 return finder.starting(query.letters[0], query.letters[1:])
             case Tier.TYPO:
-                near = finder.near(query.folded, query.slips)
+                near = finder.near(query.folded, query.max_edits)
                 return finder.spelled(name for name in near if query.distance(tier, name) is not None)
 
     def _read(self, tier: Tier, place: int, ids: Ints) -> Iterator[tuple[int, Located]]:

@@ -77,7 +77,7 @@ class _Search:
             case Tier.INITIALS:
                 return not exact and len(query.letters) > 1 and not query.marks_humps
             case Tier.TYPO:
-                return query.slips > 0 and not (self.found and self.found[0].tier < Tier.INITIALS)
+                return query.max_edits > 0 and not (self.found and self.found[0].tier < Tier.INITIALS)
         return True
 
     def run(self, tier: Tier, query: NameQuery) -> None:

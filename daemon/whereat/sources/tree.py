@@ -1,4 +1,9 @@
-"""Tells which files of a worktree or a plain folder may have changed, and reads them."""
+"""Tells which files of a worktree or a plain folder may have changed, and reads them.
+
+The first look lists every file and records its stat. A later one follows the watcher's events if those are
+known to be complete, and otherwise compares each stat with the recorded one. A change of the ignore rules, or
+a look that failed, starts afresh.
+"""
 
 import hashlib
 import os
@@ -10,7 +15,8 @@ from whereat.sources.folders import Folders, parent
 from whereat.sources.git import Git
 from whereat.sources.listers import IGNORE_FILE, FolderLister, GitLister, Lister, Standing
 from whereat.sources.rules import Rules
-from whereat.sources.watchers import Event, start_watcher
+from whereat.sources.watcher_choice import start_watcher
+from whereat.sources.watchers import Event
 
 _REMEMBERED_IGNORED_FILES = 100_000
 

@@ -1,7 +1,6 @@
 """File watchers. Each starts work early; only inotify can also prove that nothing else has changed."""
 
 import logging
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -75,23 +74,3 @@ class Polling(Watcher):
         super().__init__(on_change)
         self.limit = limit
         self._start()
-
-
-def start_watcher(kind: str, root: str, git_dir: str | None, on_change: Callable[[], None]) -> Watcher:
-    """The watcher that the setting `watcher` asks for, or polling where that one cannot run."""
-    if kind == "none":
-        return Watcher(on_change)
-    try:
-        if kind == "auto" and sys.platform == "linux":
-            from whereat.sources import inotify
-
-            if inotify.sees_all_writes(root):
-                return inotify.Inotify(root, git_dir, on_change)
-        elif kind != "polling":
-            from whereat.sources.portable_watcher import Watchdog
-
-            return Watchdog(root, on_change)
-    except OSError as error:
-        log.warning("cannot watch %s, and will poll it: %s", root, error)
-        return Polling(on_change, "fs.inotify.max_user_instances" if sys.platform == "linux" else None)
-    return Polling(on_change)

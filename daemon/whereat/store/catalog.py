@@ -57,7 +57,7 @@ class Catalog:
 
     def find(self, key: Key) -> int | str | None:
         """The analysis of a key, or the reason why its blob has none, or None if it is new."""
-        content = self._blobs.get(key[:2])
+        content = self._blobs.get((key.blob, key.encoding))
         return self._by_content.get((content, key.language)) if isinstance(content, int) else content
 
     def size_and_note(self, analysis: int) -> tuple[int, str]:

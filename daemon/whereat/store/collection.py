@@ -1,4 +1,10 @@
-"""Finds and deletes what no index names any more. Every transaction is short, and leaves a valid store."""
+"""Finds and deletes what no index names any more. Every transaction is short, and leaves a valid store.
+
+An analysis that no index names is stamped with the time, and is unused once the grace period is over. The
+caller retires those that no loaded index or live view holds, so that none is taken up while it is deleted.
+One that a save needs again meanwhile, or after a failure, is revived and spared. Texts and vectors go with
+the last analysis that had them.
+"""
 
 import json
 import time

@@ -56,7 +56,7 @@ class ContentStore:
                     if content and self.catalog.retired:
                         self._revive(content, record.key.language)
                     if content or record.reason:
-                        row = (*record.key[:2], content, record.encoding, record.reason)
+                        row = (record.key.blob, record.key.encoding, content, record.encoding, record.reason)
                         db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?, ?)", row)
                         blobs.append((record.key.blob, record.key.encoding, content or record.reason))
                 postings.add(db, terms, self.catalog)

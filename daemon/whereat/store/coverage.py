@@ -1,4 +1,8 @@
-"""Which vectors a view should have, within its budget, and which it still lacks."""
+"""Which vectors a view should have, within its budget, and which it still lacks.
+
+Every file gets a vector for its first chunk. The budget is for the other chunks, and goes to whole files in
+order: by role, then the smaller first.
+"""
 
 from typing import NamedTuple
 

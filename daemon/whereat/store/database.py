@@ -10,7 +10,7 @@ import apsw
 import zstandard
 
 from whereat.logs import tolerating
-from whereat.protocol.errors import WhereatError
+from whereat.store.migrations import run_steps, steps_due
 
 IN_MEMORY = ":memory:"
 DAMAGE = (apsw.CorruptError, apsw.NotADBError, zstandard.ZstdError)
@@ -22,27 +22,19 @@ log = logging.getLogger(__name__)
 
 
 def open_writer(path: str, migrations: Sequence[str]) -> apsw.Connection:
-    """Open a file at the newest schema. Step N of `migrations` leads from version N to N + 1."""
+    """Open a file at the newest schema."""
     connection = apsw.Connection(path)
     try:
         connection.set_busy_timeout(10_000)
-        # Before anything is written: a newer release's file must stay exactly as it is.
         version = connection.pragma("user_version")
-        if version > len(migrations):
-            raise WhereatError(
-                "newer_format",
-                f"{path} was written by a newer whereat: its format is {version}, not {len(migrations)}.",
-                "Upgrade whereat, or run `whereat forget` in the repository to index it anew.",
-            )
+        remedy = "Upgrade whereat, or run `whereat forget` in the repository to index it anew."
+        steps = steps_due(version, migrations, path, remedy)
         if version == 0:
             connection.pragma("auto_vacuum", "incremental")
         connection.pragma("journal_mode", "wal")
         connection.pragma("synchronous", "normal")
         connection.pragma("journal_size_limit", _WAL_BYTES)
-        for reached, step in enumerate(migrations[version:], version + 1):
-            with connection:
-                connection.execute(step)
-                connection.pragma("user_version", reached)
+        run_steps(connection, steps)
     except BaseException:
         connection.close()
         raise

@@ -1,4 +1,9 @@
-"""The files of a view that come from one content store."""
+"""The files of a view that come from one content store.
+
+A store finds rows by analysis id, for all branches. A layer has each file's analysis, and inverts that on
+first use, so that rows become files of this view and those of other branches drop out. Files with the same
+text share an analysis, and are kept in a sorted list beside the inverse.
+"""
 
 import threading
 import weakref

@@ -22,8 +22,8 @@ _NEWLINE = ord("\n")
 _LONGEST = 255
 _SCANNED_IN_A_READ = 32
 _STORED = ("<i4", "u1", "u1", "?")
-# A swap takes four triples away. No slip takes more for each byte of its characters.
-_TRIPLES_OF_A_SLIP = 4
+# A swap takes four triples away. No edit takes more for each byte of its characters.
+_TRIPLES_OF_AN_EDIT = 4
 
 
 def fold(text: str) -> str:
@@ -107,11 +107,13 @@ class NameList:
         possible[np.searchsorted(self._breaks, offsets, side="right") - 1] = True
         return possible
 
-    def near(self, folded: str, slips: int) -> Iterator[str]:
-        """All names within some slips of the finger of a text, and others."""
-        shortest, longest = (min(len(folded) + change, _LONGEST) for change in (-slips, slips))
+    def near(self, folded: str, max_edits: int) -> Iterator[str]:
+        """All names within an edit distance of a text, and others."""
+        shortest, longest = (min(len(folded) + change, _LONGEST) for change in (-max_edits, max_edits))
         lacks = np.unpackbits(~self._rows(f"\n{folded}\n"), axis=1, count=len(self._sizes))
-        alike = lacks.sum(axis=0, dtype=np.uint8) <= _TRIPLES_OF_A_SLIP * slips * len(max(folded).encode())
+        alike = lacks.sum(axis=0, dtype=np.uint8) <= _TRIPLES_OF_AN_EDIT * max_edits * len(
+            max(folded).encode()
+        )
         return self._names(np.flatnonzero(alike & (self._sizes >= shortest) & (self._sizes <= longest)))
 
     def _names(self, places: Ints) -> Iterator[str]:

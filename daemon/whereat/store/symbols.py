@@ -65,9 +65,9 @@ class SymbolFinder:
         rows = self._select(_ROW, _SPELLED, json.dumps(names), limit=_FEW) if names else []
         return rows if len(rows) < _FEW else None
 
-    def near(self, text: str, slips: int) -> list[str]:
-        """Names that may be within some slips of the finger of a text."""
-        return [name for names in name_lists(self._layer.catalog) for name in names.near(text, slips)]
+    def near(self, text: str, max_edits: int) -> list[str]:
+        """Names that may be within an edit distance of a text."""
+        return [name for names in name_lists(self._layer.catalog) for name in names.near(text, max_edits)]
 
     def spelled(self, names: Iterable[str]) -> Named:
         return self._where(_SPELLED, json.dumps(list(names)))

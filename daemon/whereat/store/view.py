@@ -197,7 +197,7 @@ class View(Lifetime):
         if len(by_layer) == 1:
             return by_layer[0]
         return [
-            (np.concatenate([each[0] for each in parts]), np.concatenate([each[1] for each in parts]))
+            (np.concatenate([chunks for chunks, _ in parts]), np.concatenate([counts for _, counts in parts]))
             for parts in zip(*by_layer, strict=True)
         ]
 

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from whereat.pool.storage import Store
-from whereat.protocol.errors import WhereatError
+from whereat.store.migrations import steps_due
 
 Row = tuple[Any, ...]
 
@@ -33,9 +33,6 @@ def migrate(run: Run, part: str, steps: list[str]) -> None:
     run("CREATE TABLE IF NOT EXISTS schema_versions (part TEXT PRIMARY KEY, version INTEGER NOT NULL)")
     run("INSERT INTO schema_versions VALUES (?, 0) ON CONFLICT DO NOTHING", part)
     [(version,)] = run("SELECT version FROM schema_versions WHERE part = ?", part)
-    if version > len(steps):
-        message = "A newer whereat wrote the gateway's database, so it was left as it is."
-        raise WhereatError("newer_format", message, "Upgrade whereat.")
-    for number, step in enumerate(steps[version:], version + 1):
-        run(step)
-        run("UPDATE schema_versions SET version = ? WHERE part = ?", number, part)
+    for step in steps_due(version, steps, "the gateway's database"):
+        run(step.sql)
+        run("UPDATE schema_versions SET version = ? WHERE part = ?", step.version, part)

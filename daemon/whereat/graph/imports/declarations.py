@@ -4,7 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whereat.analysis.facts import Facts, Link
+from whereat.analysis.facts import (
+    KIND,
+    START,
+    Facts,
+    Link,
+)
 from whereat.analysis.model import Symbol
 from whereat.store.view import View
 
@@ -50,12 +55,12 @@ def mentions(view: View, file: int) -> dict[str, Mention]:
         return {}
     facts = Facts.unpack(packed)
     (starts, names), links = facts.tokens, facts.links
-    bound = names[np.isin(starts, links[0, links[4] >= Link.LOCAL])]
-    attached = np.isin(starts, links[0, np.isin(links[4], (Link.MEMBER, Link.KEY, Link.MODULE))])
+    bound = names[np.isin(starts, links[START, links[KIND] >= Link.LOCAL])]
+    attached = np.isin(starts, links[START, np.isin(links[KIND], (Link.MEMBER, Link.KEY, Link.MODULE))])
     bare = ~attached & ~np.isin(names, bound)
     order = np.argsort(~bare, kind="stable")
     first = order[np.unique(names[order], return_index=True)[1]]
-    lines = np.searchsorted(facts.lines[0], starts[first], "right")
-    columns = starts[first] - facts.lines[0, lines - 1] + 1
+    lines = np.searchsorted(facts.lines[START], starts[first], "right")
+    columns = starts[first] - facts.lines[START, lines - 1] + 1
     rows = zip(names[first].tolist(), lines.tolist(), columns.tolist(), bare[first].tolist(), strict=True)
     return {facts.names[name]: Mention(*place) for name, *place in rows}

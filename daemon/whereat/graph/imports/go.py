@@ -1,14 +1,10 @@
 """Go's imports: a package is a folder of a module that a go.mod names, or of `vendor`."""
 
-import re
-
 from whereat.analysis.model import Import
+from whereat.graph.go_mod import read_go_mod
 from whereat.graph.imports.resolver import Files, Resolver
 from whereat.graph.imports.tree import ancestors, folder_of, join, nearest
 from whereat.store.view import View
-
-_MODULE = re.compile(r'^[ \t]*module[ \t]+"?([^\s"]+)', re.M)
-_REPLACED = re.compile(r"^[ \t]*(?:replace[ \t]+)?(\S+)(?:[ \t]+v\S+)?[ \t]+=>[ \t]+(\.\S*)", re.M)
 
 
 class FamilyResolver(Resolver):
@@ -16,8 +12,9 @@ class FamilyResolver(Resolver):
         super().__init__(view, family)
         self._modules: dict[str, list[str]] = {}
         for path in self.tree.files_ending("go.mod"):
-            text = self.read(view, path)
-            for name, folder in [*((name, "") for name in _MODULE.findall(text)), *_REPLACED.findall(text)]:
+            go_mod = read_go_mod(self.read(view, path))
+            own = [(go_mod.module, "")] if go_mod.module else []
+            for name, folder in own + go_mod.replaced:
                 self._modules.setdefault(name, []).append(join(folder_of(path), folder))
 
     def module(self, view: View, file: int, imported: Import) -> Files:

@@ -1,4 +1,9 @@
-"""The files that one file depends on: those that it imports, and those that it may use with no import."""
+"""The files that one file depends on: those that it imports, and those that it may use with no import.
+
+Each import is resolved to files; of a package with many, only those that define a name that the file uses are
+kept. Where files see each other with no import, as in a Go or Java package, a bare name that exactly one
+visible file defines is an implied dependency on that file.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whereat.analysis.facts import Column, Facts, Link, ScopeKind, Span
+from whereat.analysis.facts import (
+    KIND,
+    SPAN,
+    START,
+    Column,
+    Facts,
+    Link,
+    ScopeKind,
+    Span,
+)
 from whereat.analysis.model import Import
 from whereat.graph.names.tables import Tables, items
 from whereat.store.memo import derived_property
@@ -42,7 +51,7 @@ def _read(view: View, file: int) -> "Code | None":
 class Code(Tables):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
-        self._scope_starts = items(facts.scopes[0])
+        self._scope_starts = items(facts.scopes[START])
         self._scopes: dict[int, Scope] = {}
         self._bindings: dict[str, dict[int, list[Binding]]] = {}
 
@@ -88,10 +97,10 @@ class Code(Tables):
 
     def spans_in(self, scope: int, link: Link) -> list[Span]:
         """The spans with such a link that are directly in a function or type."""
-        start, end = self.scope(scope)[:2]
+        start, end, *_ = self.scope(scope)
         rows = range(bisect_left(self._link_starts, start), bisect_left(self._link_starts, end))
         table = self.facts.links[:, rows.start : rows.stop]
-        spans = zip(*table[:2, table[4] == link].tolist(), strict=True)
+        spans = zip(*table[SPAN, table[KIND] == link].tolist(), strict=True)
         return [span for span in spans if self._holder(*span) == scope]
 
     def _holder(self, start: int, end: int) -> int:
@@ -112,7 +121,7 @@ class Code(Tables):
 
     def import_from(self, offset: int) -> Import | None:
         """The first import at a place or after it."""
-        row = int(self.facts.import_places[0].searchsorted(offset))
+        row = int(self.facts.import_places[START].searchsorted(offset))
         return self.facts.imports[row] if row < len(self.facts.imports) else None
 
     @derived_property
@@ -160,7 +169,7 @@ class Code(Tables):
     @derived_property
     def _binders(self) -> tuple[Column, ...]:
         """The start, the link and the name's number of all that bind."""
-        starts, *_, kinds = self.facts.links[:, self.facts.links[4] >= Link.OUTER]
+        starts, *_, kinds = self.facts.links[:, self.facts.links[KIND] >= Link.OUTER]
         token_starts, numbers = self.facts.tokens
         # A name that the parser made up, to mend a syntax error, has no token.
         rows = token_starts.searchsorted(starts)
@@ -178,7 +187,7 @@ class Code(Tables):
                     links.setdefault(start, set()).add(link)
             for row, each in enumerate(self.facts.imports):
                 if each.alias == name:
-                    links[self.facts.import_places.item(0, row)] = {Link.MODULE}
+                    links[self.facts.import_places.item(START, row)] = {Link.MODULE}
             found: dict[int, list[Binding]] = {}
             for start in sorted(links):
                 for link in _strongest(links[start]):

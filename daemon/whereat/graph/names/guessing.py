@@ -88,14 +88,14 @@ class Guesser:
         if (file, called) not in self._unrivalled:
             self._unrivalled[file, called] = all(
                 (called and not SCOPE_OF_KIND.get(rival.symbol.kind))
-                or (rival.file != file and self._is_side_show(rival))
+                or (rival.file != file and self._is_outside_source(rival))
                 or self._is_related(rival)
                 for rival in self._rivals
                 if rival.symbol.container
             )
         return self._unrivalled[file, called]
 
-    def _is_side_show(self, rival: Located) -> bool:
+    def _is_outside_source(self, rival: Located) -> bool:
         """What a test or an example defines rarely matters to other files as much as source does."""
         role = roles.of_files(self._project.view)
         return role[rival.file] != Role.SOURCE and any(

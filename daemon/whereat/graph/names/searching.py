@@ -1,4 +1,9 @@
-"""Finds all the names in a view that may mean a target, under its own name or another."""
+"""Finds all the names in a view that may mean a target, under its own name or another.
+
+The index of names gives the files that hold the target's name, which is quick. Each occurrence in them is
+then resolved, and kept if it may mean the target. An import or an export that gives the target another name
+adds that name to the search.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

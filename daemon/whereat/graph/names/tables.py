@@ -5,7 +5,19 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from whereat.analysis.facts import Column, Facts, Link, Span
+from whereat.analysis.facts import (
+    KIND,
+    OFFSETS,
+    OPERAND,
+    OPERAND_END,
+    OPERAND_START,
+    SPAN,
+    START,
+    Column,
+    Facts,
+    Link,
+    Span,
+)
 from whereat.analysis.languages import LANGUAGES
 from whereat.store.memo import derived_property
 
@@ -23,7 +35,7 @@ class Tables:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self.language = LANGUAGES[facts.language]
-        self._lines = items(facts.lines[0])
+        self._lines = items(facts.lines[START])
         self._starts, self._numbers = map(items, facts.tokens)
         self._count = len(self._starts)
         self._link_starts, self._link_ends, self._from, self._to, self._kinds = map(items, facts.links)
@@ -89,11 +101,11 @@ class Tables:
         if link not in self._kinds_here:
             return []
         table = self.facts.links
-        return [((a, b), (c, d)) for a, b, c, d in table[:4, table[4] == link].T.tolist()]
+        return [((a, b), (c, d)) for a, b, c, d in table[OFFSETS, table[KIND] == link].T.tolist()]
 
     @derived_property
     def _kinds_here(self) -> frozenset[int]:
-        return frozenset(np.bincount(self.facts.links[4]).nonzero()[0].tolist())
+        return frozenset(np.bincount(self.facts.links[KIND]).nonzero()[0].tolist())
 
     def last_name(self, span: Span) -> int | None:
         """The name that a span ends in: `c` of `a.b.c`."""
@@ -118,15 +130,15 @@ class Tables:
         if not len(around):
             return None
         row = around[callee_ends[around].argmax()]
-        return calls.item(2, row), calls.item(3, row)
+        return calls.item(OPERAND_START, row), calls.item(OPERAND_END, row)
 
     @derived_property
     def _calls(self) -> Column:
-        return self.facts.links[:, self.facts.links[4] == Link.CALL]
+        return self.facts.links[:, self.facts.links[KIND] == Link.CALL]
 
     @derived_property
     def _callee_ends(self) -> Sequence[int]:
-        return items(np.sort(self._calls[3]))
+        return items(np.sort(self._calls[OPERAND_END]))
 
     def is_called(self, start: int, name: str) -> bool:
         ends, end = self._callee_ends, start + len(name)
@@ -136,7 +148,7 @@ class Tables:
     @derived_property
     def _types(self) -> Column:
         links = self.facts.links
-        return np.hstack([links[2:4, links[4] == Link.TYPE], links[:2, links[4] == Link.BASE]])
+        return np.hstack([links[OPERAND, links[KIND] == Link.TYPE], links[SPAN, links[KIND] == Link.BASE]])
 
     def is_in_type(self, offset: int) -> bool:
         starts, ends = self._types

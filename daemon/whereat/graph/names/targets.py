@@ -156,7 +156,7 @@ def _symbol(project: Project, site: Site) -> Located | None:
         return None
     position, symbols = project[site.file].position(site.start), project.view.symbols(site.file)
     ordinal = bisect_left(symbols, position, key=lambda symbol: (symbol.line, symbol.column))
-    if ordinal == len(symbols) or symbols[ordinal][3:5] != position:
+    if ordinal == len(symbols) or (symbols[ordinal].line, symbols[ordinal].column) != position:
         return None
     return Located(site.file, ordinal, symbols[ordinal], project.view.lines(site.file)[position[0] - 1])
 

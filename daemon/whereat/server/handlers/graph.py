@@ -105,7 +105,7 @@ def cycles(call: Call, request: CyclesRequest) -> Result:
 
     def hits() -> Iterator[CycleHit]:
         through = set(_files(view, request))
-        for files, cycle in cycle_search.tangles(view, through, request.include_deferred, call.check):
+        for files, cycle in cycle_search.import_cycles(view, through, request.include_deferred, call.check):
             steps = [site_hit(view, Site(edge.source, edge.line, edge.column)) for edge in cycle]
             paths = [view.path(file) for file in files[: _side(request.limit)]]
             yield {**steps[0], "size": len(files), "files": paths, "cycle": steps}

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 
 
-class Chore:
+class DebouncedTask:
     """`work` runs on a thread at least once after each `ask`, and never twice at the same time."""
 
     def __init__(self, name: str, work: Callable[[], None], delay: float = 0) -> None:
