@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
+from whereat.protocol.worktrees import top_of
 from whereat_lsp.daemon import File
 
 
@@ -14,7 +15,8 @@ def path_of(uri: str) -> Path | None:
 
 
 def _worktree_around(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
+    top = top_of(str(folder))
+    return Path(top) if top else None
 
 
 class Folders:

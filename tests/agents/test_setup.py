@@ -8,6 +8,8 @@ import tomllib
 
 import pytest
 
+from whereat.agents.setup import json_file
+
 FILES = {
     "claude": (".claude.json", "mcpServers"),
     "codex": (".codex/config.toml", "mcp_servers"),
@@ -103,6 +105,7 @@ def test_renews_an_entry_and_keeps_the_users_keys_in_it(run, tmp_path, agent, be
     [
         ("claude", '{"a": '),
         ("claude", "[]"),
+        ("claude", "[" * 5000),
         ("cursor", '{"mcpServers": 3}'),
         ("codex", "a = = 1"),
         ("codex", "mcp_servers = 1"),
@@ -162,3 +165,18 @@ def test_a_list_from_a_newer_version_is_left_whole(run, tmp_path):
 
     assert (done.returncode, ledger.read_text()) == (2, '{"version": 2}')
     assert "newer whereat" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("inside", "left"),
+    [
+        (' "whereat": {} ', ""),
+        ('"whereat": 1, "a": "}", "whereat": {"b": [1,],}', ' "a": "}"'),
+        ('"a": 1, // one, two\n "whereat": {}', '"a": 1 // one, two\n '),
+        ('"whereat": {} /* , */, "a": 1', ' /* , */ "a": 1'),
+        ('/* {mine} */ "whereat": {},', "/* {mine} */ "),
+    ],
+)
+def test_a_removed_entry_takes_one_comma_and_no_comment(inside, left):
+    before, after = (f'/* {{ */ {{"mcp": {{{each}}}}}' for each in (inside, left))
+    assert json_file.without_entry(before, "mcp", "whereat", drop_empty_table=False) == after

@@ -10,6 +10,7 @@ from typing import Any
 from whereat.agents.access import Repository
 from whereat.protocol import client
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.worktrees import top_of
 
 
 class LocalAccess:
@@ -99,10 +100,4 @@ def _holds(folder: str, path: str) -> bool:
 
 
 def _worktree_top(path: str) -> str | None:
-    if not os.path.exists(path):
-        return None
-    while not os.path.exists(os.path.join(path, ".git")):
-        if path == "/":
-            return None
-        path = os.path.dirname(path)
-    return path
+    return top_of(path) if os.path.exists(path) else None

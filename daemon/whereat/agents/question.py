@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from whereat.agents.access import Access, Repository
-from whereat.agents.replies import Found, Item
+from whereat.agents.replies import Item, ToolAnswer
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import MAX_LIMIT
 
@@ -43,10 +43,10 @@ class Question:
         }
         return answer
 
-    def page(self, method: str, item: Callable[[Any], Item], **params: object) -> tuple[Found, Any]:
+    def page(self, method: str, item: Callable[[Any], Item], **params: object) -> tuple[ToolAnswer, Any]:
         """This page of a method's hits, and the answer that it came from."""
         answer = self.ask(method, **{"offset": self.offset, "limit": self.enough} | params)
-        return Found(list(map(item, answer["results"])), answer["truncated"], start=self.offset), answer
+        return ToolAnswer(list(map(item, answer["results"])), answer["truncated"], start=self.offset), answer
 
     def aside(self, method: str, **params: object) -> Any:
         wait_ms = max(0, int(1000 * (self._deadline - time.monotonic())))

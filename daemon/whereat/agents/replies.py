@@ -24,7 +24,7 @@ class Item(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Found:
+class ToolAnswer:
     items: Sequence[Item]
     more: bool = False  # There are results beyond `items`.
     notes: Sequence[str] = ()
@@ -62,7 +62,7 @@ def fields_of(hit: Mapping[str, Any]) -> dict[str, object]:
 
 
 def reply(
-    found: Found, offset: int, max_tokens: int, heading: Sequence[str], origin: Mapping[str, object]
+    found: ToolAnswer, offset: int, max_tokens: int, heading: Sequence[str], origin: Mapping[str, object]
 ) -> CallToolResult:
     """The page of results that starts at `offset`. It has at least one, so that paging always gets on."""
     lines = [*heading, *found.notes]

@@ -15,7 +15,7 @@ from pydantic import Field
 
 from whereat.agents.access import Access
 from whereat.agents.question import Question
-from whereat.agents.replies import Found, reply, valid
+from whereat.agents.replies import ToolAnswer, reply, valid
 from whereat.agents.tools import briefing, graph, manual, reading, searching, web
 from whereat.protocol import VERSION
 from whereat.protocol.errors import WhereatError
@@ -28,7 +28,7 @@ _INSTRUCTIONS = (
     "one symbol with get_file."
 )
 
-_ABOUT_CODE: tuple[Callable[..., Found], ...] = (
+_ABOUT_CODE: tuple[Callable[..., ToolAnswer], ...] = (
     searching.intelligent_search,
     searching.semantic_search,
     reading.find_symbol,
@@ -67,7 +67,7 @@ def build(access_for: Callable[..., Any], with_web: bool) -> MCPServer[Any]:
 
 
 def _served(
-    tool: Callable[..., Found], access_for: Callable[..., Any]
+    tool: Callable[..., ToolAnswer], access_for: Callable[..., Any]
 ) -> Callable[..., Awaitable[CallToolResult]]:
     """The tool as the SDK sees it: without its first parameter, and with those that all tools share."""
 
@@ -103,7 +103,7 @@ def _served(
     return serve
 
 
-def _answer(tool: Callable[..., Found], question: Question, arguments: dict[str, Any]) -> CallToolResult:
+def _answer(tool: Callable[..., ToolAnswer], question: Question, arguments: dict[str, Any]) -> CallToolResult:
     found = tool(question, **arguments)
     return reply(found, question.offset, question.max_tokens, question.heading(), question.origin)
 

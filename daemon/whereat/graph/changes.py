@@ -17,7 +17,7 @@ from rapidfuzz.distance import Indel
 from whereat.analysis.model import Symbol
 from whereat.graph.file_graph import Check
 from whereat.graph.walk import Node
-from whereat.sources import reasons
+from whereat.protocol.reasons import Reason
 from whereat.store.view import View
 
 How = Literal["removed", "signature", "moved", "body", "added"]
@@ -70,7 +70,7 @@ def changed_files(old: View, new: View) -> list[FileChange]:
 
 
 def _is_unread(view: View, path: str) -> bool:
-    return path in view.paths.slots or view.about.why_absent(path) not in (None, reasons.MISSING)
+    return path in view.paths.slots or view.about.why_absent(path) not in (None, Reason.MISSING)
 
 
 def changed_symbols(old: View, new: View, files: list[FileChange], check: Check) -> list[Change]:

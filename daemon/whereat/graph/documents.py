@@ -1,22 +1,18 @@
 """Reads manifests leniently. One that is malformed or half edited says nothing, and is no error."""
 
-import json
-import re
 import tomllib
 from typing import Any
 
-Table = dict[str, Any]
+from whereat.protocol import jsonc
 
-_STRING = r'("(?:[^"\\]|\\.)*")'
-_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
-_LAST_COMMA = re.compile(_STRING + r"|,(?=\s*[}\]])")
+Table = dict[str, Any]
 
 
 def json_table(text: str) -> Table:
     """JSON with comments and trailing commas, as tsconfig.json has them."""
     try:
-        return table(json.loads(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text))))
-    except (ValueError, RecursionError):
+        return table(jsonc.loads(text))
+    except ValueError:
         return {}
 
 

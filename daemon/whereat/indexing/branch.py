@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 
 from whereat.indexing.changes import Changes
 from whereat.indexing.index import FILES_IN_A_SAVE, Index
-from whereat.sources import reasons, stamps
+from whereat.protocol.reasons import Reason
+from whereat.sources import stamps
 from whereat.sources.git import Git, Revision
 from whereat.sources.rules import Rules
+from whereat.store.catalog import Lookup
 from whereat.store.content import ContentStore
 from whereat.store.index_file import IndexFile
 from whereat.store.records import Key
@@ -45,10 +47,10 @@ class BranchIndex(Index):
             tree = git.tree(commit)
             stored = {} if self._synced else self.file.files()
             with self._changed:
-                entries: dict[str, Key | str | None] = dict.fromkeys([*stored, *self.keys, *self.skipped])
+                entries: dict[str, Key | Reason | None] = dict.fromkeys([*stored, *self.keys, *self.skipped])
                 known = self.keys.copy()
             for path, blob in tree.items():
-                if isinstance(blob, str):
+                if isinstance(blob, Reason):
                     entries[path] = blob
                 else:
                     entries[path] = rules.refusal(path, tracked=True) or Key(blob, *rules.reading(path))
@@ -62,20 +64,20 @@ class BranchIndex(Index):
             self._synced = state
             self._analyse(self, wanted, len(wanted) <= FILES_IN_A_SAVE)
 
-    def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
+    def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | Reason | None]:
         found = self._git.read([key.blob for _, key in files], self._rules.max_bytes)
         return [
-            data if isinstance(data, str) else self._rules.refusal_of_bytes(path, data) or data
+            data if isinstance(data, Reason) else self._rules.refusal_of_bytes(path, data) or data
             for (path, _), data in zip(files, found, strict=True)
         ]
 
-    def _find(self, path: str, key: Key) -> int | str | None:
+    def _find(self, path: str, key: Key) -> Lookup:
         """A blob that the store has is not read again, but other settings may have let it in."""
         found = super()._find(path, key)
         if not isinstance(found, int):
             return found
         size, note = self.store.catalog.size_and_note(found)
-        return self._rules.refusal_of_content(path, size, note == reasons.SECRET) or found
+        return self._rules.refusal_of_content(path, size, note == Reason.SECRET) or found
 
     def _row(self, path: str) -> tuple[bytes, bytes] | None:
         key = self._settled_key(path)

@@ -80,7 +80,7 @@ class Buffers:
             store = ContentStore(database.IN_MEMORY)
             store.add(list(records.values()))
             found = {path: a for path, key in keys.items() if isinstance(a := store.catalog.find(key), int)}
-            analyses = dict.fromkeys(texts.keys() & view.paths.slots.keys(), 0) | found
+            analyses: dict[str, int] = dict.fromkeys(texts.keys() & view.paths.slots.keys(), 0) | found
             last_paths, carried = self._carried.get(root.path) or (view.paths, Memo())
             paths, layers = _laid_over(view, store, analyses, last_paths)
             carried = carried if paths is last_paths else Memo()

@@ -14,7 +14,8 @@ from dataclasses import replace
 import numpy as np
 
 from whereat.indexing.changes import Changes
-from whereat.sources import reasons
+from whereat.protocol.reasons import Reason
+from whereat.store.catalog import Lookup
 from whereat.store.content import ContentStore
 from whereat.store.index_file import IndexFile
 from whereat.store.layer import Layer
@@ -34,7 +35,7 @@ class Index(abc.ABC):
         self.store = store
         self.file = file
         self.keys: dict[str, Key] = {}
-        self.skipped: dict[str, str] = {}
+        self.skipped: dict[str, Reason] = {}
         self.waiting: dict[Key, set[str]] = {}
         self.about: About | None = None
         self.closed = False
@@ -49,20 +50,20 @@ class Index(abc.ABC):
         self._unseen: set[str] = set()
 
     @abc.abstractmethod
-    def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
+    def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | Reason | None]:
         """The bytes of each key, or the reason to skip it, or None if its path no longer holds it."""
 
     @abc.abstractmethod
     def _row(self, path: str) -> tuple[bytes, bytes] | None:
         """What the index's file should say of a path, under the lock."""
 
-    def _find(self, path: str, key: Key) -> int | str | None:
+    def _find(self, path: str, key: Key) -> Lookup:
         return self.store.catalog.find(key)
 
     def _meta(self) -> dict[str, str | bytes]:
         return {}
 
-    def put(self, entries: Mapping[str, Key | str | None], saved: Collection[str] = ()) -> list[Key]:
+    def put(self, entries: Mapping[str, Key | Reason | None], saved: Collection[str] = ()) -> list[Key]:
         """Say what some paths hold now, and return the keys that have to be analysed.
 
         The index's file is known to be right already about the paths in `saved`.
@@ -89,7 +90,7 @@ class Index(abc.ABC):
                 self._paths = None
             return self.put({path: key for path, key in keys.items() if path not in known}, keys)
 
-    def _put(self, path: str, entry: Key | str | None) -> None:
+    def _put(self, path: str, entry: Key | Reason | None) -> None:
         before = self.keys.pop(path, None)
         self.skipped.pop(path, None)
         if before and not self._analyses.pop(path, 0) and (paths := self.waiting.get(before)):
@@ -98,7 +99,7 @@ class Index(abc.ABC):
                 del self.waiting[before]
             self.overtaken[path] += 1
         found = self._find(path, entry) if isinstance(entry, Key) else entry
-        if isinstance(found, str):
+        if isinstance(found, Reason):
             self.skipped[path] = found
         elif isinstance(entry, Key):
             self.keys[path] = entry
@@ -121,7 +122,7 @@ class Index(abc.ABC):
                     self._put(path, key)
                     self._unsaved.add(path)
 
-    def skip(self, key: Key, reason: str) -> None:
+    def skip(self, key: Key, reason: Reason) -> None:
         with self._changed:
             self.put(dict.fromkeys(self.waiting.get(key, ()), reason))
 
@@ -138,8 +139,8 @@ class Index(abc.ABC):
         with self._changed:
             return Counter(self.skipped.values())
 
-    def why_absent(self, path: str) -> str | None:
-        return reasons.PENDING if path in self.keys else self.skipped.get(path)
+    def why_absent(self, path: str) -> Reason | None:
+        return Reason.PENDING if path in self.keys else self.skipped.get(path)
 
     def describe(self, about: About) -> None:
         """Say what the views from now on are of."""

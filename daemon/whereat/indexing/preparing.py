@@ -7,7 +7,7 @@ from whereat.analysis import digests
 from whereat.analysis.decoding import is_binary
 from whereat.indexing import text_jobs
 from whereat.indexing.workers import Lane, WorkerDied, Workers
-from whereat.sources import reasons
+from whereat.protocol.reasons import Reason
 from whereat.store.records import Key, Record
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
@@ -39,9 +39,9 @@ def prepare(
     records, texts = [], []
     for key, data in files:
         if data.startswith(_LFS_POINTER):
-            records.append(Record(key, reasons.LFS_POINTER))
+            records.append(Record(key, Reason.LFS_POINTER))
         elif is_binary(data) and not key.encoding.startswith(("utf-16", "utf-32")):
-            records.append(Record(key, reasons.BINARY))
+            records.append(Record(key, Reason.BINARY))
         else:
             texts.append((key, data))
     outcome = attempt(texts) if texts else []

@@ -9,6 +9,7 @@ import msgspec
 
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.replacing import replace_file
 
 FORMAT = 1
 
@@ -77,10 +78,6 @@ class Registry:
 
     def _write(self, entries: dict[str, Entry]) -> None:
         places.make_private(os.path.dirname(self._path))
-        with open(self._path + ".new", "w") as stream:
-            listed = [msgspec.structs.asdict(entry) for entry in entries.values()]
-            json.dump({"format": FORMAT, "entries": listed}, stream, indent=1)
-            stream.flush()
-            os.fsync(stream.fileno())
-        os.replace(self._path + ".new", self._path)
+        listed = [msgspec.structs.asdict(entry) for entry in entries.values()]
+        replace_file(self._path, json.dumps({"format": FORMAT, "entries": listed}, indent=1).encode())
         self._entries = entries

@@ -8,7 +8,7 @@ from typing import TypeVar, TypeVarTuple
 
 from whereat.analysis.analyze import analyze, parsed
 from whereat.analysis.decoding import decode
-from whereat.sources import reasons
+from whereat.protocol.reasons import Reason
 from whereat.sources.rules import is_private_key
 from whereat.store.reader import ContentReader
 from whereat.store.records import Key, Record, hash_text, pack
@@ -41,7 +41,7 @@ def prepare(
         analysis = _within(
             0 if unparsed else seconds, analyze, text, language, not unparsed, structures.get(place)
         )
-        note = reasons.SECRET if is_private_key(files[place][1]) else analysis.note or unparsed
+        note = Reason.SECRET if is_private_key(files[place][1]) else analysis.note or unparsed
         records[place] = replace(records[place], analysis=pack(text, replace(analysis, note=note)))
     return records
 

@@ -15,7 +15,7 @@ from whereat.indexing.changes import Changes
 from whereat.indexing.index import Index
 from whereat.indexing.preparing import prepare
 from whereat.indexing.workers import Lane, Workers, worker_count
-from whereat.sources import reasons
+from whereat.protocol.reasons import Reason
 from whereat.store.content import ContentStore
 from whereat.store.records import Key
 
@@ -113,7 +113,7 @@ class TextTier:
         batch: list[tuple[Key, bytes]] = []
         size = 0
         for (_, key), data in zip(files, index.load(files), strict=True):
-            if isinstance(data, str):
+            if isinstance(data, Reason):
                 index.skip(key, data)
             elif data is not None:
                 batch.append((key, data))
@@ -130,7 +130,7 @@ class TextTier:
         with self._changed:
             self._done["analyzed"] += sum(record.analysis is not None for record in records)
         for key in {key for key, _ in batch} - {record.key for record in records}:
-            index.skip(key, reasons.FAILED)
+            index.skip(key, Reason.FAILED)
 
     def _finish(self, lane: Lane, keys: list[Key]) -> None:
         with self._changed:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 
 from whereat.indexing.changes import Changes
 from whereat.indexing.index import FILES_IN_A_SAVE, Index
+from whereat.protocol.reasons import Reason
 from whereat.sources import stamps
 from whereat.sources.tree import Tree
 from whereat.store.content import ContentStore
@@ -63,7 +64,7 @@ class WorktreeIndex(Index):
     def _read_some(self, is_save: bool) -> None:
         paths = list(itertools.islice(self._unread, _READ_AT_ONCE))
         restored = self._unchanged(paths)
-        entries: dict[str, Key | str | None] = {}
+        entries: dict[str, Key | Reason | None] = {}
         saved = set()
         for path in itertools.filterfalse(restored.__contains__, paths):
             found = self.tree.identify(path)
@@ -96,8 +97,8 @@ class WorktreeIndex(Index):
         self._rows.update({path: rows[path] for path in same})
         return {path: Key(rows[path][0], *reading(path)) for path in same}
 
-    def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | str | None]:
-        loaded: list[bytes | str | None] = []
+    def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | Reason | None]:
+        loaded: list[bytes | Reason | None] = []
         for path, key in files:
             data = self.tree.read(path)
             if isinstance(data, bytes) and self.tree.blob_id(data) == key.blob:

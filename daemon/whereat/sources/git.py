@@ -10,7 +10,7 @@ import pygit2
 
 from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
-from whereat.sources import reasons
+from whereat.protocol.reasons import Reason
 from whereat.sources.git_program import fields, git, git_line
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
@@ -119,33 +119,33 @@ class Git:
                 found[top] = Revision(None, keys.get("branch")).branch
         return found
 
-    def tree(self, commit: str) -> dict[str, bytes | str]:
+    def tree(self, commit: str) -> dict[str, bytes | Reason]:
         """Each path's blob id, or the reason why it is not a file."""
-        found: dict[str, bytes | str] = {}
+        found: dict[str, bytes | Reason] = {}
         for entry in fields(git(self.root, "ls-tree", "-r", "-z", "--full-tree", commit)):
             head, _, path = entry.partition("\t")
             if head.startswith("100"):
                 found[path] = bytes.fromhex(head[12:])
             else:
-                found[path] = reasons.LINK if head.startswith("120") else reasons.NESTED
+                found[path] = Reason.LINK if head.startswith("120") else Reason.NESTED
         return found
 
-    def read(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | str]:
+    def read(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | Reason]:
         """Each blob's bytes, or the reason why they are not read."""
         if self._library is None:
             return self._read_by_program(blobs, max_bytes)
-        found: list[bytes | str] = []
+        found: list[bytes | Reason] = []
         for blob in blobs:
             with self._lock:
                 try:
                     oid, objects = pygit2.Oid(raw=blob), self._library.odb
                     large = objects.read_header(oid)[1] > max_bytes
-                    found.append(reasons.TOO_LARGE if large else objects.read(oid)[1])
+                    found.append(Reason.TOO_LARGE if large else objects.read(oid)[1])
                 except _LIBRARY_FAILURES:
-                    found.append(reasons.ABSENT)
+                    found.append(Reason.ABSENT)
         return found
 
-    def _read_by_program(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | str]:
+    def _read_by_program(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | Reason]:
         names = [blob.hex().encode() + b"\n" for blob in blobs]
         sizes: list[bytes] = []
         while len(sizes) < len(names):
@@ -161,6 +161,6 @@ class Git:
         return [
             stream.read(int(stream.readline()) + 1)[:-1]
             if wanted
-            else (reasons.TOO_LARGE if size.isdigit() else reasons.ABSENT)
+            else (Reason.TOO_LARGE if size.isdigit() else Reason.ABSENT)
             for size, wanted in zip(sizes, small, strict=True)
         ]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Container
 
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.worktrees import is_worktree, top_of
 
 
 def find_root(path: str, collections: Container[str]) -> str:
@@ -13,11 +14,8 @@ def find_root(path: str, collections: Container[str]) -> str:
     # A worktree that was removed must not be taken for the repository around it.
     if not os.path.exists(path):
         raise WhereatError("not_found", f"{path} does not exist.", "Give a path inside a git repository.")
-    folder, below = os.path.realpath(path), ""
-    while folder != below:
-        if folder in collections or is_repository(folder):
-            return folder
-        folder, below = os.path.dirname(folder), folder
+    if top := top_of(os.path.realpath(path), lambda folder: folder in collections or is_repository(folder)):
+        return top
     raise WhereatError(
         "not_a_repository",
         f"{path} is not in a git repository or a collection.",
@@ -26,7 +24,7 @@ def find_root(path: str, collections: Container[str]) -> str:
 
 
 def is_repository(folder: str) -> bool:
-    if os.path.exists(folder + "/.git/HEAD") or os.path.isfile(folder + "/.git"):
+    if is_worktree(folder):
         return True
     bare = os.path.isfile(folder + "/HEAD") and os.path.isdir(folder + "/objects")
     return bare and "/.git/" not in folder + "/" and os.path.isdir(folder + "/refs")

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from whereat.analysis.detection import known_languages, language_of
 from whereat.globs import Globs
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.reasons import Reason
 from whereat.settings import Settings
-from whereat.sources import reasons
 
 _KEY_FILE = re.compile(r"id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|.*\.(?:p12|pfx|ppk|jks)", re.I)
 _UNTRACKED_SECRET = re.compile(
@@ -48,20 +48,20 @@ class Rules:
         """Whether `include` has a file by its own name, which alone lets a secret in."""
         return path.rpartition("/")[2] in self._included_names and self.includes(path)
 
-    def refusal(self, path: str, tracked: bool) -> str | None:
+    def refusal(self, path: str, tracked: bool) -> Reason | None:
         if self._exclude.match(path) and not self.includes(path):
-            return reasons.EXCLUDED
+            return Reason.EXCLUDED
         name = path.rpartition("/")[2]
         secret = _KEY_FILE.fullmatch(name) or (not tracked and _UNTRACKED_SECRET.fullmatch(name))
-        return reasons.SECRET if secret and not self.names(path) else None
+        return Reason.SECRET if secret and not self.names(path) else None
 
-    def refusal_of_bytes(self, path: str, data: bytes) -> str | None:
+    def refusal_of_bytes(self, path: str, data: bytes) -> Reason | None:
         return self.refusal_of_content(path, len(data), is_private_key(data))
 
-    def refusal_of_content(self, path: str, size: int, secret: bool) -> str | None:
+    def refusal_of_content(self, path: str, size: int, secret: bool) -> Reason | None:
         if size > self.max_bytes:
-            return reasons.TOO_LARGE
-        return reasons.SECRET if secret and not self.names(path) else None
+            return Reason.TOO_LARGE
+        return Reason.SECRET if secret and not self.names(path) else None
 
     def reading(self, path: str) -> tuple[str, str]:
         """The encoding and the language to read a path in; empty where its bytes must tell."""

@@ -10,7 +10,8 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Mapping
 
-from whereat.sources import reasons, stamps
+from whereat.protocol.reasons import Reason
+from whereat.sources import stamps
 from whereat.sources.folders import Folders, parent
 from whereat.sources.git import Git
 from whereat.sources.listers import IGNORE_FILE, FolderLister, GitLister, Lister, Standing
@@ -150,7 +151,7 @@ class Tree:
                 same.append(path)
         return same
 
-    def identify(self, path: str) -> bytes | str | None:
+    def identify(self, path: str) -> bytes | Reason | None:
         """A file's blob id, or the reason why it is skipped, or None if it does not count."""
         standing = self.listed.get(path)
         self._linked.discard(path)
@@ -162,8 +163,8 @@ class Tree:
         except OSError as error:
             self.stamps[path] = b""
             if standing is Standing.SPARSE:
-                return reasons.SPARSE
-            return reasons.UNREADABLE if isinstance(error, PermissionError) else None
+                return Reason.SPARSE
+            return Reason.UNREADABLE if isinstance(error, PermissionError) else None
         self.stamps[path] = stamps.to_record(found)
         # The walk follows no link, so this keeps out a file whose folder has become one.
         if parent(path) not in self._folders:
@@ -173,29 +174,29 @@ class Tree:
         if reason := self.rules.refusal(path, standing is not Standing.UNTRACKED) or self._unfit(path, found):
             return reason
         data = self.read(path)
-        return data if isinstance(data, str) else self.blob_id(data)
+        return data if isinstance(data, Reason) else self.blob_id(data)
 
-    def _unfit(self, path: str, found: os.stat_result) -> str | None:
+    def _unfit(self, path: str, found: os.stat_result) -> Reason | None:
         if stat.S_ISREG(found.st_mode):
-            return reasons.TOO_LARGE if found.st_size > self.rules.max_bytes else None
+            return Reason.TOO_LARGE if found.st_size > self.rules.max_bytes else None
         if stat.S_ISLNK(found.st_mode):
-            return reasons.LINK
-        return reasons.NESTED if os.path.lexists(f"{self.root}/{path}/.git") else reasons.NOT_REGULAR
+            return Reason.LINK
+        return Reason.NESTED if os.path.lexists(f"{self.root}/{path}/.git") else Reason.NOT_REGULAR
 
-    def why_unlisted(self, path: str) -> str:
+    def why_unlisted(self, path: str) -> Reason:
         full = f"{self.root}/{path}"
         if os.path.isabs(path) or ".." in path.split("/"):
-            return reasons.OUTSIDE
+            return Reason.OUTSIDE
         if not os.path.lexists(full):
-            return reasons.MISSING
+            return Reason.MISSING
         while path := parent(path):
             if os.path.islink(f"{self.root}/{path}"):
-                return reasons.LINK
+                return Reason.LINK
             if os.path.lexists(f"{self.root}/{path}/.git"):
-                return reasons.NESTED
-        return reasons.NOT_REGULAR if os.path.isdir(full) else reasons.IGNORED
+                return Reason.NESTED
+        return Reason.NOT_REGULAR if os.path.isdir(full) else Reason.IGNORED
 
-    def read(self, path: str) -> bytes | str:
+    def read(self, path: str) -> bytes | Reason:
         """A file's bytes, or the reason why they are not read. Safe from any thread."""
         try:
             # The file may have become a link or a FIFO since its stat.
@@ -205,7 +206,7 @@ class Tree:
             finally:
                 os.close(descriptor)
         except OSError:
-            return reasons.UNREADABLE
+            return Reason.UNREADABLE
         return self.rules.refusal_of_bytes(path, data) or data
 
     def blob_id(self, data: bytes) -> bytes:

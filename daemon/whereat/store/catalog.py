@@ -2,9 +2,11 @@
 
 import threading
 from collections.abc import Sequence, Set
+from typing import NewType
 
 import numpy as np
 
+from whereat.protocol.reasons import Reason
 from whereat.store.arrays import with_room
 from whereat.store.listing import NameListing
 from whereat.store.reader import ContentReader, is_current
@@ -18,6 +20,11 @@ ANALYSIS = np.dtype(
 WORDS: list[str] = [""]
 _words_lock = threading.Lock()
 
+AnalysisId = NewType("AnalysisId", int)
+# What the store knows of a key: its analysis, or why its blob has none, or None if it is new.
+Lookup = AnalysisId | Reason | None
+# A blob, the encoding that was asked for, and its content's id or the stored words of a `Reason`.
+BlobRow = tuple[bytes, str, int | str]
 # id, content, hint, language, note, size, symbols, chunks
 AnalysisRow = tuple[int, int, str, str, str, int, int, bytes]
 
@@ -44,7 +51,7 @@ class Catalog:
         self.retired: set[int] = set()
         self.lock = threading.Lock()
         self._vectors: VectorTable | None = None
-        self._by_content: dict[tuple[int, str], int] = {}
+        self._by_content: dict[tuple[int, str], AnalysisId] = {}
         self.trigrams_to: int = reader.rows("SELECT value FROM meta WHERE key = 'trigrams_to'")[0][0]
         self._blobs: dict[tuple[bytes, str], int | str] = {}
         self.add(
@@ -55,10 +62,11 @@ class Catalog:
             ),
         )
 
-    def find(self, key: Key) -> int | str | None:
-        """The analysis of a key, or the reason why its blob has none, or None if it is new."""
+    def find(self, key: Key) -> Lookup:
         content = self._blobs.get((key.blob, key.encoding))
-        return self._by_content.get((content, key.language)) if isinstance(content, int) else content
+        if isinstance(content, int):
+            return self._by_content.get((content, key.language))
+        return Reason(content) if content else None
 
     def size_and_note(self, analysis: int) -> tuple[int, str]:
         return int(self.analyses["size"][analysis]), WORDS[int(self.analyses["note"][analysis])]
@@ -69,14 +77,14 @@ class Catalog:
             self.retired |= analyses
             self._by_content = {key: kept for key, kept in self._by_content.items() if kept not in analyses}
 
-    def revive(self, analysis: int, content: int, hint: str) -> None:
+    def revive(self, analysis: AnalysisId, content: int, hint: str) -> None:
         """Take back the retirement of an analysis that is still stored, and is needed again."""
         with self.lock:
             if analysis in self.retired:
                 self.retired.remove(analysis)
                 self._by_content[content, hint] = analysis
 
-    def add(self, blobs: Sequence[tuple[bytes, str, int | str]], analyses: Sequence[AnalysisRow]) -> None:
+    def add(self, blobs: Sequence[BlobRow], analyses: Sequence[AnalysisRow]) -> None:
         if analyses:
             with self.lock:
                 self._add_analyses(analyses)

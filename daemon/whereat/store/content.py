@@ -10,7 +10,7 @@ import zstandard
 
 from whereat.analysis import digests
 from whereat.store import database, listing, postings, schema
-from whereat.store.catalog import AnalysisRow, Catalog
+from whereat.store.catalog import AnalysisRow, BlobRow, Catalog
 from whereat.store.memo import Memo
 from whereat.store.reader import ContentReader, is_current
 from whereat.store.records import Embedded, PackedAnalysis, Record
@@ -46,7 +46,7 @@ class ContentStore:
             database.bound_wal(self._connection)
 
     def add(self, records: Sequence[Record]) -> None:
-        blobs: list[tuple[bytes, str, int | str]] = []
+        blobs: list[BlobRow] = []
         analyses: list[AnalysisRow] = []
         terms: list[tuple[int, str]] = []
         with self.writing() as db:

@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import itertools
 import os
-import secrets
 import urllib.parse
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from whereat.analysis import digests
 from whereat.analysis.model import Import, Symbol
 from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.replacing import replacing
 from whereat.store.records import NO_CARD
 from whereat.store.view import View
 
@@ -78,9 +78,8 @@ def check_target(path: str) -> None:
 
 def write(path: str, view: View, check: Callable[[], None]) -> Manifest:
     """Write a view of one store. The file appears whole or not at all."""
-    draft = os.path.join(os.path.dirname(path), f".whereat-{secrets.token_hex(8)}")
     try:
-        with contextlib.closing(_connect(draft, "mode=rwc")) as db:
+        with replacing(path) as draft, contextlib.closing(_connect(draft, "mode=rw")) as db:
             db.pragma("journal_mode", "off")
             db.pragma("application_id", _APPLICATION_ID)
             db.pragma("user_version", FORMAT)
@@ -89,12 +88,8 @@ def write(path: str, view: View, check: Callable[[], None]) -> Manifest:
                 manifest = _fill(db, view, check)
                 db.execute("INSERT INTO manifest VALUES (?)", (msgspec.json.encode(manifest).decode(),))
                 db.execute("INSERT INTO digest VALUES (?)", (_digest(db),))
-        os.replace(draft, path)
     except (OSError, apsw.CantOpenError, apsw.FullError, apsw.IOError) as error:
         raise WhereatError("bad_request", f"Cannot write {path}: {error}.", _WRITABLE) from error
-    finally:
-        with tolerating(OSError):
-            os.unlink(draft)
     return manifest
 
 

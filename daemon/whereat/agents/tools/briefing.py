@@ -5,20 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 from whereat.agents.question import Question
-from whereat.agents.replies import Found, Item, block_item, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, block_item, line_item, qualified
 from whereat.agents.tools.searching import as_signature, doubts
 
 _SHOWN_BRANCHES = 15
 
 
-def get_task_context(question: Question, query: str) -> Found:
+def get_task_context(question: Question, query: str) -> ToolAnswer:
     """Call this at the start of a task, with the task in words. Gives the definitions, callers, tests and
     docs that it needs, within max_tokens and with no line twice, in place of rounds of grep and reading."""
     found, answer = question.page("context", _excerpt_item, task=query, max_tokens=question.max_tokens)
     return replace(found, notes=doubts(answer), summary={"confidence": answer["confidence"]})
 
 
-def repository_context(question: Question) -> Found:
+def repository_context(question: Question) -> ToolAnswer:
     """Call this to get your bearings, instead of ls and reading READMEs: the repositories, worktrees and
     branches that `repository` can name, languages, layout, entry points, the most important symbols, and
     how fresh the index is."""
@@ -49,7 +49,7 @@ def repository_context(question: Question) -> Found:
     notes = [f"{summary['files']} files: {languages}"]
     notes += [f"Branches: {', '.join(shown)}" + f" and {others} more" * bool(others)] if shown else []
     facts = {"files": summary["files"], "languages": summary["languages"], "branches": shown}
-    return Found(items, notes=notes * (not question.offset), summary=facts)
+    return ToolAnswer(items, notes=notes * (not question.offset), summary=facts)
 
 
 def _excerpt_item(hit: Mapping[str, Any]) -> Item:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from whereat.agents.question import Question
-from whereat.agents.replies import Found, Item, fields_of, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, fields_of, line_item, qualified
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import MAX_DEPTH, Direction
 
@@ -17,7 +17,9 @@ _USERS_SHOWN = 3
 Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
 
 
-def dependency_search(question: Question, query: str, direction: Direction = "in", depth: Depth = 1) -> Found:
+def dependency_search(
+    question: Question, query: str, direction: Direction = "in", depth: Depth = 1
+) -> ToolAnswer:
     """Follows imports, calls or inheritance from a file or symbol (a name, or path:name): `in` for what
     uses it, `out` for what it uses. Grep sees neither aliases nor relative imports."""
     return question.page("dependencies", _dependency_item, target=query, direction=direction, depth=depth)[0]
@@ -28,7 +30,7 @@ def analyze_dependencies(
     query: Annotated[str, Field(description="A file, folder, symbol or package; empty for all")] = "",
     analysis: Literal["impact", "cycles", "hot_spots", "packages"] | None = None,
     depth: Depth = 2,
-) -> Found:
+) -> ToolAnswer:
     """impact (the default with a query): what a change to a file or symbol may break, and the tests to run;
     ask before you edit. cycles: files that import each other. hot_spots (the default with none): the files
     that most depends on. packages: outside packages and who imports them. Grep can give none of these."""
@@ -52,7 +54,7 @@ def branch_diff(
     base: Annotated[str | None, Field(description="Default: the default branch")] = None,
     head: Annotated[str | None, Field(description="Default: the working tree")] = None,
     direct: Annotated[bool, Field(description="Compare with base itself, not the merge base")] = False,
-) -> Found:
+) -> ToolAnswer:
     """What changed between two branches as symbols (added, removed, moved, new signature or body), the
     references that are left dangling, and the tests to run. Much shorter than git diff, and needs no
     checkout."""
@@ -69,11 +71,13 @@ def branch_diff(
     since = (
         f"Since {answer['base']['name']} ({(answer['base']['commit'] or '')[:8]}): {counts or 'no change'}"
     )
-    found = Found(items, answer["truncated"], [since], {"base": answer["base"], "summary": answer["summary"]})
+    found = ToolAnswer(
+        items, answer["truncated"], [since], {"base": answer["base"], "summary": answer["summary"]}
+    )
     return found if question.offset else _with_tests(found, answer)
 
 
-def _with_tests(found: Found, answer: Mapping[str, Any]) -> Found:
+def _with_tests(found: ToolAnswer, answer: Mapping[str, Any]) -> ToolAnswer:
     paths = [test["path"] for test in answer["tests"]]
     nearest, others = paths[:_NEAREST_TESTS], len(paths[_NEAREST_TESTS:])
     notes = (

@@ -2,14 +2,14 @@
 
 from whereat.agents import manual
 from whereat.agents.access import Access
-from whereat.agents.replies import Found, Item
+from whereat.agents.replies import Item, ToolAnswer
 
 
-def ask_whereat(access: Access, query: str = "") -> Found:
+def ask_whereat(access: Access, query: str = "") -> ToolAnswer:
     """Answers a question about whereat itself from its manual: commands, settings, tools, limits, and the
     supported languages with what each can do. It does not search the repository. No query lists topics."""
     if query.strip() and (sections := manual.search(query)):
-        return Found([item for section in sections for item in _paragraphs(section)])
+        return ToolAnswer([item for section in sections for item in _paragraphs(section)])
     topics: dict[str, list[str]] = {}
     for section in manual.sections():
         topics.setdefault(section.page, []).append(section.heading)
@@ -17,7 +17,7 @@ def ask_whereat(access: Access, query: str = "") -> Found:
         Item([f"{page}: {'; '.join(headings)}"], {"page": page, "topics": headings})
         for page, headings in topics.items()
     ]
-    return Found(
+    return ToolAnswer(
         items,
         notes=["The manual has nothing on that. Its topics:" if query.strip() else "The manual's topics:"],
     )

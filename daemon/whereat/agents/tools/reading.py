@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from whereat.agents.question import Question
-from whereat.agents.replies import Found, Item, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, line_item, qualified
 from whereat.agents.tools.searching import symbol_item
 from whereat.protocol.errors import WhereatError, did_you_mean
 from whereat.protocol.requests.base import MAX_LIMIT
@@ -19,7 +19,7 @@ Line = Annotated[int | None, Field(ge=1, le=10**9)]
 
 def find_symbol(
     question: Question, query: str, references: bool = True, min_certainty: CertaintyName = "likely"
-) -> Found:
+) -> ToolAnswer:
     """The definition, signature and uses of a name, such as `save` or `Model.save`. Unlike grep it follows
     imports and aliases, and leaves out comments, strings and other things of the same name. A name that is
     not exact gets the nearest ones."""
@@ -32,7 +32,7 @@ def find_symbol(
         return replace(found, notes=[f"Nothing has exactly that name. {offer}".rstrip()])
     items = [symbol_item(hit, "definitions") for hit in definitions["results"]]
     if not references or definitions["truncated"]:
-        return Found(items, definitions["truncated"])
+        return ToolAnswer(items, definitions["truncated"])
     uses = question.ask("references", name=query, min_certainty=min_certainty, limit=limit)
     items += [line_item(hit, "references", _about_use(hit)) for hit in uses["results"]]
     left_out = uses["less_certain"]
@@ -41,7 +41,7 @@ def find_symbol(
         if left_out
         else []
     )
-    return Found(items, uses["truncated"], notes)
+    return ToolAnswer(items, uses["truncated"], notes)
 
 
 def get_file(
@@ -51,7 +51,7 @@ def get_file(
     line: Line = None,
     end_line: Line = None,
     outline: Annotated[bool, Field(description="List the file's symbols instead")] = False,
-) -> Found:
+) -> ToolAnswer:
     """Reads one symbol or some lines of a file, on any branch, for far fewer tokens than the whole file."""
     if outline:
         return question.page("outline", _outline_item, path=path)[0]
@@ -71,7 +71,7 @@ def get_file(
         for number, text in enumerate(lines, hit["line"])
     ]
     notes.insert(0, f"{hit['path']}:{hit['line']} (of {hit['total_lines']} lines)")
-    return Found(items, answer["truncated"], notes, {"path": hit["path"]}, start=question.offset)
+    return ToolAnswer(items, answer["truncated"], notes, {"path": hit["path"]}, start=question.offset)
 
 
 def _spans(question: Question, path: str, symbol: str) -> list[list[int]]:

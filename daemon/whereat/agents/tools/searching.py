@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from whereat.agents.question import Question
-from whereat.agents.replies import Found, Item, block_item, clipped, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, block_item, clipped, line_item, qualified
 from whereat.protocol.snippets import best_lines
 
 _SNIPPET_LINES = 5
@@ -27,7 +27,7 @@ def intelligent_search(
     language: str | None = None,
     tests: Literal["auto", "include", "exclude", "only"] = "auto",
     limit: Limit = 10,
-) -> Found:
+) -> ToolAnswer:
     """Use this first, instead of grep, to find where something is. Takes a description in words, a name,
     "who calls X", a "quoted string" or a /regex/, picks the right search, and gives the best lines of
     the best files, ranked."""
@@ -41,7 +41,7 @@ def semantic_search(
     path: Globs = None,
     language: str | None = None,
     limit: Limit = 10,
-) -> Found:
+) -> ToolAnswer:
     """Finds code or docs by what they do or say, where grep fails because you do not know their words.
     The query is always read as a description, never as a name or a pattern."""
     return _search(question, query, mode="hybrid", scope=scope, path=path, language=language, limit=limit)
@@ -55,7 +55,7 @@ def structural_search(
         str | None, Field(description="class, function, method, ...: query is then a name")
     ] = None,
     path: Globs = None,
-) -> Found:
+) -> ToolAnswer:
     """Finds code by its syntax, across line breaks and never in comments or strings, which grep cannot.
     query is an ast-grep pattern, where $X is one node and $$$ many, as in `$X.filter($$$).count()`, and
     needs language. Or give kind and part of a name, to list definitions."""
@@ -72,7 +72,7 @@ def text_pattern_search(
     word: bool = False,
     path: Globs = None,
     language: str | None = None,
-) -> Found:
+) -> ToolAnswer:
     """Every line that matches a regex (RE2) or, with regex=false, an exact string. Like grep, but it reads
     any branch with no checkout, skips ignored files and keeps to a budget. For uses of a name, find_symbol
     is more exact."""
@@ -105,7 +105,7 @@ def _match_item(hit: Mapping[str, Any]) -> Item:
     return block_item(hit, list(map(clipped, lines[:_SNIPPET_LINES])) + ["…"] * (len(lines) > _SNIPPET_LINES))
 
 
-def _search(question: Question, query: str, **params: object) -> Found:
+def _search(question: Question, query: str, **params: object) -> ToolAnswer:
     found, answer = question.page("search", _ranked_item, query=query, **params)
     return replace(
         found, notes=doubts(answer), summary={name: answer[name] for name in ("modes", "confidence")}

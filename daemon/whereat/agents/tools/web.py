@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from whereat.agents.access import Access
-from whereat.agents.replies import Found, Item
+from whereat.agents.replies import Item, ToolAnswer
 
 
 def web_search(
@@ -13,7 +13,7 @@ def web_search(
     query: str,
     refresh: Annotated[bool, Field(description="Search live even if an answer is pooled")] = False,
     reject_entry: Annotated[str | None, Field(description="An entry that answered another question")] = None,
-) -> Found:
+) -> ToolAnswer:
     """Answers a question from the web, with sources: for libraries, errors and APIs that are not in the
     repository. A question that was asked before is answered at once from a shared pool. Put no secret or
     private code in it."""
@@ -36,14 +36,14 @@ def web_search(
     summary = {
         name: value for name, value in answer.items() if name not in ("answer", "sources", "related", "notes")
     }
-    return Found(items, notes=notes, summary=summary)
+    return ToolAnswer(items, notes=notes, summary=summary)
 
 
-def web_stats(access: Access) -> Found:
+def web_stats(access: Access) -> ToolAnswer:
     """The size of the web answer pool, and how many questions it has answered with no live search."""
     stats = access.call("web_stats", {})
     names = ("entries", "questions", "hits", "hit_rate", "calls_saved")
-    return Found(
+    return ToolAnswer(
         [Item([f"{name}: {stats[name]}"], {"name": name, "value": stats[name]}) for name in names],
         summary=stats,
     )

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 from whereat.cli import asking, output
 from whereat.cli.parser import Parser
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.replacing import replacing
 
 # So many of the largest entries still fit in one message.
 _BATCH = 100
@@ -145,12 +145,10 @@ def _export(args: Namespace) -> int:
             "bad_request", f"Cannot write {args.export}.", "Name a file in a folder that exists."
         )
     # An earlier export at that path is replaced only by a whole one.
-    with tempfile.TemporaryDirectory(dir=os.path.dirname(target)) as folder:
-        with open(draft := os.path.join(folder, "export"), "w", encoding="utf-8") as file:
-            for record in _exported():
-                file.write(json.dumps(record) + "\n")
-                count += 1
-        os.replace(draft, target)
+    with replacing(target) as draft, open(draft, "w", encoding="utf-8") as file:
+        for record in _exported():
+            file.write(json.dumps(record) + "\n")
+            count += 1
     return _done(args, {"exported": count})
 
 

@@ -8,12 +8,12 @@ from whereat.indexing.index import Index
 from whereat.indexing.root import Root
 from whereat.indexing.worktree import WorktreeIndex
 from whereat.protocol import PROTOCOL, VERSION, places
+from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import NoParameters, ViewRequest
 from whereat.protocol.requests.indexes import IndexRequest, StatusRequest
 from whereat.server import progress
 from whereat.server.call import Call
 from whereat.server.methods import method
-from whereat.sources import reasons
 from whereat.store.view import View
 
 
@@ -97,7 +97,7 @@ def why_not_indexed(index: Index, path: str) -> str:
     reason = index.why_absent(path)
     if not reason and isinstance(index, WorktreeIndex):
         reason = index.tree.why_unlisted(path)
-    return reason or reasons.MISSING
+    return reason or Reason.MISSING
 
 
 @method("subscribe")

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 from whereat.indexing.index import Index
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import MAX_LIMIT, FilteredRequest
 from whereat.protocol.requests.lookup import (
     AstRequest,
@@ -31,7 +32,6 @@ from whereat.server.answers import answer, origin
 from whereat.server.call import Call
 from whereat.server.handlers.indexes import why_not_indexed
 from whereat.server.methods import method
-from whereat.sources import reasons
 from whereat.store.hits import symbol_hit
 from whereat.store.view import View
 
@@ -125,7 +125,7 @@ def _within(call: Call, request: GrepRequest) -> tuple[View, list[NotIndexed]]:
 
 def _why_not_searched(index: Index, path: str) -> str:
     reason = why_not_indexed(index, path)
-    return "no indexed file is in it" if reason == reasons.NOT_REGULAR else reason
+    return "no indexed file is in it" if reason == Reason.NOT_REGULAR else reason
 
 
 def _grep_lines(call: Call, request: GrepRequest, pattern: LinePattern, views: list[View]) -> GrepAnswer:
