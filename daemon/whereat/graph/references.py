@@ -7,9 +7,9 @@ from whereat.analysis.facts import ScopeKind
 from whereat.graph import walk
 from whereat.graph.names import members, targets
 from whereat.graph.names.code import Code
-from whereat.graph.names.model import WHOLE_FILE, Body, Certainty, Site
+from whereat.graph.names.model import WHOLE_FILE, Certainty, Definition, TypeScope
 from whereat.graph.names.project import Project
-from whereat.graph.names.searching import Search
+from whereat.graph.names.searching import ReferenceSearch
 from whereat.graph.names.targets import NO_SYMBOL, Target
 from whereat.store.view import Located, View
 
@@ -61,7 +61,7 @@ class Navigator:
 
     def definitions(self, target: Target) -> list[Located]:
         """Prototypes count only where there is nothing else."""
-        sites = zip(target.definitions, map(self._project.site, target.definitions), strict=True)
+        sites = zip(target.definitions, map(self._project.definition, target.definitions), strict=True)
         declared = [each for each, site in sites if site and targets.is_declaration(self._project, site)]
         full = {
             (each.symbol.name, each.symbol.container) for each in target.definitions if each not in declared
@@ -95,7 +95,7 @@ class Navigator:
         start = next(
             (scope.name for _, scope in around if scope.name not in (-1, reference.start)), WHOLE_FILE
         )
-        return targets.definitions_of(self._project, (Site(reference.file, start),))[0]
+        return targets.definitions_of(self._project, (Definition(reference.file, start),))[0]
 
     def callers(self, target: Target, at_least: Certainty = Certainty.LIKELY) -> list[Calls]:
         found: dict[Located, list[Reference]] = {}
@@ -123,10 +123,10 @@ class Navigator:
     def supertypes(self, target: Target) -> list[Located]:
         """Those that the repository defines."""
         bases = (base for body in self._bodies(target) for base in members.bases(self._project, body))
-        return self._located([base for base in bases if isinstance(base, Body)])
+        return self._located([base for base in bases if isinstance(base, TypeScope)])
 
     def subtypes(self, target: Target, at_least: Certainty = Certainty.LIKELY) -> list[Located]:
-        found: list[Body] = []
+        found: list[TypeScope] = []
         for reference in self.references(target, at_least):
             if reference.role == "inherit":
                 found += members.type_around(self._project, reference.file, reference.start)
@@ -140,12 +140,14 @@ class Navigator:
             for body in self._bodies(target)
             if project[body.file].scope(body.scope).kind == ScopeKind.TYPE
         ]
-        holders = [body for site in sorted(target.sites) for body in members.holders(project, site)]
+        holders = [
+            body for site in sorted(target.bindings) for body in members.declaring_types(project, site)
+        ]
         below = self._descendants(self._located(types or holders))
         if types:
             return below
         bodies = (body for each in below for body in self._bodies(self.of(each)))
-        overrides = (members.own(project, body, target.name).sites for body in bodies)
+        overrides = (members.own(project, body, target.name).definitions for body in bodies)
         found = (each for sites in overrides for each in targets.definitions_of(project, sites))
         return [each for each in dict.fromkeys(found) if each not in target.definitions]
 
@@ -157,20 +159,26 @@ class Navigator:
             seen.update(below)
         return queue[len(types) :]
 
-    def _bodies(self, target: Target) -> list[Body]:
-        sites = sorted(target.sites)
+    def _bodies(self, target: Target) -> list[TypeScope]:
+        sites = sorted(target.bindings)
         scopes = (0 if start < 0 else self._project[file].scope_named(start) for file, start in sites)
         return [
-            Body(site.file, scope) for site, scope in zip(sites, scopes, strict=True) if scope is not None
+            TypeScope(site.file, scope)
+            for site, scope in zip(sites, scopes, strict=True)
+            if scope is not None
         ]
 
-    def _located(self, bodies: list[Body]) -> list[Located]:
-        sites = (Site(file, self._project[file].scope(scope).name) for file, scope in dict.fromkeys(bodies))
+    def _located(self, bodies: list[TypeScope]) -> list[Located]:
+        sites = (
+            Definition(file, self._project[file].scope(scope).name) for file, scope in dict.fromkeys(bodies)
+        )
         return [targets.definitions_of(self._project, (site,))[0] for site in sites if site.start >= 0]
 
     def _uses(self, target: Target, dispatch: bool) -> Iterator[Reference]:
         defined = {(each.file, each.symbol.line, each.symbol.column) for each in target.definitions}
-        for file, start, name, certainty in Search(self._project, target, dispatch).uses(self._check):
+        for file, start, name, certainty in ReferenceSearch(self._project, target, dispatch).uses(
+            self._check
+        ):
             code = self._project[file]
             line, column = code.position(start)
             if (file, line, column) in defined or start in code.headers:
@@ -182,11 +190,11 @@ class Navigator:
         """The calls of the types whose constructors the target is."""
         project = self._project
         for located in target.definitions:
-            site, symbol = project.site(located), located.symbol
+            site, symbol = project.definition(located), located.symbol
             if site and (
                 symbol.kind == "constructor" or symbol.name in project[site.file].language.constructors
             ):
-                for each in self._located(list(members.holders(project, site))):
+                for each in self._located(list(members.declaring_types(project, site))):
                     yield from (use for use in self._uses(self.of(each), False) if use.role == "call")
 
 

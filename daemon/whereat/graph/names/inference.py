@@ -8,18 +8,18 @@ from whereat.graph.names import lookup, modules
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
     UNKNOWN,
-    Body,
+    Definition,
+    External,
     Function,
-    Meaning,
     Module,
-    Outside,
-    Site,
+    Resolution,
     This,
+    TypeScope,
     Value,
     Values,
     type_of,
 )
-from whereat.graph.names.project import Project, remembered
+from whereat.graph.names.project import Project, memoized
 
 MAX_VALUES = 48
 MAX_ASSIGNMENTS = 8
@@ -34,13 +34,13 @@ def _any_of(project: Project, file: int, spans: Iterable[Span]) -> Values:
     return _union(evaluate(project, file, span) for span in spans)
 
 
-@remembered(UNKNOWN)
+@memoized(UNKNOWN)
 def evaluate(project: Project, file: int, span: Span) -> Values:
     """All that an expression can be. Never empty."""
     code = project[file]
     links = code.links(*span)
     if Link.LITERAL in links:
-        return (Outside(literal=True),)
+        return (External(literal=True),)
     if Link.GENERIC in links:
         return _generic(project, file, links[Link.GENERIC], links.get(Link.ARGUMENT, []))
     if Link.ELEMENT in links:
@@ -65,40 +65,42 @@ def evaluate(project: Project, file: int, span: Span) -> Values:
 
 def _of_name(project: Project, file: int, start: int) -> Values:
     code = project[file]
-    name, found = code.name(start), lookup.meaning(project, file, start)
-    if name in code.language.unknown_types and not found.sites:
+    name, found = code.name(start), lookup.resolve(project, file, start)
+    if name in code.language.unknown_types and not found.definitions:
         return UNKNOWN
     types = tuple(value for value in found.receivers if type_of(value))
     if name in code.language.constructors and types:
         return types
-    if len(found.sites) > 1 and not found.receivers:
-        found = found._replace(sites=_reaching(code, file, start, found.sites))
+    if len(found.definitions) > 1 and not found.receivers:
+        found = found._replace(definitions=_reaching(code, file, start, found.definitions))
     values = values_of(project, found)
     receiver = types[0] if len(types) == 1 else None
     return tuple(_seen_from(value, receiver) for value in values) if receiver else values
 
 
-def _reaching(code: Code, file: int, use: int, sites: tuple[Site, ...]) -> tuple[Site, ...]:
+def _reaching(code: Code, file: int, use: int, definitions: tuple[Definition, ...]) -> tuple[Definition, ...]:
     """The assignments of a variable whose value it can have at a use."""
-    if any(site.file != file or site.start < 0 for site in sites):
-        return sites
+    if any(definition.file != file or definition.start < 0 for definition in definitions):
+        return definitions
     # The first may state the type.
-    near = bisect_left(sites, (file, use))
-    sites = tuple(dict.fromkeys((sites[0], *sites[max(0, near - MAX_ASSIGNMENTS) : near + MAX_ASSIGNMENTS])))
+    near = bisect_left(definitions, (file, use))
+    definitions = tuple(
+        dict.fromkeys((definitions[0], *definitions[max(0, near - MAX_ASSIGNMENTS) : near + MAX_ASSIGNMENTS]))
+    )
     function = _function_around(code, use)
-    links = {site: code.links_of(site.start) for site in sites}
+    links = {definition: code.links_of(definition.start) for definition in definitions}
     if any(Link.TYPE in each or max(each, default=0) > Link.VARIABLE for each in links.values()):
-        return sites
-    if any(_function_around(code, site.start) != function for site in sites):
-        return sites
-    found: list[Site] = []
-    for site in reversed(sites):
-        if max((end for _, end in links[site].get(Link.VALUE, ())), default=site.start) <= use:
-            found.append(site)
+        return definitions
+    if any(_function_around(code, definition.start) != function for definition in definitions):
+        return definitions
+    found: list[Definition] = []
+    for definition in reversed(definitions):
+        if max((end for _, end in links[definition].get(Link.VALUE, ())), default=definition.start) <= use:
+            found.append(definition)
             # Facts have no branches, but an assignment no deeper than the use is on the way to it.
-            if code.indentation(site.start) <= code.indentation(use):
+            if code.indentation(definition.start) <= code.indentation(use):
                 break
-    return tuple(found) or sites
+    return tuple(found) or definitions
 
 
 def _function_around(code: Code, offset: int) -> int:
@@ -114,31 +116,39 @@ def _seen_from(value: Value, receiver: Value) -> Value:
     return receiver if isinstance(value, This) and receiver else value
 
 
-def values_of(project: Project, found: Meaning) -> Values:
-    sites = [site for site in found.sites if site.start >= 0]
+def values_of(project: Project, found: Resolution) -> Values:
+    definitions = [definition for definition in found.definitions if definition.start >= 0]
     # A stated type overrules what is assigned.
-    typed = [site for site in sites if Link.TYPE in project[site.file].links_of(site.start)]
-    values = [_of_site(project, site) for site in typed or sites]
-    if len(typed) < len(sites) and typed:
-        values += [_of_site(project, site) for site in sites if opens_type(project, site)]
+    typed = [
+        definition
+        for definition in definitions
+        if Link.TYPE in project[definition.file].links_of(definition.start)
+    ]
+    values = [_of_definition(project, definition) for definition in typed or definitions]
+    if len(typed) < len(definitions) and typed:
+        values += [
+            _of_definition(project, definition)
+            for definition in definitions
+            if opens_type(project, definition)
+        ]
     return _union([*values, found.values, () if found.complete or found.values else UNKNOWN])
 
 
-def opens_type(project: Project, site: Site) -> bool:
-    code = project[site.file]
-    scope = code.scope_named(site.start)
+def opens_type(project: Project, definition: Definition) -> bool:
+    code = project[definition.file]
+    scope = code.scope_named(definition.start)
     return scope is not None and code.scope(scope).kind <= ScopeKind.TYPE
 
 
-@remembered(UNKNOWN)
-def _of_site(project: Project, site: Site) -> Values:
-    file, code = site.file, project[site.file]
-    links, scope = code.links_of(site.start), code.scope_named(site.start)
+@memoized(UNKNOWN)
+def _of_definition(project: Project, definition: Definition) -> Values:
+    file, code = definition.file, project[definition.file]
+    links, scope = code.links_of(definition.start), code.scope_named(definition.start)
     if scope is not None:
         if Link.VALUE in links and Link.TYPE not in links:
             values = _any_of(project, file, links[Link.VALUE])
             # A named type keeps its own members, as well as those of what it stands for.
-            return (Body(file, scope), *values) if code.scope(scope).kind == ScopeKind.TYPE else values
+            return (TypeScope(file, scope), *values) if code.scope(scope).kind == ScopeKind.TYPE else values
         return _of_scope(project, file, scope)
     stated = _any_of(project, file, links.get(Link.TYPE, ()))
     if stated != UNKNOWN:
@@ -146,8 +156,8 @@ def _of_site(project: Project, site: Site) -> Values:
     if Link.ITEMS in links:
         return _elements(_any_of(project, file, links[Link.ITEMS]))
     if Link.LOCAL in links and Link.MEMBER in links:
-        found = lookup.meaning(project, file, site.start)
-        return values_of(project, found._replace(sites=tuple(set(found.sites) - {site})))
+        found = lookup.resolve(project, file, definition.start)
+        return values_of(project, found._replace(definitions=tuple(set(found.definitions) - {definition})))
     return _any_of(project, file, links.get(Link.VALUE, ()))
 
 
@@ -157,10 +167,10 @@ def _of_scope(project: Project, file: int, scope: int) -> Values:
         return _returned(project, file, scope)
     if kind == ScopeKind.BLOCK:
         return UNKNOWN
-    return (Function(file, scope) if kind == ScopeKind.FUNCTION else Body(file, scope),)
+    return (Function(file, scope) if kind == ScopeKind.FUNCTION else TypeScope(file, scope),)
 
 
-@remembered(UNKNOWN)
+@memoized(UNKNOWN)
 def _returned(project: Project, file: int, index: int) -> Values:
     code = project[file]
     scope = code.scope(index)
@@ -178,19 +188,19 @@ def _result(project: Project, callee: Value) -> Values:
             and "prototype" in code.language.constructors
             and _is_capitalised(code.name(code.scope(callee.scope).name))
         ):
-            return (Body(callee.file, callee.scope),)
+            return (TypeScope(callee.file, callee.scope),)
         return tuple(_seen_from(value, callee.receiver) for value in values)
     if isinstance(callee, Module):
         files = modules.files_of(project, *callee)
         if files:
             values = values_of(project, modules.exported(project, files[0], modules.DEFAULT))
             return _union(_result(project, value) for value in values if not isinstance(value, Module))
-        callee = Outside(callee.imported.module)
-    if isinstance(callee, Outside):
+        callee = External(callee.imported.module)
+    if isinstance(callee, External):
         if callee.elements:
             # A method of a collection gives its items, or another collection of them.
-            return (Outside(elements=callee.elements),)
-        return (Outside(),) if _is_capitalised(callee.origin.rpartition(".")[2]) else UNKNOWN
+            return (External(elements=callee.elements),)
+        return (External(),) if _is_capitalised(callee.origin.rpartition(".")[2]) else UNKNOWN
     return (callee,)
 
 
@@ -204,16 +214,16 @@ def _generic(project: Project, file: int, inner: list[Span], arguments: list[Spa
     head = code.head(inner[0]) if inner else None
     if head is not None and code.name(head) in code.language.wrapper_types:
         return _any_of(project, file, arguments)
-    values = _any_of(project, file, inner) if inner else (Outside(),)
+    values = _any_of(project, file, inner) if inner else (External(),)
     if head is not None and _is_instance(project, file, head, inner[0]):
         return _elements(values)
     last = evaluate(project, file, max(arguments)) if arguments else ()
     elements = tuple(value for value in last if value)
-    return tuple(Outside(elements=elements) if _is_outside(value) else value for value in values)
+    return tuple(External(elements=elements) if _is_external(value) else value for value in values)
 
 
-def _is_outside(value: Value) -> bool:
-    return isinstance(value, Outside | Module)
+def _is_external(value: Value) -> bool:
+    return isinstance(value, External | Module)
 
 
 def _is_instance(project: Project, file: int, head: int, span: Span) -> bool:
@@ -221,15 +231,15 @@ def _is_instance(project: Project, file: int, head: int, span: Span) -> bool:
     code = project[file]
     if head + len(code.name(head)) != span[1]:
         return True
-    found = lookup.meaning(project, file, head)
+    found = lookup.resolve(project, file, head)
     if any(isinstance(value, This) for value in found.values):
         return True
-    return bool(found.sites) and not any(
-        site.start >= 0 and opens_type(project, site) for site in found.sites
+    return bool(found.definitions) and not any(
+        definition.start >= 0 and opens_type(project, definition) for definition in found.definitions
     )
 
 
 def _elements(collections: Values) -> Values:
     return _union(
-        value.elements or UNKNOWN if isinstance(value, Outside) else UNKNOWN for value in collections
+        value.elements or UNKNOWN if isinstance(value, External) else UNKNOWN for value in collections
     )

@@ -7,33 +7,33 @@ from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import inference, members, modules
 from whereat.graph.names.code import NO_SCOPE, Binding, Code, Scope
 from whereat.graph.names.model import (
-    NOTHING,
     UNKNOWN,
-    Body,
+    UNRESOLVED,
+    Definition,
+    External,
     Function,
-    Meaning,
-    Outside,
-    Site,
+    Resolution,
     This,
+    TypeScope,
     Values,
     as_owner,
-    either,
+    merge,
 )
-from whereat.graph.names.project import Project, remembered
+from whereat.graph.names.project import Project, memoized
 from whereat.graph.names.tables import Links
 
 _FUNCTIONS = (ScopeKind.FUNCTION, ScopeKind.PROPERTY)
 
 
-@remembered(NOTHING)
-def meaning(project: Project, file: int, start: int) -> Meaning:
+@memoized(UNRESOLVED)
+def resolve(project: Project, file: int, start: int) -> Resolution:
     code = project[file]
     name = code.name(start)
     if start in code.import_at and start != _path_start(code, start):
         return modules.imported(project, file, code.import_at[start])
     links = code.links(start, start + len(name))
     if Link.EXPORT in links:
-        return either([of_expression(project, file, value) for value in links[Link.EXPORT]])
+        return merge([of_expression(project, file, value) for value in links[Link.EXPORT]])
     if links and max(links) >= Link.OUTER:
         return _of_binder(project, file, start, name, links)
     if path := code.module_path_around(start):
@@ -45,13 +45,13 @@ def meaning(project: Project, file: int, start: int) -> Meaning:
     return in_scope(project, file, start, name)
 
 
-def of_expression(project: Project, file: int, span: Span) -> Meaning:
+def of_expression(project: Project, file: int, span: Span) -> Resolution:
     """What an expression that is passed on under another name refers to."""
     code = project[file]
     start = code.last_name(span)
     if start is not None and span[0] in (start, *(at for at, _ in code.links_of(start).get(Link.MEMBER, ()))):
-        return meaning(project, file, start)
-    return Meaning(values=inference.evaluate(project, file, span))
+        return resolve(project, file, start)
+    return Resolution(values=inference.evaluate(project, file, span))
 
 
 def _path_start(code: Code, start: int) -> int | None:
@@ -60,10 +60,10 @@ def _path_start(code: Code, start: int) -> int | None:
     return start if path and not code.import_at[start].name else None
 
 
-def _of_binder(project: Project, file: int, start: int, name: str, links: Links) -> Meaning:
+def _of_binder(project: Project, file: int, start: int, name: str, links: Links) -> Resolution:
     if Link.FIELD in links and links.get(Link.MEMBER):
         found = _of_member(project, file, start, name, links[Link.MEMBER])
-        return found if found.sites else Meaning((Site(file, start),), complete=False)
+        return found if found.definitions else Resolution((Definition(file, start),), complete=False)
     code = project[file]
     homes = [
         bindings
@@ -71,28 +71,28 @@ def _of_binder(project: Project, file: int, start: int, name: str, links: Links)
         if scope != NO_SCOPE and any(binding.start == start for binding in bindings)
     ]
     if not homes:
-        return Meaning((Site(file, start),))
+        return Resolution((Definition(file, start),))
     bindings = homes[0]
     if any(binding.link == Link.OUTER for binding in bindings):
         found = in_scope(project, file, start, name)
-        return found if found.sites else Meaning((Site(file, start),))
+        return found if found.definitions else Resolution((Definition(file, start),))
     own = next(binding for binding in bindings if binding.start == start)
     if code.language.calls_skip_variables:
         bindings = [each for each in bindings if _is_variable(each) == _is_variable(own)]
     found = bound(project, file, [each for each in bindings if each.link != Link.MODULE])
     if own.link == Link.LOCAL and Link.MEMBER in links:
-        return either([_of_member(project, file, start, name, links[Link.MEMBER]), found])
+        return merge([_of_member(project, file, start, name, links[Link.MEMBER]), found])
     # The key of an object literal may also be the field of the type that is expected there.
     return found._replace(complete=Link.KEY not in links)
 
 
-def _of_member(project: Project, file: int, start: int, name: str, receivers: list[Span]) -> Meaning:
+def _of_member(project: Project, file: int, start: int, name: str, receivers: list[Span]) -> Resolution:
     values = tuple(value for span in receivers for value in inference.evaluate(project, file, span))
     found = members.of_values(project, values or UNKNOWN, name)
     return _in_role(project, file, start, name, found)
 
 
-def _of_key(project: Project, file: int, start: int, name: str, receivers: list[Span]) -> Meaning:
+def _of_key(project: Project, file: int, start: int, name: str, receivers: list[Span]) -> Resolution:
     callee = next(iter(receivers), None) or project[file].callee_around(start)
     found = []
     for value in inference.evaluate(project, file, callee) if callee else ():
@@ -100,55 +100,60 @@ def _of_key(project: Project, file: int, start: int, name: str, receivers: list[
             code = project[value.file]
             body = code.scope(value.scope).body
             parameters = [each for each in code.bindings(name).get(value.scope, ()) if each.start < body]
-            found.append(bound(project, value.file, parameters) if parameters else NOTHING)
+            found.append(bound(project, value.file, parameters) if parameters else UNRESOLVED)
         else:
             member = members.of_values(project, (value,), name)
-            fields = all(_is_variable_site(project, site) for site in member.sites)
-            found.append(member if fields else NOTHING)
-    return either(found)
+            fields = all(_defines_variable(project, definition) for definition in member.definitions)
+            found.append(member if fields else UNRESOLVED)
+    return merge(found)
 
 
-def _in_role(project: Project, file: int, start: int, name: str, found: Meaning) -> Meaning:
+def _in_role(project: Project, file: int, start: int, name: str, found: Resolution) -> Resolution:
     """Where a field and a method can share a name, keeps the one that fits the use."""
     code = project[file]
-    if len(found.sites) < 2 or not code.language.calls_skip_variables:
+    if len(found.definitions) < 2 or not code.language.calls_skip_variables:
         return found
     called = code.is_called(start, name)
-    fitting = tuple(site for site in found.sites if _is_variable_site(project, site) != called)
-    return found._replace(sites=fitting or found.sites)
+    fitting = tuple(
+        definition for definition in found.definitions if _defines_variable(project, definition) != called
+    )
+    return found._replace(definitions=fitting or found.definitions)
 
 
 def _is_variable(binding: Binding) -> bool:
     return Link.LOCAL <= binding.link <= Link.FIELD
 
 
-def _is_variable_site(project: Project, site: Site) -> bool:
-    return site.start >= 0 and max(project[site.file].links_of(site.start), default=0) <= Link.FIELD
+def _defines_variable(project: Project, definition: Definition) -> bool:
+    return (
+        definition.start >= 0
+        and max(project[definition.file].links_of(definition.start), default=0) <= Link.FIELD
+    )
 
 
-def bound(project: Project, file: int, bindings: list[Binding]) -> Meaning:
+def bound(project: Project, file: int, bindings: list[Binding]) -> Resolution:
     """What the bindings of one name in one scope mean, with imports followed."""
     return _bound(project, file, tuple(bindings))
 
 
-@remembered(NOTHING)
-def _bound(project: Project, file: int, bindings: tuple[Binding, ...]) -> Meaning:
+@memoized(UNRESOLVED)
+def _bound(project: Project, file: int, bindings: tuple[Binding, ...]) -> Resolution:
     code = project[file]
-    own = tuple(Site(file, each.start) for each in bindings if each.link != Link.MODULE)
-    found = [Meaning(own)] if own else []
+    own = tuple(Definition(file, each.start) for each in bindings if each.link != Link.MODULE)
+    found = [Resolution(own)] if own else []
     for each in bindings:
         if each.link == Link.MODULE:
             found.append(modules.bound_by(project, file, code.import_at[each.start]))
-    return either(found)
+    return merge(found)
 
 
-def in_scope(project: Project, file: int, start: int, name: str) -> Meaning:
+def in_scope(project: Project, file: int, start: int, name: str) -> Resolution:
     """What a bare name would mean at a place."""
     code = project[file]
     language, table = code.language, code.bindings(name)
     is_this = name in language.self_names or name in language.super_names
     if is_this and (this := _this(project, file, start, name)):
-        return Meaning(values=this)
+        return Resolution(values=this)
     direct, complete = True, True
     later: list[Binding] = []
     for index, scope in code.scopes_around(start):
@@ -163,15 +168,15 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Meaning:
             later = later or bindings
         if language.implicit_self and index:
             types = _types_opened(project, file, index, scope)
-            found = members.of_values(project, types, name) if types else NOTHING
-            if found.sites and not _yields_to_type(project, found.sites[0], file, start):
+            found = members.of_values(project, types, name) if types else UNRESOLVED
+            if found.definitions and not _yields_to_type(project, found.definitions[0], file, start):
                 return _in_role(project, file, start, name, found)
             complete &= None not in types
         direct &= scope.kind not in _FUNCTIONS
     found = modules.unbound(project, file, start, name)
-    if not found.sites and later:
+    if not found.definitions and later:
         return bound(project, file, later)
-    return found if complete or found.sites else NOTHING
+    return found if complete or found.definitions else UNRESOLVED
 
 
 def _seen_from_inside(code: Code, scope: Scope, bindings: list[Binding], direct: bool) -> list[Binding]:
@@ -201,7 +206,7 @@ def _is_named_as_its_type(code: Code, start: int) -> bool:
     return any(code.name(at) == code.name(start) for span in types for at in code.names_between(*span))
 
 
-def _yields_to_type(project: Project, member: Site, file: int, use: int) -> bool:
+def _yields_to_type(project: Project, member: Definition, file: int, use: int) -> bool:
     """A constructor has the name of its type, and a field may have. Neither hides the type."""
     if member.start < 0 or inference.opens_type(project, member):
         return False
@@ -228,7 +233,7 @@ def _types_opened(project: Project, file: int, index: int, scope: Scope) -> Valu
     """The types or the namespace whose members a scope sees."""
     if owner := project[file].owner(scope):
         return inference.evaluate(project, file, owner)
-    return (Body(file, index),) if scope.kind == ScopeKind.TYPE else ()
+    return (TypeScope(file, index),) if scope.kind == ScopeKind.TYPE else ()
 
 
 def _this(project: Project, file: int, start: int, name: str) -> Values:
@@ -246,7 +251,7 @@ def _this(project: Project, file: int, start: int, name: str) -> Values:
         if owner and not owner[0] <= start < owner[1]:
             types = inference.evaluate(project, file, owner)
         elif scope.kind == ScopeKind.TYPE and (scope.name >= 0 or in_method):
-            types = (Body(file, index),)
+            types = (TypeScope(file, index),)
         else:
             if scope.kind in _FUNCTIONS:
                 in_method = scope.name >= 0
@@ -254,7 +259,7 @@ def _this(project: Project, file: int, start: int, name: str) -> Values:
         is_super = name in code.language.super_names
         bodies = map(as_owner, types)
         return tuple(
-            This(body, is_super) if body else Outside() if value else None
+            This(body, is_super) if body else External() if value else None
             for body, value in zip(bodies, types, strict=True)
         )
     return ()

@@ -3,62 +3,62 @@
 from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import inference, lookup, modules
 from whereat.graph.names.model import (
-    NOTHING,
-    Body,
+    UNRESOLVED,
+    Definition,
+    External,
     Function,
-    Meaning,
     Module,
-    Outside,
-    Site,
+    Resolution,
     This,
+    TypeScope,
     Value,
     Values,
     as_owner,
-    either,
+    merge,
     type_of,
 )
-from whereat.graph.names.project import Project, remembered
+from whereat.graph.names.project import Project, memoized
 
 
-def of_values(project: Project, values: Values, name: str) -> Meaning:
+def of_values(project: Project, values: Values, name: str) -> Resolution:
     """What `receiver.name` means, where the receiver is one of some values."""
     each = [_of_value(project, value, name) for value in values]
-    found = either(each)
-    several = len({meaning.sites for meaning in each if meaning.sites}) > 1
-    return Meaning(found.sites, found.values, found.likely or several, found.complete, values)
+    found = merge(each)
+    several = len({one.definitions for one in each if one.definitions}) > 1
+    return Resolution(found.definitions, found.values, found.likely or several, found.complete, values)
 
 
-def _of_value(project: Project, value: Value, name: str) -> Meaning:
+def _of_value(project: Project, value: Value, name: str) -> Resolution:
     if isinstance(value, Module):
         return modules.member(project, value, name)
-    if isinstance(value, Outside):
-        held = of_values(project, value.elements, name) if value.elements else NOTHING
-        if held.sites and name not in project[held.sites[0].file].language.builtin_members:
+    if isinstance(value, External):
+        held = of_values(project, value.elements, name) if value.elements else UNRESOLVED
+        if held.definitions and name not in project[held.definitions[0].file].language.builtin_members:
             # Pointers, futures and context managers of all sorts stand for what they hold.
             return held._replace(likely=True, complete=False)
         origin = value.origin and f"{value.origin}.{name}"
-        return Meaning(values=(Outside(origin, value.elements),), complete=value.literal)
+        return Resolution(values=(External(origin, value.elements),), complete=value.literal)
     if isinstance(value, Function):
-        return _written_outside(project, Body(value.file, value.scope), name)
+        return _written_outside(project, TypeScope(value.file, value.scope), name)
     if value is None:
-        return NOTHING
+        return UNRESOLVED
     if isinstance(value, This):
         return _inherited(project, value.type, name, value.is_super)
     return _inherited(project, value, name, False)
 
 
-@remembered(NOTHING)
-def _inherited(project: Project, body: Body, name: str, bases_only: bool) -> Meaning:
+@memoized(UNRESOLVED)
+def _inherited(project: Project, body: TypeScope, name: str, bases_only: bool) -> Resolution:
     if not bases_only and (found := own(project, body, name)).found:
         return found
     for ancestor in ancestors(project, body):
         if (found := own(project, ancestor, name)).found:
             return found
-    return NOTHING
+    return UNRESOLVED
 
 
-@remembered(NOTHING)
-def own(project: Project, body: Body, name: str) -> Meaning:
+@memoized(UNRESOLVED)
+def own(project: Project, body: TypeScope, name: str) -> Resolution:
     """A member that a type does not inherit."""
     code = project[body.file]
     scope = code.scope(body.scope)
@@ -67,83 +67,89 @@ def own(project: Project, body: Body, name: str) -> Meaning:
     bindings = [each for each in bindings if each.link != Link.LOCAL or each.start >= scope.body]
     found = [lookup.bound(project, body.file, bindings)] if bindings else []
     only_declared = all(each.link == Link.DECLARATION for each in bindings)
-    if only_declared and (outside := _written_outside(project, body, name)).sites:
+    if only_declared and (outside := _written_outside(project, body, name)).definitions:
         found.append(outside)
     if not found and code.scope(body.scope).kind == ScopeKind.NAMESPACE:
         return lookup.in_scope(project, body.file, code.scope(body.scope).end - 1, name)._replace(
             likely=True, complete=False, values=()
         )
-    return either(found)
+    return merge(found)
 
 
-def _written_outside(project: Project, body: Body, name: str) -> Meaning:
+def _written_outside(project: Project, body: TypeScope, name: str) -> Resolution:
     """Members in `impl` blocks, in other parts of the type, or with a receiver of the type."""
     code = project[body.file]
     if code.language.explicit_imports:
-        return NOTHING
+        return UNRESOLVED
     type_name = code.name(code.scope(body.scope).name)
-    sites = []
+    definitions = []
     for located in project.symbols(name):
         container = located.symbol.container.rpartition(".")[2]
         fits = container == type_name if type_name else container and located.file == body.file
         if (
             fits
-            and (site := project.site(located))
-            and not set(parts(project, body)).isdisjoint(holders(project, site))
+            and (definition := project.definition(located))
+            and not set(parts(project, body)).isdisjoint(declaring_types(project, definition))
         ):
-            sites.append(site)
-    return Meaning(tuple(sites)) if sites else NOTHING
+            definitions.append(definition)
+    return Resolution(tuple(definitions)) if definitions else UNRESOLVED
 
 
-@remembered(())
-def holders(project: Project, site: Site) -> tuple[Body, ...]:
+@memoized(())
+def declaring_types(project: Project, definition: Definition) -> tuple[TypeScope, ...]:
     """The type or namespace that a definition is a member of."""
-    if site.start < 0:
+    if definition.start < 0:
         return ()
-    code = project[site.file]
-    links = code.links_of(site.start)
+    code = project[definition.file]
+    links = code.links_of(definition.start)
     if Link.OWNER in links:
-        return _owners(project, site.file, links[Link.OWNER][0])
-    for index, scope in code.scopes_around(site.start):
-        if scope.name != site.start and (scope.kind == ScopeKind.TYPE or Link.FIELD not in links):
+        return _owners(project, definition.file, links[Link.OWNER][0])
+    for index, scope in code.scopes_around(definition.start):
+        if scope.name != definition.start and (scope.kind == ScopeKind.TYPE or Link.FIELD not in links):
             is_holder = scope.kind in (ScopeKind.TYPE, ScopeKind.NAMESPACE)
-            return _extended(project, Body(site.file, index)) if is_holder else ()
+            return _extended(project, TypeScope(definition.file, index)) if is_holder else ()
     return ()
 
 
-def type_around(project: Project, file: int, offset: int) -> tuple[Body, ...]:
+def type_around(project: Project, file: int, offset: int) -> tuple[TypeScope, ...]:
     around = (index for index, scope in project[file].scopes_around(offset) if scope.kind == ScopeKind.TYPE)
-    return _extended(project, Body(file, next(around, 0)))
+    return _extended(project, TypeScope(file, next(around, 0)))
 
 
-def _extended(project: Project, body: Body) -> tuple[Body, ...]:
+def _extended(project: Project, body: TypeScope) -> tuple[TypeScope, ...]:
     """The type that a block adds to, or the block itself."""
     scope = project[body.file].scope(body.scope)
     owner = project[body.file].owner(scope) if scope.name < 0 else None
     return _owners(project, body.file, owner) if owner else (body,)
 
 
-def _owners(project: Project, file: int, owner: Span) -> tuple[Body, ...]:
+def _owners(project: Project, file: int, owner: Span) -> tuple[TypeScope, ...]:
     return tuple(filter(None, map(as_owner, inference.evaluate(project, file, owner))))
 
 
-@remembered(())
-def parts(project: Project, body: Body) -> tuple[Body, ...]:
+@memoized(())
+def parts(project: Project, body: TypeScope) -> tuple[TypeScope, ...]:
     """All that make up a type or namespace that is written in several places."""
     code = project[body.file]
     start = code.scope(body.scope).name
     if start < 0 or code.language.explicit_imports:
         return (body,)
-    sites = (
-        *lookup.meaning(project, body.file, start).sites,
-        *modules.peers_of(project, Site(body.file, start)).sites,
+    definitions = (
+        *lookup.resolve(project, body.file, start).definitions,
+        *modules.peers_of(project, Definition(body.file, start)).definitions,
     )
-    scopes = ((site.file, project[site.file].scope_named(site.start)) for site in sites if site.start >= 0)
-    return tuple(dict.fromkeys([body, *(Body(file, scope) for file, scope in scopes if scope is not None)]))
+    scopes = (
+        (definition.file, project[definition.file].scope_named(definition.start))
+        for definition in definitions
+        if definition.start >= 0
+    )
+    return tuple(
+        dict.fromkeys([body, *(TypeScope(file, scope) for file, scope in scopes if scope is not None)])
+    )
 
 
-@remembered(())
-def bases(project: Project, body: Body) -> Values:
+@memoized(())
+def bases(project: Project, body: TypeScope) -> Values:
     """The direct supertypes, in the order written."""
     found: list[Value] = []
     for part in (*parts(project, body), *_extensions(project, body)):
@@ -152,23 +158,23 @@ def bases(project: Project, body: Body) -> Values:
     return tuple(dict.fromkeys(type_of(value) or value for value in found))
 
 
-def _extensions(project: Project, body: Body) -> list[Body]:
+def _extensions(project: Project, body: TypeScope) -> list[TypeScope]:
     """The blocks in a type's own file that add to it."""
     code = project[body.file]
     return [
-        Body(body.file, scope)
+        TypeScope(body.file, scope)
         for span, owner in code.rows(Link.OWNER)
         for scope in code.scopes_spanning(span)
         if body in inference.evaluate(project, body.file, owner)
     ]
 
 
-@remembered(())
-def ancestors(project: Project, body: Body) -> tuple[Body, ...]:
+@memoized(())
+def ancestors(project: Project, body: TypeScope) -> tuple[TypeScope, ...]:
     """Nearest first. A base that several others share comes after all of them."""
-    order: dict[Body, None] = {}
+    order: dict[TypeScope, None] = {}
     for base in bases(project, body):
-        if isinstance(base, Body):
+        if isinstance(base, TypeScope):
             for each in (base, *ancestors(project, base)):
                 order.pop(each, None)
                 order[each] = None
@@ -176,7 +182,7 @@ def ancestors(project: Project, body: Body) -> tuple[Body, ...]:
     return tuple(order)
 
 
-def has_outside_base(project: Project, body: Body) -> bool:
-    lineage = (body, *ancestors(project, body))
-    outside = (base for each in lineage for base in bases(project, each) if not isinstance(base, Body))
+def has_external_base(project: Project, body: TypeScope) -> bool:
+    types = (body, *ancestors(project, body))
+    outside = (base for each in types for base in bases(project, each) if not isinstance(base, TypeScope))
     return next(outside, body) is not body

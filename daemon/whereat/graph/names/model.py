@@ -17,14 +17,14 @@ class Certainty(IntEnum):
         return self.name.lower()
 
 
-class Site(NamedTuple):
+class Definition(NamedTuple):
     """A name that binds, or with `WHOLE_FILE` a module."""
 
     file: int
     start: int
 
 
-class Body(NamedTuple):
+class TypeScope(NamedTuple):
     """A type or a namespace. A type's instances are the same value as the type."""
 
     file: int
@@ -34,7 +34,7 @@ class Body(NamedTuple):
 class This(NamedTuple):
     """`self` or `super` in a type: the receiver of the call, which can be of a subtype."""
 
-    type: Body
+    type: TypeScope
     is_super: bool
 
 
@@ -51,7 +51,7 @@ class Module(NamedTuple):
     imported: Import
 
 
-class Outside(NamedTuple):
+class External(NamedTuple):
     """Something that the repository does not define."""
 
     origin: str = ""  # Its dotted name, where it has one.
@@ -60,44 +60,44 @@ class Outside(NamedTuple):
 
 
 # None is a value of which nothing is known.
-Value = Body | This | Function | Module | Outside | None
+Value = TypeScope | This | Function | Module | External | None
 Values = tuple[Value, ...]
 UNKNOWN: Values = (None,)
 
 
-class Meaning(NamedTuple):
-    """What a name refers to. With no sites and no values, nothing is known."""
+class Resolution(NamedTuple):
+    """What a name refers to. With no definitions and no values, nothing is known."""
 
-    sites: tuple[Site, ...] = ()
-    values: Values = ()  # What has no site: modules, and things outside.
-    likely: bool = False  # The sites are several different things, or a guess.
+    definitions: tuple[Definition, ...] = ()
+    values: Values = ()  # What has no definition: modules, and things outside.
+    likely: bool = False  # The definitions are several different things, or a guess.
     complete: bool = True  # It cannot be anything else.
     receivers: Values = ()  # Of a member.
 
     @property
     def found(self) -> bool:
-        return bool(self.sites or self.values)
+        return bool(self.definitions or self.values)
 
 
-NOTHING = Meaning(complete=False)
+UNRESOLVED = Resolution(complete=False)
 
 
-def either(meanings: list[Meaning]) -> Meaning:
-    """A name that has one of several meanings."""
-    if len(meanings) <= 1:
-        return meanings[0] if meanings else NOTHING
-    return Meaning(
-        tuple(dict.fromkeys(site for each in meanings for site in each.sites)),
-        tuple(dict.fromkeys(value for each in meanings for value in each.values)),
-        any(each.likely for each in meanings),
-        all(each.complete for each in meanings),
+def merge(resolutions: list[Resolution]) -> Resolution:
+    """A name that has one of several resolutions."""
+    if len(resolutions) <= 1:
+        return resolutions[0] if resolutions else UNRESOLVED
+    return Resolution(
+        tuple(dict.fromkeys(definition for each in resolutions for definition in each.definitions)),
+        tuple(dict.fromkeys(value for each in resolutions for value in each.values)),
+        any(each.likely for each in resolutions),
+        all(each.complete for each in resolutions),
     )
 
 
-def as_owner(value: Value) -> Body | None:
+def as_owner(value: Value) -> TypeScope | None:
     """In JavaScript a function can have members too."""
-    return Body(value.file, value.scope) if isinstance(value, Function) else type_of(value)
+    return TypeScope(value.file, value.scope) if isinstance(value, Function) else type_of(value)
 
 
-def type_of(value: Value) -> Body | None:
-    return value.type if isinstance(value, This) else value if isinstance(value, Body) else None
+def type_of(value: Value) -> TypeScope | None:
+    return value.type if isinstance(value, This) else value if isinstance(value, TypeScope) else None

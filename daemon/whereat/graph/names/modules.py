@@ -6,27 +6,36 @@ from whereat.analysis.facts import Link, Span
 from whereat.analysis.model import Import
 from whereat.graph import imports
 from whereat.graph.names import inference, lookup, members
-from whereat.graph.names.model import NOTHING, WHOLE_FILE, Body, Meaning, Module, Outside, Site, either
-from whereat.graph.names.project import Project, remembered
+from whereat.graph.names.model import (
+    UNRESOLVED,
+    WHOLE_FILE,
+    Definition,
+    External,
+    Module,
+    Resolution,
+    TypeScope,
+    merge,
+)
+from whereat.graph.names.project import Project, memoized
 from whereat.store.view import Located
 
 DEFAULT = "default"
 _SEPARATOR = re.compile(r"->|[.#:\\/]")
 
 
-@remembered(())
+@memoized(())
 def files_of(project: Project, file: int, module: Import) -> tuple[int, ...]:
     return tuple(found for found in imports.resolve(project.view, file, module) if project.parsed(found))
 
 
-def imported(project: Project, file: int, statement: Import) -> Meaning:
+def imported(project: Project, file: int, statement: Import) -> Resolution:
     """What an import names."""
     if statement.name in ("", "*"):
         return _whole(project, Module(file, statement))
     return member(project, Module(file, statement), statement.name)
 
 
-def bound_by(project: Project, file: int, statement: Import) -> Meaning:
+def bound_by(project: Project, file: int, statement: Import) -> Resolution:
     """What the name that an import binds means: `import a.b` binds `a`."""
     first, separator, _ = statement.module.partition(project[file].language.separator)
     if not statement.name and separator == "." and first == statement.alias:
@@ -34,42 +43,42 @@ def bound_by(project: Project, file: int, statement: Import) -> Meaning:
     return imported(project, file, statement)
 
 
-def path_part(project: Project, file: int, path: Span, start: int) -> Meaning:
+def path_part(project: Project, file: int, path: Span, start: int) -> Resolution:
     """What one of the names in a module's path means."""
     code = project[file]
     name, separator = code.name(start), code.language.separator
     statement = code.import_from(path[0])
     if statement is None or name not in statement.module:
-        return Meaning((Site(file, start),))
+        return Resolution((Definition(file, start),))
     # The module is longer than the path where a group of imports gives its first parts.
     offset = len(statement.module) - (path[1] - start)
     if not statement.module.startswith(name, offset):
         offset = statement.module.rindex(name)
     module, parent = statement.module[:offset] + name, statement.module[:offset].removesuffix(separator)
     found = _whole(project, Module(file, statement._replace(module=module, name="")))
-    if found.sites or not parent:
+    if found.definitions or not parent:
         return found
     return member(project, Module(file, statement._replace(module=parent)), name)
 
 
-def _whole(project: Project, module: Module) -> Meaning:
+def _whole(project: Project, module: Module) -> Resolution:
     files = files_of(project, *module)
-    sites = tuple(Site(file, WHOLE_FILE) for file in files[:1])
+    definitions = tuple(Definition(file, WHOLE_FILE) for file in files[:1])
     if files and project[module.file].language.visibility == "file":
         # `module.exports = f` makes the module and `f` one thing.
-        default = exported(project, files[0], DEFAULT) if project[files[0]].is_one_value else NOTHING
-        return Meaning(default.sites or sites, (module,))
+        default = exported(project, files[0], DEFAULT) if project[files[0]].is_one_value else UNRESOLVED
+        return Resolution(default.definitions or definitions, (module,))
     # A path such as `Shop.Cart` may name a type or a namespace, in whichever file.
     container, _, name = _dotted(project, module).rpartition(".")
-    named = _shared(project, module.file, name, {container}, any_package=True) if name else NOTHING
-    if not named.sites and container:
+    named = _shared(project, module.file, name, {container}, any_package=True) if name else UNRESOLVED
+    if not named.definitions and container:
         named = _shared(project, module.file, f"{container}.{name}", {""}, any_package=True)
-    return Meaning(named.sites or sites, (module,), complete=bool(files or named.sites))
+    return Resolution(named.definitions or definitions, (module,), complete=bool(files or named.definitions))
 
 
-def origins(project: Project, found: Meaning) -> set[tuple[str, ...]]:
+def origins(project: Project, found: Resolution) -> set[tuple[str, ...]]:
     """The paths, such as `("json", "dumps")`, of the things outside the repository that a name means."""
-    written = [value.origin for value in found.values if isinstance(value, Outside)]
+    written = [value.origin for value in found.values if isinstance(value, External)]
     for value in found.values:
         if isinstance(value, Module) and not files_of(project, *value):
             written.append(value.imported.module)
@@ -84,8 +93,8 @@ def _dotted(project: Project, module: Module) -> str:
     return module.imported.module.replace(project[module.file].language.separator, ".")
 
 
-@remembered(NOTHING)
-def member(project: Project, module: Module, name: str) -> Meaning:
+@memoized(UNRESOLVED)
+def member(project: Project, module: Module, name: str) -> Resolution:
     file, statement = module.file, module.imported._replace(name=name)
     files = files_of(project, file, statement)
     if len(files) > 2:
@@ -93,70 +102,72 @@ def member(project: Project, module: Module, name: str) -> Meaning:
         files = tuple(each for each in files if each in naming) or files[:1]
     found = [each for other in files if (each := exported(project, other, name)).found]
     if found:
-        return either(found)
+        return merge(found)
     inner = imports.submodule(project.view, file, statement)
     if inner and files_of(project, file, inner):
         return _whole(project, Module(file, inner))
     if files and name == DEFAULT:
         return _whole(project, module)
-    if (nested := _in_named_part(project, module, name)).sites:
+    if (nested := _in_named_part(project, module, name)).definitions:
         return nested
     # A name that nothing defines may still be a folder of modules.
     if files and (not inner or project.symbols(name)):
-        return NOTHING
-    return Meaning(
-        values=(Module(file, inner) if inner else Outside(f"{statement.module}.{name}"),), complete=False
+        return UNRESOLVED
+    return Resolution(
+        values=(Module(file, inner) if inner else External(f"{statement.module}.{name}"),), complete=False
     )
 
 
-def _in_named_part(project: Project, module: Module, name: str) -> Meaning:
+def _in_named_part(project: Project, module: Module, name: str) -> Resolution:
     """A member of a module that is no file of its own: a package, a namespace, or a type."""
     language, statement = project[module.file].language, module.imported
     if language.explicit_imports:
-        return NOTHING
-    if (shared := _shared(project, module.file, name, {_dotted(project, module)}, any_package=True)).sites:
+        return UNRESOLVED
+    if (
+        shared := _shared(project, module.file, name, {_dotted(project, module)}, any_package=True)
+    ).definitions:
         return shared
     parent, _, last = statement.module.rpartition(language.separator)
     if not last or language.separator == "/":
-        return NOTHING
+        return UNRESOLVED
     if parent:
         holder = member(project, Module(module.file, statement._replace(module=parent)), last)
     else:
         holder = exported(project, module.file, last)
-    types = tuple(value for value in inference.values_of(project, holder) if isinstance(value, Body))
-    return members.of_values(project, types, name) if types else NOTHING
+    types = tuple(value for value in inference.values_of(project, holder) if isinstance(value, TypeScope))
+    return members.of_values(project, types, name) if types else UNRESOLVED
 
 
-@remembered(NOTHING)
-def exported(project: Project, file: int, name: str) -> Meaning:
+@memoized(UNRESOLVED)
+def exported(project: Project, file: int, name: str) -> Resolution:
     """What another file gets that imports a name from this one."""
     code = project[file]
     if name in code.exports:
-        return either([lookup.of_expression(project, file, span) for span in code.exports[name]])
+        return merge([lookup.of_expression(project, file, span) for span in code.exports[name]])
     if (bindings := code.bindings(name).get(0)) and (found := lookup.bound(project, file, bindings)).found:
         return found
     if code.is_one_value:
         values = inference.values_of(project, exported(project, file, DEFAULT))
-        if (found := members.of_values(project, values, name)).sites:
+        if (found := members.of_values(project, values, name)).definitions:
             return found
-    return _through_wildcards(project, file, name) if code.language.visibility == "file" else NOTHING
+    return _through_wildcards(project, file, name) if code.language.visibility == "file" else UNRESOLVED
 
 
-def _through_wildcards(project: Project, file: int, name: str) -> Meaning:
+def _through_wildcards(project: Project, file: int, name: str) -> Resolution:
     for statement in reversed(project[file].wildcards):
-        found = member(project, Module(file, statement), name) if name != DEFAULT else NOTHING
-        if found.sites or (found.found and found.complete):
+        found = member(project, Module(file, statement), name) if name != DEFAULT else UNRESOLVED
+        if found.definitions or (found.found and found.complete):
             return found
-    return NOTHING
+    return UNRESOLVED
 
 
-def unbound(project: Project, file: int, start: int, name: str) -> Meaning:
+def unbound(project: Project, file: int, start: int, name: str) -> Resolution:
     """What a name means that no scope of its file binds."""
     code = project[file]
     if code.language.visibility != "file":
         around = [*filter(None, [_package(project, file)]), *code.container(start)]
         for depth in range(len(around), -1, -1):
-            if (found := _shared(project, file, name, {".".join(around[:depth])})).sites:
+            if (found := _shared(project, file, name, {".".join(around[:depth])})).definitions:
                 return found
     if code.language.visibility == "global":
         opened = {_dotted(project, Module(file, statement)) for statement in code.wildcards}
@@ -166,30 +177,30 @@ def unbound(project: Project, file: int, start: int, name: str) -> Meaning:
     if not found.found and code.language.separator == "::":
         # `crate::a::f()` needs no import.
         module = Module(file, Import(name, "", "", *code.position(start)))
-        found = _whole(project, module) if files_of(project, *module) else NOTHING
+        found = _whole(project, module) if files_of(project, *module) else UNRESOLVED
     if found.found or (project.symbols(name) and not code.language.explicit_imports):
         return found
     resolved = all(files_of(project, file, statement) for statement in code.wildcards)
-    return Meaning(values=(Outside(name),), complete=resolved and code.language.explicit_imports)
+    return Resolution(values=(External(name),), complete=resolved and code.language.explicit_imports)
 
 
-def with_definitions(project: Project, file: int, name: str, found: Meaning) -> Meaning:
+def with_definitions(project: Project, file: int, name: str, found: Resolution) -> Resolution:
     """Adds what a prototype declares."""
-    if project[file].language.visibility == "file" or not found.sites:
+    if project[file].language.visibility == "file" or not found.definitions:
         return found
-    first = found.sites[0]
+    first = found.definitions[0]
     if first.start < 0 or Link.DECLARATION not in project[first.file].links_of(first.start):
         return found
-    return either([found, *([peers] if (peers := peers_of(project, first)).sites else [])])
+    return merge([found, *([peers] if (peers := peers_of(project, first)).definitions else [])])
 
 
-def peers_of(project: Project, site: Site) -> Meaning:
+def peers_of(project: Project, definition: Definition) -> Resolution:
     """The definitions, in any file, that have the same full name as this one."""
-    code = project[site.file]
-    if code.language.visibility == "file" or Link.PRIVATE in code.links_of(site.start):
-        return NOTHING
-    around = filter(None, [_package(project, site.file), *code.container(site.start)])
-    return _shared(project, site.file, code.name(site.start), {".".join(around)})
+    code = project[definition.file]
+    if code.language.visibility == "file" or Link.PRIVATE in code.links_of(definition.start):
+        return UNRESOLVED
+    around = filter(None, [_package(project, definition.file), *code.container(definition.start)])
+    return _shared(project, definition.file, code.name(definition.start), {".".join(around)})
 
 
 def _package(project: Project, file: int) -> str:
@@ -201,41 +212,58 @@ def _package(project: Project, file: int) -> str:
 
 def _shared(
     project: Project, file: int, name: str, containers: set[str], any_package: bool = False
-) -> Meaning:
+) -> Resolution:
     """The definitions of a name in some packages or namespaces that a file can use with no import."""
     language = project[file].language
     if language.visibility == "file" or (any_package and language.visibility == "folder"):
-        return NOTHING
-    sites: list[Site] = []
+        return UNRESOLVED
+    definitions: list[Definition] = []
     for container in containers:
-        sites += _in_container(project, language.family, name, container)
+        definitions += _in_container(project, language.family, name, container)
     if language.visibility == "folder":
         folder = _folder(project, file)
-        sites = [site for site in sites if _folder(project, site.file) == folder]
+        definitions = [
+            definition for definition in definitions if _folder(project, definition.file) == folder
+        ]
     defining = {
-        site.file for site in sites if Link.DECLARATION not in project[site.file].links_of(site.start)
+        definition.file
+        for definition in definitions
+        if Link.DECLARATION not in project[definition.file].links_of(definition.start)
     }
     if len(defining) > 1:
         included = {other for each in project[file].wildcards for other in files_of(project, file, each)}
         if near := defining & {file, *included}:
-            sites, defining = [site for site in sites if site.file in near or site.file not in defining], near
-    return Meaning(tuple(sites), likely=len(defining) > 1) if sites else NOTHING
+            definitions, defining = (
+                [
+                    definition
+                    for definition in definitions
+                    if definition.file in near or definition.file not in defining
+                ],
+                near,
+            )
+    return Resolution(tuple(definitions), likely=len(defining) > 1) if definitions else UNRESOLVED
 
 
-@remembered(())
-def _in_container(project: Project, family: str, name: str, container: str) -> tuple[Site, ...]:
+@memoized(())
+def _in_container(project: Project, family: str, name: str, container: str) -> tuple[Definition, ...]:
     found = []
     for located in project.symbols(name):
-        if container.endswith(located.symbol.container) and (site := _public_site(project, located, family)):
-            full = ".".join(filter(None, [_package(project, site.file), located.symbol.container]))
+        if container.endswith(located.symbol.container) and (
+            definition := _public_definition(project, located, family)
+        ):
+            full = ".".join(filter(None, [_package(project, definition.file), located.symbol.container]))
             if full == container:
-                found.append(site)
+                found.append(definition)
     return tuple(found)
 
 
-def _public_site(project: Project, located: Located, family: str) -> Site | None:
-    site = project.site(located) if project.family(located.file) == family else None
-    return site if site and Link.PRIVATE not in project[site.file].links_of(site.start) else None
+def _public_definition(project: Project, located: Located, family: str) -> Definition | None:
+    definition = project.definition(located) if project.family(located.file) == family else None
+    return (
+        definition
+        if definition and Link.PRIVATE not in project[definition.file].links_of(definition.start)
+        else None
+    )
 
 
 def _folder(project: Project, file: int) -> str:

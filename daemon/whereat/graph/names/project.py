@@ -7,7 +7,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from whereat.analysis.languages import LANGUAGES
 from whereat.graph.names.code import Code, code_of
 from whereat.graph.names.fixed_point import Solver
-from whereat.graph.names.model import Site
+from whereat.graph.names.model import Definition
 from whereat.store.view import Located, View
 
 P = ParamSpec("P")
@@ -46,16 +46,16 @@ class Project:
             self._symbols[name] = [each for each in named if each.symbol.kind != "heading"]
         return self._symbols[name]
 
-    def site(self, located: Located) -> Site | None:
+    def definition(self, located: Located) -> Definition | None:
         code = self.parsed(located.file)
         return (
             None
             if code is None
-            else Site(located.file, code.offset(located.symbol.line, located.symbol.column))
+            else Definition(located.file, code.offset(located.symbol.line, located.symbol.column))
         )
 
 
-def remembered(
+def memoized(
     fallback: object,
 ) -> Callable[[Callable[Concatenate[Project, P], T]], Callable[Concatenate[Project, P], T]]:
     """Computes a step once. A step that needs itself starts from `fallback`, and one too deep gives it."""

@@ -11,37 +11,37 @@ from typing import NamedTuple
 from whereat.graph import imports
 from whereat.graph.names import lookup, modules
 from whereat.graph.names.code import Code
-from whereat.graph.names.judging import Judge
+from whereat.graph.names.matcher import ReferenceMatcher
 from whereat.graph.names.model import WHOLE_FILE, Certainty
 from whereat.graph.names.project import Project
 from whereat.graph.names.targets import Target
 
 
-class Use(NamedTuple):
+class Occurrence(NamedTuple):
     file: int
     start: int
     name: str
     certainty: Certainty
 
 
-class Search:
+class ReferenceSearch:
     """Imports and exports that rename the target add to the files and the names that are searched."""
 
     def __init__(self, project: Project, target: Target, dispatch: bool) -> None:
         self._project = project
         self._target = target
-        self._judge = Judge(project, target.name, target.sites, dispatch)
+        self._matcher = ReferenceMatcher(project, target.name, target.bindings, dispatch)
         self._queue: list[tuple[int, str]] = []
         self._names: set[str] = set()
         if target.is_local:
-            self._add([file for file, _ in target.sites], target.name)
+            self._add([file for file, _ in target.bindings], target.name)
         elif target.name:
             self._add_everywhere(target.name)
 
-    def uses(self, check: Callable[[], None]) -> Iterator[Use]:
-        project, sites = self._project, self._target.sites
-        families = {project[file].language.family for file, _ in sites}
-        certainty_of = self._judge.certainty if sites else self._certainty_outside
+    def uses(self, check: Callable[[], None]) -> Iterator[Occurrence]:
+        project, definitions = self._project, self._target.bindings
+        families = {project[file].language.family for file, _ in definitions}
+        certainty_of = self._matcher.certainty if definitions else self._certainty_external
         for file, name in self._queue:
             check()
             code = project.parsed(file)
@@ -50,18 +50,18 @@ class Search:
             for start in code.occurrences(name):
                 if (certainty := certainty_of(file, start, name)) is not None:
                     self._follow_renaming(file, code, start, name)
-                    yield Use(file, start, name, certainty)
+                    yield Occurrence(file, start, name, certainty)
 
-    def _certainty_outside(self, file: int, start: int, written: str) -> Certainty | None:
+    def _certainty_external(self, file: int, start: int, written: str) -> Certainty | None:
         """For a target that the repository does not define."""
-        found = lookup.meaning(self._project, file, start)
+        found = lookup.resolve(self._project, file, start)
         if known := modules.origins(self._project, found):
             fits = any(each[-len(end) :] == end for each in known for end in self._target.origins)
             return Certainty.LIKELY if fits else None
         if written != self._target.name:
             return None
-        if found.sites:
-            return Certainty.LIKELY if found.sites[0].start == WHOLE_FILE else None
+        if found.definitions:
+            return Certainty.LIKELY if found.definitions[0].start == WHOLE_FILE else None
         return Certainty.NAME_ONLY
 
     def _follow_renaming(self, file: int, code: Code, start: int, name: str) -> None:

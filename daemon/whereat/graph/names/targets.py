@@ -7,8 +7,8 @@ from whereat.analysis.facts import Link, ScopeKind
 from whereat.analysis.model import Symbol
 from whereat.analysis.roles import role_of
 from whereat.graph.names import inference, lookup, members, modules
-from whereat.graph.names.judging import Judge
-from whereat.graph.names.model import WHOLE_FILE, Certainty, Site
+from whereat.graph.names.matcher import ReferenceMatcher
+from whereat.graph.names.model import WHOLE_FILE, Certainty, Definition
 from whereat.graph.names.project import Project
 from whereat.protocol.errors import WhereatError
 from whereat.store.view import Located, View
@@ -21,20 +21,20 @@ MAX_GUESSES = 200
 class Target(NamedTuple):
     name: str
     definitions: list[Located]
-    sites: frozenset[Site] = frozenset()  # The definitions, and all else that binds the same thing.
+    bindings: frozenset[Definition] = frozenset()  # The definitions, and all else that binds the same thing.
     certainty: Certainty = Certainty.RESOLVED
     origins: frozenset[tuple[str, ...]] = frozenset()  # Of a thing outside the repository: how its path ends.
     is_local: bool = False  # No other file can name it.
 
 
 def of_definitions(project: Project, name: str, definitions: list[Located]) -> Target:
-    sites: set[Site] = set()
+    bindings: set[Definition] = set()
     for located in definitions:
         if located.symbol.kind == "module" and located.ordinal == NO_SYMBOL:
-            sites.add(Site(located.file, WHOLE_FILE))
-        elif site := project.site(located):
-            sites.add(site)
-    return Target(name, definitions, frozenset(sites))
+            bindings.add(Definition(located.file, WHOLE_FILE))
+        elif binding := project.definition(located):
+            bindings.add(binding)
+    return Target(name, definitions, frozenset(bindings))
 
 
 def named(project: Project, written: str) -> Target:
@@ -62,9 +62,9 @@ def _qualified(project: Project, qualifiers: list[str], name: str) -> list[Locat
         [] if qualifiers[1:] else project.symbols(qualifiers[0])
     )
     inherited = []
-    for site in filter(None, map(project.site, holders if paths else ())):
-        values = inference.values_of(project, lookup.meaning(project, *site))
-        inherited += definitions_of(project, members.of_values(project, values, name).sites)
+    for binding in filter(None, map(project.definition, holders if paths else ())):
+        values = inference.values_of(project, lookup.resolve(project, *binding))
+        inherited += definitions_of(project, members.of_values(project, values, name).definitions)
     # A package often passes on the names of its modules, so parts of the path may be left out.
     return sorted(set(inherited)) or [each for each, path in paths if _in_order(qualifiers, path)]
 
@@ -94,82 +94,86 @@ def at(project: Project, file: int, line: int, column: int) -> Target:
 
 def of_name(project: Project, file: int, start: int) -> Target:
     code = project[file]
-    name, found = code.name(start), lookup.meaning(project, file, start)
-    sites = found.sites
-    if (links := code.links_of(start)) and Link.LOCAL in links and Link.MEMBER in links and len(sites) > 1:
-        sites = tuple(site for site in sites if site != (file, start))
-    if not sites:
+    name, found = code.name(start), lookup.resolve(project, file, start)
+    bindings = found.definitions
+    if (links := code.links_of(start)) and Link.LOCAL in links and Link.MEMBER in links and len(bindings) > 1:
+        bindings = tuple(binding for binding in bindings if binding != (file, start))
+    if not bindings:
         return _guessed(project, file, start, frozenset(modules.origins(project, found)))
-    if sites[0].start >= 0 and _is_shared(project, sites[0]):
-        sites = tuple(dict.fromkeys([*sites, *_counterparts(project, sites[0])]))
-    definitions = definitions_of(project, sites)
+    if bindings[0].start >= 0 and _is_shared(project, bindings[0]):
+        bindings = tuple(dict.fromkeys([*bindings, *_counterparts(project, bindings[0])]))
+    definitions = definitions_of(project, bindings)
     certainty = Certainty.LIKELY if found.likely else Certainty.RESOLVED
-    if sites[0].start < 0:
-        return Target(name, definitions, frozenset(sites), certainty)
-    first, home = definitions[0], project[sites[0].file]
+    if bindings[0].start < 0:
+        return Target(name, definitions, frozenset(bindings), certainty)
+    first, home = definitions[0], project[bindings[0].file]
     # Other files name a parameter too, as a keyword.
-    around = (scope for _, scope in home.scopes_around(sites[0].start) if scope.kind != ScopeKind.BLOCK)
-    in_body = (scope := next(around)).kind == ScopeKind.FUNCTION and scope.body <= sites[0].start
+    around = (scope for _, scope in home.scopes_around(bindings[0].start) if scope.kind != ScopeKind.BLOCK)
+    in_body = (scope := next(around)).kind == ScopeKind.FUNCTION and scope.body <= bindings[0].start
     is_local = in_body and first.ordinal == NO_SYMBOL
-    return Target(first.symbol.name, definitions, frozenset(sites), certainty, is_local=is_local)
+    return Target(first.symbol.name, definitions, frozenset(bindings), certainty, is_local=is_local)
 
 
-def _is_shared(project: Project, site: Site) -> bool:
-    return max(project[site.file].links_of(site.start), default=0) >= Link.VARIABLE and bool(
-        _symbol(project, site)
+def _is_shared(project: Project, binding: Definition) -> bool:
+    return max(project[binding.file].links_of(binding.start), default=0) >= Link.VARIABLE and bool(
+        _symbol(project, binding)
     )
 
 
-def _counterparts(project: Project, site: Site) -> list[Site]:
+def _counterparts(project: Project, binding: Definition) -> list[Definition]:
     """The prototypes of a definition, or the definitions of a prototype."""
-    declared = is_declaration(project, site)
+    declared = is_declaration(project, binding)
     return [
-        each for each in modules.peers_of(project, site).sites if declared or is_declaration(project, each)
+        each
+        for each in modules.peers_of(project, binding).definitions
+        if declared or is_declaration(project, each)
     ]
 
 
-def is_declaration(project: Project, site: Site) -> bool:
-    return site.start >= 0 and Link.DECLARATION in project[site.file].links_of(site.start)
+def is_declaration(project: Project, binding: Definition) -> bool:
+    return binding.start >= 0 and Link.DECLARATION in project[binding.file].links_of(binding.start)
 
 
-def _guessed(project: Project, file: int, start: int, outside: frozenset[tuple[str, ...]]) -> Target:
+def _guessed(project: Project, file: int, start: int, external: frozenset[tuple[str, ...]]) -> Target:
     name, family = project[file].name(start), project[file].language.family
     guesses: dict[Certainty | None, list[Located]] = {}
     for located in project.symbols(name)[:MAX_GUESSES]:
-        if (site := project.site(located)) and project[site.file].language.family == family:
-            certainty = Judge(project, name, frozenset({site}), dispatch=False).certainty(file, start, name)
+        if (binding := project.definition(located)) and project[binding.file].language.family == family:
+            certainty = ReferenceMatcher(project, name, frozenset({binding}), dispatch=False).certainty(
+                file, start, name
+            )
             guesses.setdefault(certainty, []).append(located)
-    for certainty in (Certainty.LIKELY,) if outside else (Certainty.LIKELY, Certainty.NAME_ONLY):
+    for certainty in (Certainty.LIKELY,) if external else (Certainty.LIKELY, Certainty.NAME_ONLY):
         if certainty in guesses:
             return of_definitions(project, name, guesses[certainty])._replace(certainty=certainty)
-    return Target(name, [], origins=outside)
+    return Target(name, [], origins=external)
 
 
-def definitions_of(project: Project, sites: tuple[Site, ...]) -> list[Located]:
-    """The symbols among some sites of one thing, or else the first site."""
-    found = list(filter(None, (_symbol(project, site) for site in sites)))
-    return found or [_described(project, site) for site in sites[:1]]
+def definitions_of(project: Project, bindings: tuple[Definition, ...]) -> list[Located]:
+    """The symbols among some bindings of one thing, or else the first binding."""
+    found = list(filter(None, (_symbol(project, binding) for binding in bindings)))
+    return found or [_described(project, binding) for binding in bindings[:1]]
 
 
-def _symbol(project: Project, site: Site) -> Located | None:
-    if site.start < 0:
+def _symbol(project: Project, binding: Definition) -> Located | None:
+    if binding.start < 0:
         return None
-    position, symbols = project[site.file].position(site.start), project.view.symbols(site.file)
+    position, symbols = project[binding.file].position(binding.start), project.view.symbols(binding.file)
     ordinal = bisect_left(symbols, position, key=lambda symbol: (symbol.line, symbol.column))
     if ordinal == len(symbols) or (symbols[ordinal].line, symbols[ordinal].column) != position:
         return None
-    return Located(site.file, ordinal, symbols[ordinal], project.view.lines(site.file)[position[0] - 1])
+    return Located(binding.file, ordinal, symbols[ordinal], project.view.lines(binding.file)[position[0] - 1])
 
 
-def _described(project: Project, site: Site) -> Located:
-    lines = project.view.lines(site.file) or [""]
-    if site.start < 0:
-        name = project.view.path(site.file)
+def _described(project: Project, binding: Definition) -> Located:
+    lines = project.view.lines(binding.file) or [""]
+    if binding.start < 0:
+        name = project.view.path(binding.file)
         return Located(
-            site.file, NO_SYMBOL, Symbol(name, "module", "", 1, 1, 1, len(lines), "", ""), lines[0]
+            binding.file, NO_SYMBOL, Symbol(name, "module", "", 1, 1, 1, len(lines), "", ""), lines[0]
         )
-    code = project[site.file]
-    line, column = code.position(site.start)
-    container = ".".join(code.container(site.start))
-    symbol = Symbol(code.name(site.start), "variable", container, line, column, line, line, "", "")
-    return Located(site.file, NO_SYMBOL, symbol, lines[line - 1])
+    code = project[binding.file]
+    line, column = code.position(binding.start)
+    container = ".".join(code.container(binding.start))
+    symbol = Symbol(code.name(binding.start), "variable", container, line, column, line, line, "", "")
+    return Located(binding.file, NO_SYMBOL, symbol, lines[line - 1])
