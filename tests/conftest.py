@@ -6,7 +6,10 @@ import itertools
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.conformance import assert_conforms
 from tests.harness import Daemon, Repo
+
+Daemon.check_answer = assert_conforms
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

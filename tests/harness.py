@@ -60,6 +60,9 @@ def _command_line(process):
 class Daemon:
     """The daemon of one home, which its first client starts. The model is off unless asked for."""
 
+    # Is given the method and the answer of each call. Tests set it, and benchmarks do not pay for it.
+    check_answer = None
+
     def __init__(self, home, model=False, **variables):
         self.home = Path(home)
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("WHEREAT_", "GIT_"))}
@@ -88,7 +91,10 @@ class Daemon:
 
     def call(self, method, **params):
         self._client = self._client or self.connect()
-        return self._client.call(method, {key.rstrip("_"): value for key, value in params.items()})
+        answer = self._client.call(method, {key.rstrip("_"): value for key, value in params.items()})
+        if Daemon.check_answer:
+            Daemon.check_answer(method, answer)
+        return answer
 
     def run(self, *arguments, cwd=None, **options):
         """Run the `whereat` command."""

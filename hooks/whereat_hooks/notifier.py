@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from whereat.protocol import client, places
+from whereat.protocol import client, methods, places
 
 _HUNG_SECONDS = 20
 _PAUSED_SECONDS = 3
@@ -27,7 +27,7 @@ def notify(claim: Path) -> None:
         claim.unlink(missing_ok=True)
     if daemon:
         with daemon:
-            daemon.call("index", {"root": os.getcwd(), "wait": "none"})
+            daemon.call(methods.INDEX, {"root": os.getcwd(), "wait": "none"})
 
 
 def _git_folder() -> Path:

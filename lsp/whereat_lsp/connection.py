@@ -4,21 +4,24 @@ import asyncio
 import contextlib
 import itertools
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from whereat.protocol import framing
 from whereat.protocol.client import Client
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.methods import Method
+from whereat.protocol.requests.indexes import Progress
 
-Listener = Callable[[str, dict[str, Any]], None]
+AnswerT = TypeVar("AnswerT")
+Listener = Callable[[Progress], None]
 
 
 class Connection(asyncio.Protocol):
     _transport: asyncio.Transport
 
-    def __init__(self, on_notification: Listener) -> None:
+    def __init__(self, on_progress: Listener) -> None:
         self.closed = asyncio.Event()
-        self._on_notification = on_notification
+        self._on_progress = on_progress
         self._unpacker = framing.unpacker()
         self._ids = itertools.count(1)
         self._replies: dict[int, asyncio.Future[Any]] = {}
@@ -28,15 +31,16 @@ class Connection(asyncio.Protocol):
         loop = asyncio.get_running_loop()
         self._transport, _ = await loop.create_unix_connection(lambda: self, sock=client.socket)
 
-    async def call(self, method: str, params: Mapping[str, object]) -> Any:
+    async def call(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
         """The request's result. Cancelling the caller cancels the work in the daemon."""
         if self.closed.is_set():
             raise _lost()
         number = next(self._ids)
         self._send([framing.REQUEST, number, method, [params]])
-        self._replies[number] = asyncio.get_running_loop().create_future()
+        reply: asyncio.Future[AnswerT] = asyncio.get_running_loop().create_future()
+        self._replies[number] = reply
         try:
-            return await self._replies[number]
+            return await reply
         except asyncio.CancelledError:
             self.notify("cancel", {"id": number})
             raise
@@ -56,13 +60,19 @@ class Connection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self._unpacker.feed(data)
         for message in self._unpacker:
-            if message[0] == framing.NOTIFICATION:
-                self._on_notification(message[1], message[2][0])
-            elif (reply := self._replies.get(message[1])) and not reply.done():
-                if error := message[2]:
-                    reply.set_exception(WhereatError(error["code"], error["message"], error["hint"]))
-                else:
-                    reply.set_result(message[3])
+            match message:
+                case [framing.NOTIFICATION, "progress", [progress]]:
+                    self._on_progress(progress)
+                case [framing.RESPONSE, number, error, answer]:
+                    self._settle(number, error, answer)
+
+    def _settle(self, number: int, error: Mapping[str, str] | None, answer: object) -> None:
+        """A request that was cancelled meanwhile has nobody waiting for it."""
+        if (reply := self._replies.get(number)) and not reply.done():
+            if error:
+                reply.set_exception(WhereatError(error["code"], error["message"], error["hint"]))
+            else:
+                reply.set_result(answer)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.closed.set()

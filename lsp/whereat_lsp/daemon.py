@@ -4,11 +4,12 @@ import asyncio
 import contextlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from whereat.protocol import client
 from whereat.protocol.errors import WhereatError
-from whereat_lsp.connection import Connection, Listener
+from whereat.protocol.methods import Method
+from whereat_lsp.connection import AnswerT, Connection, Listener
 
 _LOOK_AGAIN_SECONDS = 1
 
@@ -24,8 +25,8 @@ class File(NamedTuple):
 
 
 class Daemon:
-    def __init__(self, on_notification: Listener, on_connection: Callable[[bool], None]) -> None:
-        self._on_notification = on_notification
+    def __init__(self, on_progress: Listener, on_connection: Callable[[bool], None]) -> None:
+        self._on_progress = on_progress
         self._on_connection = on_connection
         self._connection: Connection | None = None
         self._connecting = asyncio.Lock()
@@ -40,7 +41,7 @@ class Daemon:
         if text is not None:
             self._unsaved[file] = text
 
-    async def call(self, method: str, params: Mapping[str, object]) -> Any:
+    async def call(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
         """Ask the daemon, starting it if need be, and once more if it goes away meanwhile."""
         try:
             return await self._call_once(method, params)
@@ -49,7 +50,7 @@ class Daemon:
                 raise
         return await self._call_once(method, params)
 
-    async def _call_once(self, method: str, params: Mapping[str, object]) -> Any:
+    async def _call_once(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
         connection = await self._connect(client.connect)
         assert connection
         while self._unsent:
@@ -63,10 +64,10 @@ class Daemon:
         async with self._connecting:
             if self._connection and not self._connection.closed.is_set():
                 return self._connection
-            if not (found := await asyncio.to_thread(find)):
+            if not (blocking := await asyncio.to_thread(find)):
                 return None
-            connection = Connection(self._on_notification)
-            await connection.adopt(found)
+            connection = Connection(self._on_progress)
+            await connection.adopt(blocking)
             self._connection, self._unsent = connection, set(self._unsaved)
             if self._watch and self._watch is not asyncio.current_task():
                 self._watch.cancel()

@@ -2,17 +2,15 @@
 
 import functools
 import os
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from whereat.protocol.results import Hit, SymbolHit
 from whereat_lsp.documents import Documents, split_lines
 from whereat_lsp.folders import Folders
-
-Hit = Mapping[str, Any]
 
 REVISION_SCHEME = "whereat"
 
@@ -27,13 +25,19 @@ _KINDS = {kind.name.lower(): kind for kind in types.SymbolKind} | {
 }
 
 
+class RevisionHit(Hit, total=False):
+    """What the language server adds to a hit of the daemon's."""
+
+    revision: str | None  # The commit that the place is in, if it is not in the working tree.
+
+
 def kind_of(hit: Hit) -> types.SymbolKind:
     return _KINDS.get(hit.get("kind", "file").replace("_", ""), types.SymbolKind.Object)
 
 
 def title_of(hit: Hit) -> str:
     """A hit in one short line: its symbol or heading, or else how its text starts."""
-    return hit.get("name") or " ".join(hit["text"].split())[:_TITLE_LENGTH] or str(hit["path"])
+    return hit.get("name") or " ".join(hit["text"].split())[:_TITLE_LENGTH] or hit["path"]
 
 
 class Places:
@@ -56,7 +60,7 @@ class Places:
 
     def uri(self, hit: Hit) -> str:
         uri = self._folders.uri(Path(hit["root"], os.fsdecode(hit.get("path_bytes", hit["path"]))))
-        if commit := hit.get("revision"):
+        if commit := cast(RevisionHit, hit).get("revision"):
             return f"{REVISION_SCHEME}://{commit[:_COMMIT_DIGITS]}{uri.removeprefix('file://')}"
         return uri
 
@@ -73,7 +77,7 @@ class Places:
     def location(self, hit: Hit) -> types.Location:
         return types.Location(self.uri(hit), self.range(hit))
 
-    def whole_range(self, symbol: Hit) -> types.Range:
+    def whole_range(self, symbol: SymbolHit) -> types.Range:
         """All the lines of a definition."""
         first, last = symbol["span"]
         text = self._line(symbol, last)

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from lsprotocol import types
@@ -12,17 +12,21 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCRequestMessage, default_converter
 
-from whereat.protocol import VERSION
+from whereat.protocol import VERSION, methods
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_WAIT_MS
+from whereat.protocol.requests.indexes import Progress
+from whereat.protocol.results import Answer, HitT, Pending
+from whereat_lsp.connection import AnswerT
 from whereat_lsp.daemon import Daemon
 from whereat_lsp.documents import Documents
 from whereat_lsp.folders import Folders
 from whereat_lsp.options import Capability, Options
-from whereat_lsp.places import Hit, Places
+from whereat_lsp.places import Places
 from whereat_lsp.status import StatusReporter
 
-Params = Mapping[str, Any]
+Params = Mapping[str, object]
 
 _NOTHING_THERE = ("not_found", "bad_request", "not_a_repository", "refused")
 
@@ -62,7 +66,7 @@ class Session(LanguageServer):
         super().__init__("whereat", VERSION, types.TextDocumentSyncKind.Full, converter_factory=_converter)
         self.options = Options()
         self.folders = Folders()
-        self.daemon = Daemon(self._on_notification, self._on_connection)
+        self.daemon = Daemon(self._on_progress, self._on_connection)
         self.documents = Documents(self.daemon, self.folders)
         self._reporter = StatusReporter(self)
         self._followed: dict[Path, asyncio.Task[None]] = {}
@@ -91,33 +95,38 @@ class Session(LanguageServer):
                 self._followed[root] = asyncio.create_task(self._subscribe(root))
         self.documents.sync_all()
 
-    async def ask(self, method: str, params: Params) -> dict[str, Any]:
+    async def ask(self, method: Method[object, AnswerT], params: Params) -> AnswerT:
         """The daemon's answer, with its `root` in every hit, and `revision` if it is not the working tree."""
         try:
-            answer: dict[str, Any] = await self.daemon.call(method, params)
+            answer = await self.daemon.call(method, params)
         except WhereatError as error:
             raise RequestFailed(error) from error
-        origin = {"root": answer.get("root")}
+        about = cast(Params, answer)
+        origin = {"root": about.get("root")}
         if params.get("branch") or params.get("head"):
-            origin["revision"] = answer.get("commit")
+            origin["revision"] = about.get("commit")
         _mark_hits(answer, origin)
         return answer
 
-    async def ask_all(self, method: str, params: Params) -> dict[str, Any]:
+    async def ask_all(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
         """One answer from all the folders, whose hits take turns, since their scores do not compare."""
         asked = (self.ask(method, {**params, "root": str(root)}) for root in self.folders.roots())
         outcomes = await asyncio.gather(*asked, return_exceptions=True)
-        answers = [outcome for outcome in outcomes if isinstance(outcome, dict)]
+        answers = [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]
         if not answers:
             raise next((outcome for outcome in outcomes if isinstance(outcome, BaseException)), no_folder())
         turns = itertools.zip_longest(*(answer["results"] for answer in answers))
-        return answers[0] | {
+        return {
+            **answers[0],
             "results": [hit for turn in turns for hit in turn if hit],
             "truncated": any(answer["truncated"] for answer in answers),
-            "pending": {tier: sum(a["pending"][tier] for a in answers) for tier in answers[0]["pending"]},
+            "pending": Pending(
+                files=sum(answer["pending"]["files"] for answer in answers),
+                vectors=sum(answer["pending"]["vectors"] for answer in answers),
+            ),
         }
 
-    async def ask_whole(self, method: str, params: Params) -> dict[str, Any]:
+    async def ask_whole(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
         """A list that must not be silently short: wait for the text tier, and say if it was cut."""
         whole = {"wait_ms": MAX_WAIT_MS, "limit": self.options.reference_limit}
         answer = await self.ask(method, {**whole, **params})
@@ -128,7 +137,9 @@ class Session(LanguageServer):
             )
         return answer
 
-    async def find(self, method: str, params: Params | None, whole: bool = False) -> list[Hit]:
+    async def find(
+        self, method: Method[object, Answer[HitT]], params: Params | None, whole: bool = False
+    ) -> list[HitT]:
         """The hits for a standard request, which editors send unasked: a place with no index is no error."""
         if params is None:
             return []
@@ -138,7 +149,7 @@ class Session(LanguageServer):
             if error.data and error.data["code"] in _NOTHING_THERE:
                 return []
             raise
-        return list(answer["results"])
+        return answer["results"]
 
     def target(
         self, capability: Capability | None, uri: str, position: types.Position | None = None
@@ -156,22 +167,21 @@ class Session(LanguageServer):
 
     async def _subscribe(self, root: Path) -> None:
         try:
-            self._report(root, await self.daemon.call("subscribe", {"root": str(root)}))
+            self._report(root, await self.daemon.call(methods.SUBSCRIBE, {"root": str(root)}))
         except WhereatError as error:
-            self._report(root, {"error": _sentence(error)})
+            self._report(root, _sentence(error))
 
-    def _report(self, root: Path, status: Params) -> None:
+    def _report(self, root: Path, status: Progress | str) -> None:
         if root in self._followed:
             self._reporter.update(root, self.folders.uri(root), status)
 
-    def _on_notification(self, method: str, params: Params) -> None:
-        if method == "progress":
-            self._report(Path(params["root"]), params)
+    def _on_progress(self, progress: Progress) -> None:
+        self._report(Path(progress["root"] or ""), progress)
 
     def _on_connection(self, is_up: bool) -> None:
         for root, subscribing in self._followed.items():
             if not is_up:
-                self._report(root, {"error": "The daemon has stopped. The next request starts it."})
+                self._report(root, "The daemon has stopped. The next request starts it.")
             elif subscribing.done():
                 self._followed[root] = asyncio.create_task(self._subscribe(root))
 

@@ -5,53 +5,59 @@ import contextlib
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from whereat.protocol.requests.indexes import Progress
+
 _REPORT_SECONDS = 0.3
 
 
-def _stage(status: Mapping[str, Any]) -> tuple[str, int] | None:
-    """What is being done, and its percentage; None when nothing is."""
-    pending = status.get("pending", {})
-    for title, left, total in (("Indexing", "files", "files"), ("Embedding", "vectors", "chunks")):
-        if pending.get(left):
-            return title, 100 - 100 * pending[left] // max(status[total], pending[left])
+class _Stage(NamedTuple):
+    title: str
+    percentage: int
+
+
+def _stage(progress: Progress) -> _Stage | None:
+    """What the daemon is doing; None when it has nothing left to do."""
+    for title, left, total in (
+        ("Indexing", progress["pending"]["files"], progress["files"]),
+        ("Embedding", progress["pending"]["vectors"], progress["chunks"]),
+    ):
+        if left:
+            return _Stage(title, 100 - 100 * left // max(total, left))
     return None
 
 
 class StatusReporter:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
-        self._latest: dict[Path, Mapping[str, Any]] = {}
+        self._stages: dict[Path, _Stage | None] = {}
         self._bars: dict[Path, asyncio.Task[None]] = {}
 
-    def update(self, root: Path, uri: str, status: Mapping[str, Any]) -> None:
-        """Pass on the daemon's progress, or an `error` in its place."""
-        stage = _stage(status)
-        told = {name: status.get(name) for name in ("branch", "commit", "files", "pending", "error")}
-        told |= {
-            "root": str(root),
-            "uri": uri,
-            "activity": stage and {"title": stage[0], "percentage": stage[1]},
-        }
+    def update(self, root: Path, uri: str, status: Progress | str) -> None:
+        """Pass on the daemon's progress, or in its place a sentence that says what went wrong."""
+        stage = None if isinstance(status, str) else _stage(status)
+        known: Mapping[str, object] = {"error": status} if isinstance(status, str) else status
+        told = {name: known.get(name) for name in ("branch", "commit", "files", "pending", "error")}
+        told |= {"root": str(root), "uri": uri, "activity": stage and stage._asdict()}
         self._server.protocol.notify("whereat/didChangeStatus", told)
-        self._latest[root] = status
+        self._stages[root] = stage
         window = self._server.client_capabilities.window
         if stage and window and window.work_done_progress and root not in self._bars:
             self._bars[root] = asyncio.create_task(self._show_progress(root))
 
     def forget(self, root: Path) -> None:
-        self._latest.pop(root, None)
+        self._stages.pop(root, None)
 
     async def _show_progress(self, root: Path) -> None:
         # The wait keeps a bar from flashing at every save.
         await asyncio.sleep(_REPORT_SECONDS)
         with contextlib.suppress(JsonRpcException):
-            while stage := _stage(self._latest.get(root, {})):
+            while stage := self._stages.get(root):
                 await self._show_stage(root, *stage)
         del self._bars[root]
 
@@ -61,9 +67,9 @@ class StatusReporter:
         progress.begin(
             token, types.WorkDoneProgressBegin(title=f"{title} {root.name}", percentage=percentage)
         )
-        while (stage := _stage(self._latest.get(root, {}))) and stage[0] == title:
-            if stage[1] > percentage:
-                percentage = stage[1]
+        while (stage := self._stages.get(root)) and stage.title == title:
+            if stage.percentage > percentage:
+                percentage = stage.percentage
                 progress.report(token, types.WorkDoneProgressReport(percentage=percentage))
             await asyncio.sleep(_REPORT_SECONDS)
         progress.end(token, types.WorkDoneProgressEnd())

@@ -1,7 +1,6 @@
 """Who may see what: every route, method and tool with no key, a revoked key and another namespace's key."""
 
 import base64
-import dataclasses
 import json
 import re
 import urllib.request
@@ -12,7 +11,7 @@ import pytest
 from tests.gateway.node import bearer
 from whereat.gateway import policy
 from whereat.gateway.http.app import application
-from whereat.server import methods
+from whereat.protocol import methods
 
 ABOUT_CODE = {
     "ast": {"pattern": "tax_rate($A)", "language": "python"},
@@ -56,7 +55,7 @@ OPEN = {
 def every_route():
     for route in application(mock.Mock()).router.routes:
         for verb in (route.methods or {"GET", "POST", "DELETE"}) - {"HEAD"}:
-            for name in sorted(methods.table()) if "{method}" in route.path else [""]:
+            for name in sorted(methods.TABLE) if "{method}" in route.path else [""]:
                 yield f"{verb} {route.path}", verb, route.path.replace("{method}", name)
 
 
@@ -105,7 +104,7 @@ def test_another_namespaces_key_sees_and_changes_nothing(gateway, acme, namespac
 
 
 def test_every_method_answers_its_owner_and_is_the_same_404_for_others(gateway, acme, key):
-    assert ABOUT_CODE.keys() == policy.ABOUT_CODE
+    assert ABOUT_CODE.keys() == {name for name, method in methods.TABLE.items() if method.gateway == "code"}
     for method, params in ABOUT_CODE.items():
         own = gateway.post(acme.key, method, repository="acme/shop", **params)
         assert (own.status_code, own.json().get("root")) == (200, "acme/shop"), own.text
@@ -135,16 +134,18 @@ def test_every_tool_answers_its_owner_and_is_the_same_error_for_others(gateway, 
 
 
 def test_only_read_only_methods_are_served(gateway, acme):
-    unserved = methods.table().keys() - policy.METHODS
+    unserved = methods.TABLE.keys() - policy.SERVED.keys()
     assert {"index", "export", "import", "register", "gc", "forget", "web_forget", "web_import"} <= unserved
     for method in unserved:
         assert gateway.post(acme.admin, method).json()["error"]["code"] == "unknown_method"
 
 
-def test_each_parameter_of_a_served_method_has_been_allowed_or_refused():
-    served = [methods.look_up(name).request for name in policy.ABOUT_CODE | policy.ABOUT_POOL]
-    names = {field.name for request in served for field in dataclasses.fields(request)}
-    assert names - policy.PARAMETERS == {"root", "in_", "everywhere"}
+def test_status_and_branches_lack_what_tells_of_the_machine(gateway, acme):
+    status = gateway.ask(acme.key, "status", path="shop/tax.py")
+
+    assert not status.keys() & {"folder", "watcher", "watcher_limit"}
+    assert (status["model"].keys(), status["file"]["indexed"]) == ({"ready"}, True)
+    assert gateway.ask(acme.key, "branches")["worktrees"] == []
 
 
 @pytest.mark.parametrize(

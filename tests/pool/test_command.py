@@ -5,9 +5,11 @@ import json
 import pytest
 import tomlkit
 
+from tests.conformance import assert_conforms
 from tests.harness import Daemon
 from tests.pool.test_scrubbing import noise
 from tests.pool.web import ANSWER, KEYS, completion
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 
 
@@ -23,6 +25,24 @@ def on(own_daemon, web):
     own_daemon.configure(tomlkit.dumps({"pool": web.table(*KEYS, "searxng")}))
     own_daemon.call("web_forget", all=True)
     return own_daemon
+
+
+def test_the_answer_of_each_method_is_as_declared(on):
+    entry = on.call("web", question="How do I delete a remote branch in git?")["entry"]
+    steps = {
+        "web": {"question": "How can I remove a remote git branch?"},
+        "web_status": {},
+        "web_stats": {},
+        "web_list": {},
+        "web_entry": {"entry": entry},
+        "web_export": {},
+        "web_import": {"records": on.call("web_export")["records"]},
+        "web_forget": {"entries": [entry]},
+    }
+
+    assert steps.keys() == {name for name in methods.TABLE if name.startswith("web")}
+    for method, params in steps.items():
+        assert_conforms(method, on.call(method, **params))
 
 
 def test_when_off_the_command_says_how_to_turn_it_on(daemon):

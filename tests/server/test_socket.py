@@ -14,8 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.harness import PATIENT_MS, wait_until
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
-from whereat.server import methods, validation
+from whereat.server import validation
 
 
 class Raw:
@@ -91,6 +92,14 @@ def test_garbage_is_an_error_for_that_client_alone(daemon, raw, data, code):
         ({"query": "a" * 200_001}, "too_large", "200000 characters. Send the part"),
         ({"limit": 100_001}, "too_large", "100000"),
         ({"limit": 0}, "bad_request", "limit"),
+        ({"limit": 2**64 - 1}, "too_large", "from 1 to 100000"),
+        ({"mode": "x - at `$.limit`"}, "bad_request", "Bad value for `mode`"),
+        ({"branch": "a\0b"}, "bad_request", "`branch` holds a NUL"),
+        ({"branch": "a" * 4097}, "too_large", "at 4097 characters"),
+        ({"path": ["a"] * 4097}, "too_large", "4097 items"),
+        ({"path": [5]}, "bad_request", "Bad value for `path`"),
+        ({"in_": "one"}, "bad_request", "Bad value for `in`"),
+        ({"path_bytes": "?"}, "bad_request", "base64"),
         ({"limit": True}, "bad_request", "limit"),
         ({"mode": "psychic"}, "bad_request", "semantic"),
         ({"colour": "red"}, "bad_request", "colour"),
@@ -116,9 +125,9 @@ VALUES = st.recursive(
 
 
 @settings(max_examples=400)
-@given(st.sampled_from([method.request for method in methods.table().values()]), st.data())
+@given(st.sampled_from([method.types()[0] for method in methods.TABLE.values()]), st.data())
 def test_any_parameters_give_a_request_or_a_clear_error(kind, data):
-    keys = st.sampled_from([*validation._fields(kind), "path_bytes"])
+    keys = st.sampled_from([*validation.parameters(kind), "path_bytes"])
     try:
         assert isinstance(validation.parse(kind, data.draw(st.dictionaries(keys, VALUES, max_size=2))), kind)
     except WhereatError as error:

@@ -1,7 +1,11 @@
 """What a host of the tools provides: the socket's methods, and the repositories in one caller's reach."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
+
+from whereat.protocol.methods import Method
+
+AnswerT = TypeVar("AnswerT")
 
 
 class Repository(NamedTuple):
@@ -14,8 +18,8 @@ class Repository(NamedTuple):
 class Access(Protocol):
     """Lives for one call of a tool. Its methods block, are called from threads, and raise `WhereatError`."""
 
-    def call(self, method: str, params: Mapping[str, object]) -> Any:
-        """The result of one of the socket's methods."""
+    def call(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
+        """The answer of one of the socket's methods."""
 
     def resolve(self, name: str | None) -> Repository:
         """The repository that a name without its `:branch` stands for, or the default one.

@@ -5,11 +5,11 @@ import functools
 import os
 import socket
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from whereat.agents.access import Repository
-from whereat.protocol import client
+from whereat.agents.access import AnswerT, Repository
+from whereat.protocol import client, methods
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.methods import Method
 from whereat.protocol.worktrees import top_of
 
 
@@ -19,7 +19,7 @@ class LocalAccess:
         self._open: set[client.Client] = set()
         self._closed = False
 
-    def call(self, method: str, params: Mapping[str, object]) -> Any:
+    def call(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
         # A connection costs little, and one for each request outlives a restart of the daemon.
         with client.connect() as connection:
             self._open.add(connection)
@@ -66,7 +66,7 @@ class LocalAccess:
         for top in tops:
             # A root that the daemon refuses, such as the home folder, must not hide the others.
             with contextlib.suppress(WhereatError):
-                for each in self.call("branches", {"root": top})["worktrees"]:
+                for each in self.call(methods.BRANCHES, {"root": top})["worktrees"]:
                     path, about = each["path"], f"linked worktree on {each['branch'] or 'no branch'}"
                     found.setdefault(path, Repository(path, path, about=about))
         return list((found | {each.root: each for each in self._registered.values()}).values())
@@ -74,7 +74,7 @@ class LocalAccess:
     @functools.cached_property
     def _registered(self) -> dict[str, Repository]:
         found = {}
-        for each in self.call("registered", {})["results"]:
+        for each in self.call(methods.REGISTERED, {})["results"]:
             about = f"{'collection' if each['collection'] else 'repository'} named {each['name']}"
             found[each["name"]] = Repository(each["root"], each["root"], about=about)
         return found

@@ -3,16 +3,21 @@
 import contextlib
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TypeVar
 
-from whereat.agents.access import Access, Repository
+from whereat.agents.access import Access, AnswerT, Repository
 from whereat.agents.replies import Item, ToolAnswer
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_LIMIT
+from whereat.protocol.results import Answer, HitT, Origin
 
 # Well inside every client's time-out. Past it, the answer is about the files indexed so far, and says so.
 _WAIT_SECONDS = 5
 _FEWEST_TOKENS_PER_HIT = 4
+
+OriginT = TypeVar("OriginT", bound=Origin)
 
 
 class Question:
@@ -21,7 +26,7 @@ class Question:
         self.repository, self.branch = _resolve(access, repository)
         self.offset = offset
         self.max_tokens = max_tokens
-        self.origin: dict[str, Any] = {}
+        self._origin: Origin | None = None
         self._deadline = time.monotonic() + _WAIT_SECONDS
 
     @property
@@ -34,25 +39,43 @@ class Question:
         """The same with no `offset`, for a reply that is made of several lists."""
         return min(self.offset + self.enough, MAX_LIMIT)
 
-    def ask(self, method: str, **params: object) -> Any:
+    @property
+    def origin(self) -> Origin:
+        """What the first answer was about, with the repository's name as its root."""
+        assert self._origin, "the tool has asked nothing"
+        return self._origin
+
+    def ask(self, method: Method[object, OriginT], **params: object) -> OriginT:
         """Call a method about the repository. The reply's heading comes from the first answer."""
         answer = self.aside(method, **params)
-        self.origin = self.origin or {
-            "root": self.repository.name,
-            **{name: answer[name] for name in ("branch", "commit", "pending")},
-        }
+        self._origin = self._origin or Origin(
+            root=self.repository.name,
+            branch=answer["branch"],
+            commit=answer["commit"],
+            pending=answer["pending"],
+        )
         return answer
 
-    def page(self, method: str, item: Callable[[Any], Item], **params: object) -> tuple[ToolAnswer, Any]:
-        """This page of a method's hits, and the answer that it came from."""
-        answer = self.ask(method, **{"offset": self.offset, "limit": self.enough} | params)
-        return ToolAnswer(list(map(item, answer["results"])), answer["truncated"], start=self.offset), answer
+    def ask_page(self, method: Method[object, OriginT], **params: object) -> OriginT:
+        """As `ask`, for the page of hits that the agent wants."""
+        return self.ask(method, **{"offset": self.offset, "limit": self.enough} | params)
 
-    def aside(self, method: str, **params: object) -> Any:
+    def items(self, answer: Answer[HitT], item: Callable[[HitT], Item]) -> ToolAnswer:
+        """The hits of an answer to `ask_page`, each as `item` shows it."""
+        return ToolAnswer(list(map(item, answer["results"])), answer["truncated"], start=self.offset)
+
+    def page(
+        self, method: Method[object, Answer[HitT]], item: Callable[[HitT], Item], **params: object
+    ) -> ToolAnswer:
+        """Both of those, for a tool that needs only the hits."""
+        return self.items(self.ask_page(method, **params), item)
+
+    def aside(self, method: Method[object, AnswerT], **params: object) -> AnswerT:
+        """Call a method about the revision, with no effect on the heading."""
         wait_ms = max(0, int(1000 * (self._deadline - time.monotonic())))
         return self.call(method, {"branch": self.branch, "wait_ms": wait_ms} | params)
 
-    def call(self, method: str, params: Mapping[str, object]) -> Any:
+    def call(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
         given = {name: value for name, value in params.items() if value is not None}
         return self.access.call(method, given | {"root": self.repository.root})
 
@@ -77,7 +100,7 @@ class Question:
 
     def _edited_worktree(self) -> str | None:
         """The worktree in reach that has this revision checked out, if its files differ from the commit."""
-        listing = self.call("branches", {})
+        listing = self.call(methods.BRANCHES, {})
         names = {each.root: each.name for each in self.access.repositories() if each.branch is None}
         branch = self.origin["branch"]
         roots = [each["path"] for each in listing["worktrees"] if branch and each["branch"] == branch]
@@ -87,7 +110,7 @@ class Question:
             params = {"root": root, "base": self.origin["commit"], "direct": True, "limit": 1, "depth": 0}
             # Git goes on listing a worktree whose folder is gone.
             with contextlib.suppress(WhereatError):
-                if self.access.call("diff", params)["files"]:
+                if self.access.call(methods.DIFF, params)["files"]:
                     return names[root]
         return None
 

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from mcp.types import CallToolResult, TextContent
 
+from whereat.protocol.exact_names import READABLE
 from whereat.protocol.printable import printable
+from whereat.protocol.results import Hit
 from whereat.protocol.tokens import count_tokens
 
 _LONGEST_LINE = 240
@@ -38,26 +40,26 @@ def clipped(line: str, focus: int = 0) -> str:
     return "…" * (start > 0) + line[start : start + _LONGEST_LINE] + "…" * (start + _LONGEST_LINE < len(line))
 
 
-def line_item(hit: Mapping[str, Any], section: str = "", remark: str = "") -> Item:
+def line_item(hit: Hit, section: str = "", remark: str = "") -> Item:
     """A hit as `path:line: text`."""
     text = clipped(hit["text"].partition("\n")[0], hit["column"] - hit.get("text_column", 1)).strip()
     shown = f"{hit['path']}:{hit['line']}: {text}" + (f"  [{remark}]" if remark else "")
     return Item([shown], fields_of(hit) | {"text": text}, section)
 
 
-def block_item(hit: Mapping[str, Any], body: Sequence[str], section: str = "", remark: str = "") -> Item:
+def block_item(hit: Hit, body: Sequence[str], section: str = "", remark: str = "") -> Item:
     """A hit as `path:first-last`, with some of its lines below."""
     title = f"{hit['path']}:{hit['line']}-{hit['end_line']} {remark}".rstrip()
     return Item([title, *body], fields_of(hit) | {"text": "\n".join(body)}, section)
 
 
-def qualified(hit: Mapping[str, Any]) -> str:
+def qualified(hit: Hit) -> str:
     """The headings above a heading would cost more tokens than they are worth."""
     container = None if hit.get("kind") == "heading" else hit.get("container")
     return ".".join(filter(None, (container, hit.get("name"))))
 
 
-def fields_of(hit: Mapping[str, Any]) -> dict[str, object]:
+def fields_of(hit: Mapping[str, object]) -> dict[str, object]:
     return {name: hit[name] for name in _KEPT_FIELDS if hit.get(name)}
 
 
@@ -95,10 +97,8 @@ def reply(
 
 def valid(value: Any) -> Any:
     """As JSON can carry it: a name that is not UTF-8 is made readable, and its own bytes are in base64."""
-    data = json.dumps(value, ensure_ascii=False, default=lambda raw: base64.b64encode(raw).decode()).encode(
-        errors="surrogateescape"
-    )
-    return json.loads(data.decode(errors="replace"))
+    text = json.dumps(value, ensure_ascii=False, default=lambda raw: base64.b64encode(raw).decode())
+    return json.loads(text.encode(errors=READABLE))
 
 
 def _next_page(offset: int) -> str:

@@ -17,7 +17,7 @@ from whereat.agents.access import Access
 from whereat.agents.question import Question
 from whereat.agents.replies import ToolAnswer, reply, valid
 from whereat.agents.tools import briefing, graph, manual, reading, searching, web
-from whereat.protocol import VERSION
+from whereat.protocol import VERSION, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.printable import printable
 
@@ -130,7 +130,7 @@ async def _report_progress(context: Context, question: Question) -> None:
     with suppress(WhereatError):
         while True:
             await anyio.sleep(_PROGRESS_SECONDS)
-            status = await _in_thread(lambda: question.aside("status", wait_ms=0))
+            status = await _in_thread(lambda: question.aside(methods.STATUS, wait_ms=0))
             left, done = status["pending"]["files"], status["files"]
             if left and done > reported:
                 await context.report_progress(reported := done, done + left, "Indexing files")

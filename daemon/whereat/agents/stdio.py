@@ -10,7 +10,7 @@ from mcp.types import ListRootsResult
 
 from whereat.agents.local import LocalAccess
 from whereat.agents.server import build
-from whereat.protocol import client
+from whereat.protocol import client, methods
 from whereat.protocol.errors import WhereatError
 
 
@@ -21,7 +21,7 @@ def run() -> None:
 def _pool_is_on() -> bool:
     # With no daemon or with bad settings the server must still start: an agent sees only a tool's errors.
     with contextlib.suppress(WhereatError), client.connect() as daemon:
-        return bool(daemon.call("web_status")["enabled"])
+        return bool(daemon.call(methods.WEB_STATUS)["enabled"])
     return False
 
 

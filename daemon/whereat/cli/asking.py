@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import sys
 
-from whereat.cli import options, output
-from whereat.protocol import client, places
+from whereat.cli import flags, options, output
+from whereat.protocol import client, methods, places
 from whereat.protocol.errors import WhereatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from typing import Any
+    from typing import TypeVar
+
+    AnswerT = TypeVar("AnswerT")
 
 _connection: client.Client | None = None
 
@@ -34,7 +36,7 @@ def note_variables(connection: client.Client) -> None:
         )
 
 
-def call(method: str, **params: object) -> Any:
+def call(method: methods.Method[object, AnswerT], **params: object) -> AnswerT:
     """Send one request, without the parameters that are None."""
     try:
         return daemon().call(method, {name: value for name, value in params.items() if value is not None})
@@ -42,14 +44,17 @@ def call(method: str, **params: object) -> Any:
         raise WhereatError("bad_request", "A number is too large.", "Give a smaller one.") from error
 
 
-def about_code(args: Namespace, method: str, **own: object) -> Any:
-    """Ask about the current folder with the shared options, showing progress while the daemon indexes."""
-    params = options.parameters(args) | own
+def about_code(args: Namespace, method: methods.Method[object, AnswerT], **own: object) -> AnswerT:
+    """Ask about the current folder with the method's flags, showing progress while the daemon indexes."""
+    params = flags.given(args, method)
+    if not (params.get("in") or params.get("everywhere")):
+        params["root"] = options.current_folder()
+    params |= own
     if not params.get("root") or not sys.stderr.isatty():
         return call(method, **params)
     from whereat.cli.progress import Progress
 
     with Progress(with_vectors=params.get("wait") == "all") as progress:
         daemon().on_notification = progress.update
-        call("subscribe", root=params["root"], branch=params["branch"])
+        call(methods.SUBSCRIBE, root=params["root"], branch=params["branch"])
         return call(method, **params)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from whereat.protocol import VERSION, client, places
+from whereat.protocol import VERSION, client, methods, places
 from whereat.protocol.errors import WhereatError
 
 _LOW_DISK_BYTES = 200_000_000
@@ -133,7 +133,7 @@ def _watcher(folder: str) -> Iterator[Finding]:
             watches = Path("/proc/sys/fs/inotify/max_user_watches").read_text().strip()
             yield Finding("watch limit", "ok", f"fs.inotify.max_user_watches is {watches}")
     with client.connect() as connection:
-        status = connection.call("status", {"root": folder, "wait_ms": 0})
+        status = connection.call(methods.STATUS, {"root": folder, "wait_ms": 0})
     if limit := status["watcher_limit"]:
         remedy = f"Raise it, as with `sudo sysctl {limit}=524288`, and run `whereat daemon stop`."
         yield Finding("watcher", "failed", f"polling {status['root']}, since {limit} is used up", remedy)

@@ -10,59 +10,73 @@ from whereat.cli.pictures import name_of, place_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from whereat.cli.pictures import Record
+    from collections.abc import Sequence
+
+    from whereat.protocol.requests.graph import (
+        ChangeHit,
+        CyclesAnswer,
+        DependenciesAnswer,
+        DiffAnswer,
+        ImpactAnswer,
+        ImportanceAnswer,
+        PackagesAnswer,
+        TestHit,
+    )
+    from whereat.protocol.results import Hit, Origin
 
 _INWARD = ("in", "importers", "callers", "subtypes")
 _CHANGE_STYLES = {"removed": "bad", "signature": "warning", "moved": "kind", "body": "dim", "added": "good"}
 _TESTS_SHOWN = 15
 
 
-def _list_line(answer: Record, hit: Record, label: str = "") -> None:
-    text = hit["text"].partition("\n")[0]
+def _list_line(answer: Origin, hit: Hit, label: str = "", text: str | None = None) -> None:
+    """`text` stands in for the hit's own."""
+    text = (hit["text"] if text is None else text).partition("\n")[0]
     output.line(f"{place_of(answer, hit)}:{hit['column']}: ", f"{label}: {text.strip()}" if label else text)
 
 
-def hit_list(answer: Record) -> None:
+def walk_list(answer: DependenciesAnswer) -> None:
     for hit in answer["results"]:
-        site = hit.get("site", hit)
-        if hit.get("kind") == "file" and site["path"] != hit["path"]:
+        site = hit["site"]
+        if hit["kind"] == "file" and site["path"] != hit["path"]:
             # A file's first line says nothing of why it is listed.
-            _list_line(answer, {**hit, "text": site["text"]}, f"used by {place_of(answer, site)}")
+            _list_line(answer, hit, f"used by {place_of(answer, site)}", site["text"])
         else:
             _list_line(answer, hit)
 
 
-def test_paths(answer: Record) -> None:
+def test_paths(answer: ImpactAnswer | DiffAnswer) -> None:
     for test in answer["tests"]:
         output.line(hits.path_of(answer, test))
 
 
-def _tests_section(answer: Record) -> None:
+def _tests_section(answer: ImpactAnswer | DiffAnswer, dangling: Sequence[Hit] | None = None) -> None:
     if tests := answer["tests"]:
         output.line()
         output.line(paint("Tests to run, nearest first", "bold"))
         output.table(
-            ("", paint(hits.path_of(answer, test), "path"), paint(_why(answer, test), "dim"))
+            ("", paint(hits.path_of(answer, test), "path"), paint(_why(test, dangling), "dim"))
             for test in tests[:_TESTS_SHOWN]
         )
         if len(tests) > _TESTS_SHOWN:
             output.line(paint(f"  and {len(tests) - _TESTS_SHOWN:,} more; --tests lists all", "dim"))
 
 
-def _why(answer: Record, test: Record) -> str:
+def _why(test: TestHit, dangling: Sequence[Hit] | None) -> str:
+    """How a test was reached. Only a diff has a list of `dangling` uses."""
     if test["via"]:
         return " ← ".join(re.split("[:/]", each)[-1] for each in test["via"])
-    if "dangling" not in answer:
+    if dangling is None:
         return "the target"
-    return "dangling" if any(hit["path"] == test["path"] for hit in answer["dangling"]) else "changed"
+    return "dangling" if any(hit["path"] == test["path"] for hit in dangling) else "changed"
 
 
-def impact_tree(answer: Record) -> None:
+def impact_tree(answer: ImpactAnswer) -> None:
     pictures.tree(answer)
     _tests_section(answer)
 
 
-def walk_picture(answer: Record) -> None:
+def walk_picture(answer: DependenciesAnswer) -> None:
     """An arrow points at what is depended on."""
     arrows = [(other, hit["id"]) for hit in answer["results"] for other in (hit["via"][-1], *hit["also_via"])]
     if answer["direction"] in _INWARD:
@@ -70,18 +84,18 @@ def walk_picture(answer: Record) -> None:
     pictures.flowchart(arrows, (target["id"] for target in answer["targets"]))
 
 
-def base_of(answer: Record) -> str:
+def base_of(answer: DiffAnswer) -> str:
     base = answer["base"]
     return f"{base['name']} ({base['commit'][:10]})" if base["commit"] else "the repository was made"
 
 
-def diff_tree(answer: Record) -> None:
+def diff_tree(answer: DiffAnswer) -> None:
     if not answer["files"]:
         return
     summary = answer["summary"]
     counts = "".join(f", {summary[how]:,} {how}" for how in _CHANGE_STYLES if summary[how])
     output.line(paint(f"Since {base_of(answer)}: {output.count(summary['files'], 'file')}{counts}", "bold"))
-    by_path: dict[str, list[Record]] = {}
+    by_path: dict[str, list[ChangeHit]] = {}
     for hit in answer["results"]:
         by_path.setdefault(hits.path_of(answer, hit), []).append(hit)
     for path, changes in by_path.items():
@@ -99,10 +113,10 @@ def diff_tree(answer: Record) -> None:
         output.table(
             ("", paint(place_of(answer, hit), "path"), hit["text"].strip()) for hit in answer["dangling"]
         )
-    _tests_section(answer)
+    _tests_section(answer, answer["dangling"])
 
 
-def _change_lines(changes: list[Record]) -> None:
+def _change_lines(changes: list[ChangeHit]) -> None:
     """The members of a type that came, went or moved as a whole are left out."""
     whole = {(name_of(hit), hit["change"]) for hit in changes if hit["change"] not in ("body", "signature")}
     for hit in changes:
@@ -120,16 +134,16 @@ def _change_lines(changes: list[Record]) -> None:
             output.line(paint(f"{'':19}+ {hit['signature']}", "dim"))
 
 
-def diff_list(answer: Record) -> None:
+def diff_list(answer: DiffAnswer) -> None:
     for hit in answer["results"]:
         _list_line(answer, hit, hit["change"])
-    for hit in answer["dangling"]:
-        _list_line(answer, hit, "dangling")
+    for use in answer["dangling"]:
+        _list_line(answer, use, "dangling")
     for test in answer["tests"]:
-        _list_line(answer, {**test, "text": _why(answer, test)}, "test")
+        _list_line(answer, test, "test", _why(test, answer["dangling"]))
 
 
-def diff_picture(answer: Record) -> None:
+def diff_picture(answer: DiffAnswer) -> None:
     changed = {hit["id"]: f"{hit['change']}: {hit['id']}" for hit in answer["results"]}
     arrows = [(hit["path"], hit["id"]) for hit in answer["results"]]
     arrows += [(f"dangling: {hit['path']}:{hit['line']}", hit["missing"]) for hit in answer["dangling"]]
@@ -138,7 +152,7 @@ def diff_picture(answer: Record) -> None:
     pictures.flowchart(((changed.get(a, a), changed.get(b, b)) for a, b in arrows), changed.values())
 
 
-def cycles_tree(answer: Record) -> None:
+def cycles_tree(answer: CyclesAnswer) -> None:
     for hit in answer["results"]:
         if hit is not answer["results"][0]:
             output.line()
@@ -148,18 +162,18 @@ def cycles_tree(answer: Record) -> None:
         )
 
 
-def cycles_list(answer: Record) -> None:
+def cycles_list(answer: CyclesAnswer) -> None:
     for number, hit in enumerate(answer["results"], 1):
         for step in hit["cycle"]:
             _list_line(answer, step, f"cycle {number}")
 
 
-def cycles_picture(answer: Record) -> None:
+def cycles_picture(answer: CyclesAnswer) -> None:
     rounds = [[step["path"] for step in hit["cycle"]] for hit in answer["results"]]
     pictures.flowchart(arrow for paths in rounds for arrow in zip(paths, paths[1:] + paths[:1], strict=True))
 
 
-def ranks(answer: Record) -> None:
+def ranks(answer: ImportanceAnswer) -> None:
     output.table(
         (
             f"{hit['score']:.4f}",
@@ -170,12 +184,12 @@ def ranks(answer: Record) -> None:
     )
 
 
-def ranks_list(answer: Record) -> None:
+def ranks_list(answer: ImportanceAnswer) -> None:
     for hit in answer["results"]:
-        _list_line(answer, {**hit, "text": f"{hit['score']:.4f}"})
+        _list_line(answer, hit, text=f"{hit['score']:.4f}")
 
 
-def packages_table(answer: Record) -> None:
+def packages_table(answer: PackagesAnswer) -> None:
     output.table(
         (
             paint(hit["name"], "bold"),
@@ -188,17 +202,24 @@ def packages_table(answer: Record) -> None:
     )
 
 
-def package_users(answer: Record) -> None:
+def packages_list(answer: PackagesAnswer) -> None:
+    for hit in answer["results"]:
+        _list_line(answer, hit)
+
+
+def package_users(answer: PackagesAnswer) -> None:
     for hit in answer["results"]:
         output.line(paint(hit["name"], "bold"), f" {hit['version']}  ", paint(place_of(answer, hit), "dim"))
         output.table(("", paint(place_of(answer, use), "path"), use["text"].strip()) for use in hit["uses"])
 
 
-def package_uses(answer: Record) -> None:
-    hit_list({**answer, "results": [use for hit in answer["results"] for use in hit["uses"]]})
+def package_uses(answer: PackagesAnswer) -> None:
+    for hit in answer["results"]:
+        for use in hit["uses"]:
+            _list_line(answer, use)
 
 
-def packages_picture(answer: Record) -> None:
-    found = answer["results"]
-    arrows = [(use["path"], hit["name"]) for hit in found for use in hit["uses"] or [hit]]
-    pictures.flowchart(arrows, (hit["name"] for hit in found))
+def packages_picture(answer: PackagesAnswer) -> None:
+    packages = answer["results"]
+    arrows = [(use["path"], hit["name"]) for hit in packages for use in hit["uses"] or [hit]]
+    pictures.flowchart(arrows, (hit["name"] for hit in packages))

@@ -10,36 +10,45 @@ from whereat.protocol.errors import did_you_mean
 from whereat.protocol.snippets import best_lines
 
 TYPE_CHECKING = False
+if not TYPE_CHECKING:
+
+    def cast(kind, value):
+        """As in `typing`, which is slow to import. It reads a field that only some methods' hits have."""
+        return value
+
+
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Callable, Iterator, Mapping, Sequence
-    from typing import Any
+    from collections.abc import Callable, Iterator, Sequence
+    from typing import cast
 
     from whereat.cli.screen import Layout, Line
-
-    Wire = Mapping[str, Any]
+    from whereat.protocol.requests.lookup import BranchHit, GrepHit
+    from whereat.protocol.requests.navigation import NavigationAnswer
+    from whereat.protocol.requests.search import SearchHit
+    from whereat.protocol.results import Answer, Hit, HitT, Origin, WithPath
 
 
 def show(
     args: Namespace,
-    answer: Wire,
-    remark: Callable[[Wire], str] = lambda hit: "",
-    on_terminal: Callable[[Wire], None] | None = None,
-    in_pipe: Callable[[Wire], None] | None = None,
+    answer: Answer[HitT],
+    remark: Callable[[HitT], str] = lambda hit: "",
+    on_terminal: Callable[[], None] | None = None,
+    in_pipe: Callable[[], None] | None = None,
 ) -> int:
     """Print the hits and the notes, and return the exit status. A terminal gets `remark` beside each hit."""
 
     def render() -> None:
-        if not output.is_terminal():
-            (in_pipe or _piped)(answer)
-        elif on_terminal:
-            on_terminal(answer)
-        else:
+        if own := on_terminal if output.is_terminal() else in_pipe:
+            own()
+        elif output.is_terminal():
             output.print_lines(grouped(answer, remark)(answer["results"], screen.SNIPPET_LINES))
+        else:
+            _piped(answer)
 
     status = output.report(args, answer, render, bool(answer["results"]))
     note_gaps(args, answer)
-    if names := answer.get("suggestions"):
+    if names := cast("NavigationAnswer", answer).get("suggestions"):
         output.note(f"Nothing found. {did_you_mean(names)}")
     elif status and output.is_terminal() and not args.json:
         output.note("Nothing found.")
@@ -48,10 +57,10 @@ def show(
 
 def show_ranked(
     args: Namespace,
-    answer: Wire,
-    layout: Layout,
+    answer: Answer[HitT],
+    layout: Layout[HitT],
     notes: Sequence[str] = (),
-    in_pipe: Callable[[Wire], None] | None = None,
+    in_pipe: Callable[[], None] | None = None,
 ) -> int:
     """As `show`, for hits that are best first. On a terminal the best stays in view, above the `notes`."""
     status, results = 0, answer["results"]
@@ -60,7 +69,7 @@ def show_ranked(
         return [*gaps(args, answer, shown), *notes]
 
     if args.json or not (results and output.is_terminal()):
-        status, ending = show(args, answer, on_terminal=lambda answer: None, in_pipe=in_pipe), notes
+        status, ending = show(args, answer, on_terminal=lambda: None, in_pipe=in_pipe), notes
     elif args.limit is None:
         lines, shown = screen.fitted(results, layout, notes_after)
         output.print_lines(lines)
@@ -75,33 +84,45 @@ def show_ranked(
     return status
 
 
-def note_gaps(args: Namespace, answer: Wire) -> None:
-    for text in gaps(args, answer, len(answer.get("results", ()))):
+def note_gaps(args: Namespace, answer: Answer[HitT]) -> None:
+    for text in gaps(args, answer, len(answer["results"])):
         output.note(text)
 
 
-def gaps(args: Namespace, answer: Wire, shown: int, raising: str = "-n") -> Iterator[str]:
+def gaps(args: Namespace, answer: Answer[HitT], shown: int, raising: str = "-n") -> Iterator[str]:
     """The notes that say that an answer is incomplete, or that there are more hits than those `shown`."""
-    found, following = len(answer.get("results", ())), (getattr(args, "offset", None) or 0) + shown
-    if shown < found:
-        left_out = f"{found - shown}{'+' if answer['truncated'] else ''} more"
-        yield f"{left_out} did not fit the terminal. Give -n {found}, or go on with --offset {following}."
-    elif answer.get("truncated"):
-        yield f"There is more. Raise {raising}, or go on with --offset {following}."
-    if files := answer.get("pending", {}).get("files"):
+    count, following = len(answer["results"]), (args.offset or 0) + shown
+    if shown < count:
+        left_out = f"{count - shown}{'+' if answer['truncated'] else ''} more"
+        yield f"{left_out} did not fit the terminal. Give -n {count}, or go on with --offset {following}."
+    elif answer["truncated"]:
+        yield more_note(args, shown, raising)
+    yield from _pending(answer)
+
+
+def more_note(args: Namespace, shown: int, raising: str = "-n") -> str:
+    """How to see the rest of a list that was cut. `raising` is the flag that limits it."""
+    return f"There is more. Raise {raising}, or go on with --offset {(args.offset or 0) + shown}."
+
+
+def note_pending(answer: Origin) -> None:
+    for text in _pending(answer):
+        output.note(text)
+
+
+def _pending(answer: Origin) -> Iterator[str]:
+    if files := answer["pending"]["files"]:
         yield f"The answer may be incomplete, with {output.count(files, 'file')} still being indexed."
 
 
-def path_of(answer: Wire, hit: Wire) -> str:
-    """A hit's path from the current folder."""
-    return os.path.relpath(os.path.join(_exact(hit, "root") or _exact(answer, "root"), _exact(hit, "path")))
+def path_of(answer: Origin, record: WithPath) -> str:
+    """The path of a hit or another record, from the current folder."""
+    hit = cast("Hit", record)
+    root = hit.get("root_bytes") or hit.get("root") or answer.get("root_bytes") or answer["root"] or ""
+    return os.path.relpath(os.path.join(os.fsdecode(root), os.fsdecode(hit.get("path_bytes", hit["path"]))))
 
 
-def _exact(values: Wire, key: str) -> str:
-    return os.fsdecode(values.get(f"{key}_bytes") or values.get(key) or "")
-
-
-def text_lines(hit: Wire) -> Iterator[Line]:
+def text_lines(hit: Hit) -> Iterator[Line]:
     """All of a hit's lines: numbered on a terminal, and as they are in a pipe."""
     for number, text in enumerate(hit["text"].split("\n"), hit["line"]):
         if output.is_terminal():
@@ -114,19 +135,24 @@ def _numbered(number: int, digits: int, *parts: object) -> Line:
     return paint(f"{number:>{digits}}", "number"), "  ", *parts
 
 
-def _rows(answer: Wire) -> Iterator[tuple[str, int, Wire | str]]:
+def _rows(answer: Answer[HitT]) -> Iterator[tuple[str, int, HitT | str]]:
     """Each hit, and each line of context around it that is not shown otherwise, with its path and line."""
     results = answer["results"]
     shown = {(hit.get("root"), hit["path"], hit["line"]) for hit in results}
     for hit in results:
-        path, before = path_of(answer, hit), hit.get("before", [])
-        for number, row in enumerate([*before, hit, *hit.get("after", [])], hit["line"] - len(before)):
+        path, before = path_of(answer, hit), cast("GrepHit", hit).get("before", [])
+        rows: list[HitT | str] = [*before, hit, *_after(hit)]
+        for number, row in enumerate(rows, hit["line"] - len(before)):
             if row is hit or (hit.get("root"), hit["path"], number) not in shown:
                 shown.add((hit.get("root"), hit["path"], number))
                 yield path, number, row
 
 
-def _piped(answer: Wire) -> None:
+def _after(hit: Hit) -> list[str]:
+    return cast("GrepHit", hit).get("after", [])
+
+
+def _piped(answer: Answer[HitT]) -> None:
     for path, number, row in _rows(answer):
         if isinstance(row, str):
             output.line(f"{path}-{number}- {row}")
@@ -134,15 +160,18 @@ def _piped(answer: Wire) -> None:
             output.line(f"{path}:{number}:{row['column']}: ", row["text"].partition("\n")[0], _branches(row))
 
 
-def grouped(answer: Wire, remark: Callable[[Wire], str]) -> Layout:
+def grouped(answer: Answer[HitT], remark: Callable[[HitT], str]) -> Layout[HitT]:
     """The layout that has hits under their file's path, each with its `remark`."""
-    return lambda hits, snippet_lines: list(_grouped({**answer, "results": hits}, remark, snippet_lines))
+
+    def layout(hits: Sequence[HitT], snippet_lines: int) -> list[Line]:
+        page: Answer[HitT] = {**answer, "results": list(hits)}
+        return list(_grouped(page, remark, snippet_lines))
+
+    return layout
 
 
-def _grouped(answer: Wire, remark: Callable[[Wire], str], snippet_lines: int) -> Iterator[Line]:
-    digits = len(
-        str(max((hit["end_line"] + len(hit.get("after", ())) for hit in answer["results"]), default=0))
-    )
+def _grouped(answer: Answer[HitT], remark: Callable[[HitT], str], snippet_lines: int) -> Iterator[Line]:
+    digits = len(str(max((hit["end_line"] + len(_after(hit)) for hit in answer["results"]), default=0)))
     last_path, runs_on = "", False
     for path, number, row in _rows(answer):
         if last_path and (path != last_path or runs_on):
@@ -152,7 +181,7 @@ def _grouped(answer: Wire, remark: Callable[[Wire], str], snippet_lines: int) ->
         if isinstance(row, str):
             yield _numbered(number, digits, paint(row, "dim"))
             continue
-        (_, first), *rest = best_lines(row, snippet_lines)
+        (_, first), *rest = best_lines(cast("SearchHit", row), snippet_lines)
         aside = paint(_aside(remark(row)) + _branches(row), "dim")
         yield _numbered(number, digits, *_highlighted(row, number, first), aside)
         for following, text in rest:
@@ -160,11 +189,11 @@ def _grouped(answer: Wire, remark: Callable[[Wire], str], snippet_lines: int) ->
         runs_on = bool(rest)
 
 
-def _highlighted(hit: Wire, line: int, text: str) -> Iterator[object]:
+def _highlighted(hit: Hit, line: int, text: str) -> Iterator[object]:
     """A ranked hit marks the query's words. Any other is itself the match."""
-    own = [(hit["line"], hit["column"], hit["end_column"])] if hit["line"] == hit["end_line"] else []
+    own = [[hit["line"], hit["column"], hit["end_column"]]] if hit["line"] == hit["end_line"] else []
     done, cut = 0, hit.get("text_column", 1) if line == hit["line"] else 1
-    for number, column, end_column in hit.get("marks", own):
+    for number, column, end_column in cast("SearchHit", hit).get("marks", own):
         if number == line and column - cut >= done:
             yield text[done : column - cut]
             yield paint(text[column - cut : end_column - cut], "match")
@@ -172,8 +201,8 @@ def _highlighted(hit: Wire, line: int, text: str) -> Iterator[object]:
     yield text[done:]
 
 
-def _branches(hit: Wire) -> str:
-    return _aside(", ".join(hit.get("branches", ())))
+def _branches(hit: Hit) -> str:
+    return _aside(", ".join(cast("BranchHit", hit).get("branches", ())))
 
 
 def _aside(text: str) -> str:

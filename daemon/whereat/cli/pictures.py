@@ -8,25 +8,25 @@ from whereat.protocol.printable import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
+    from collections.abc import Iterable
 
-    Record = Mapping[str, Any]
+    from whereat.protocol.requests.graph import DependenciesAnswer, NodeHit, ReachedHit
+    from whereat.protocol.results import Hit, Origin
 
 
-def name_of(hit: Record) -> str:
+def name_of(hit: Hit) -> str:
     return ".".join(filter(None, (hit.get("container"), hit["name"])))
 
 
-def place_of(answer: Record, hit: Record) -> str:
+def place_of(answer: Origin, hit: Hit) -> str:
     return f"{hits.path_of(answer, hit)}:{hit['line']}"
 
 
-def tree(answer: Record) -> None:
+def tree(answer: DependenciesAnswer) -> None:
     """Each hit under the one that it was reached from. One whose parent is on another page starts a tree."""
     targets = {hit["id"]: hit for hit in reversed(answer["targets"])}
     # By the whole path, since overloads share an id and may call each other.
-    children: dict[tuple[str, ...], list[Record]] = {}
+    children: dict[tuple[str, ...], list[ReachedHit]] = {}
     for hit in answer["results"]:
         children.setdefault(tuple(hit["via"]), []).append(hit)
 
@@ -34,7 +34,9 @@ def tree(answer: Record) -> None:
         below = children.pop(via, [])
         for hit in below:
             is_last = hit is below[-1]
-            output.line(paint(margin + ("└─ " if is_last else "├─ "), "dim"), *_describe(answer, hit))
+            output.line(
+                paint(margin + ("└─ " if is_last else "├─ "), "dim"), *_describe(answer, hit, hit["site"])
+            )
             branches((*via, hit["id"]), margin + ("   " if is_last else "│  "))
 
     while top := next(iter(children), None):
@@ -42,11 +44,11 @@ def tree(answer: Record) -> None:
         branches(top, "")
 
 
-def _describe(answer: Record, hit: Record) -> list[object]:
+def _describe(answer: Origin, hit: NodeHit, site: Hit | None = None) -> list[object]:
     doubt = paint(
         "" if hit.get("certainty", "resolved") == "resolved" else f"  {hit['certainty']}", "warning"
     )
-    place = hit["site"] if hit.get("site", {}).get("path") == hit["path"] else hit
+    place = site if site and site["path"] == hit["path"] else hit
     if hit["kind"] == "file":
         return [paint(hits.path_of(answer, hit) if place is hit else place_of(answer, place), "path"), doubt]
     return [paint(name_of(hit), "bold"), "  ", paint(place_of(answer, place), "dim"), doubt]

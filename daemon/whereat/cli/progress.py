@@ -6,16 +6,20 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Literal
 
     from rich.progress import Progress as Bars
     from rich.progress import TaskID
+
+    from whereat.protocol.requests import indexes
 
 _PATIENCE_SECONDS = 0.3
 
 
 class Progress:
     def __init__(self, with_vectors: bool) -> None:
+        # Each bar's title, and the fields of a notification that say how much is left, and of how much.
+        self._tiers: list[tuple[str, Literal["files", "vectors"], Literal["files", "chunks"]]]
         self._tiers = [("Indexing files", "files", "files")]
         if with_vectors:
             self._tiers.append(("Embedding chunks", "vectors", "chunks"))
@@ -23,7 +27,7 @@ class Progress:
         self._bars: Bars | None = None
         self._tasks: dict[str, TaskID] = {}
 
-    def update(self, method: str, state: dict[str, Any]) -> None:
+    def update(self, method: str, state: indexes.Progress) -> None:
         """Take a notification of the daemon's."""
         if method != "progress" or time.monotonic() < self._due:
             return

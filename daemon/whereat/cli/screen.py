@@ -14,11 +14,12 @@ from whereat.protocol.printable import printable
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
-    from typing import Any
+
+    from whereat.protocol.results import HitT
 
     Line = Sequence[object]
     # The lines that show some hits, with at most so many lines of each hit's text.
-    Layout = Callable[[Sequence[Any], int], list[Line]]
+    Layout = Callable[[Sequence[HitT], int], list[Line]]
 
 SNIPPET_LINES = 6
 # Snippets shrink before hits are left out.
@@ -49,7 +50,9 @@ def _cells(text: str) -> int:
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text.expandtabs())
 
 
-def fitted(hits: Sequence[Any], layout: Layout, notes: Callable[[int], list[str]]) -> tuple[list[Line], int]:
+def fitted(
+    hits: Sequence[HitT], layout: Layout[HitT], notes: Callable[[int], list[str]]
+) -> tuple[list[Line], int]:
     """The lines of as many hits as fit above the notes, and how many that is. The notes depend on that."""
     for snippet_lines in (SNIPPET_LINES, *_SHORTER_SNIPPETS):
         if fits(lines := layout(hits, snippet_lines), notes(len(hits))):

@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from whereat.gateway import settings
+from whereat.gateway.listing import SyncProgress
 from whereat.gateway.storage.database import Database
 
 State = Literal["waiting", "indexing", "embedding", "ready", "on demand"]
@@ -39,7 +40,7 @@ class Report(msgspec.Struct):
         states = {branch.state for branch in self.branches}
         return next((each for each in ("indexing", "waiting", "embedding") if each in states), "ready")
 
-    def to_wire(self) -> dict[str, object]:
+    def to_wire(self) -> SyncProgress:
         branches = msgspec.to_builtins(self.branches)
         return {
             "state": self.state,

@@ -2,13 +2,13 @@
 
 import base64
 import hmac
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 from whereat.gateway import settings
 from whereat.pool.text import host_of
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.requests.pool import Link, WebEntry
 
 _VERSION = "1"
 _SIGNATURE_BYTES = 16
@@ -20,11 +20,11 @@ class Citation(NamedTuple):
     url: str
 
 
-def signed(answer: Mapping[str, Any], pool: str, base_url: str) -> dict[str, Any]:
-    """An answer whose sources lead through the gateway, if it has a signing key."""
+def signed(answer: WebEntry, pool: str, base_url: str) -> list[Link]:
+    """An answer's sources, as links that lead through the gateway, if it has a signing key."""
     if not (settings.configured().signing_key and answer["entry"]):
-        return dict(answer)
-    sources = [
+        return answer["sources"]
+    return [
         {
             "title": f"{source['title']} ({host_of(source['url'])})",
             "url": base_url + _path(Citation(pool, answer["entry"], source["url"])),
@@ -33,7 +33,6 @@ def signed(answer: Mapping[str, Any], pool: str, base_url: str) -> dict[str, Any
         }
         for source in answer["sources"]
     ]
-    return {**answer, "sources": sources}
 
 
 def verified(host: str, token: str) -> Citation:

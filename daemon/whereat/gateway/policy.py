@@ -1,44 +1,44 @@
-"""What may pass between a caller and the server: methods, parameters, and the words of a failure."""
+"""What may pass between a caller and the server: methods, parameters, answers, and the words of a failure.
+
+Only what `protocol.methods` and its types declare for the gateway passes, so nothing that the socket gains is
+served before somebody has looked at it.
+"""
 
 import base64
 import contextlib
-import dataclasses
 import functools
 import logging
 import os
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import cast
 
-from whereat.gateway import settings
+from whereat.gateway import settings, shared_fields
+from whereat.gateway.listing import REPOSITORIES
 from whereat.pool.providers import NoProviderAnswered
-from whereat.protocol import places
+from whereat.protocol import methods, places
 from whereat.protocol.errors import WhereatError
-from whereat.server import methods
+from whereat.protocol.methods import Method
+from whereat.protocol.requests.search import SearchAnswer
+from whereat.server import validation
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# Lists of what is allowed, so that nothing that the socket gains is served before somebody has looked at it.
-ABOUT_CODE = _words("""
-    ast branches context cycles definition dependencies diff files get grep hierarchy impact importance map
-    outline packages references search status symbols
-""")
-ABOUT_POOL = _words("web web_entry web_list web_stats web_status")
-METHODS = ABOUT_CODE | ABOUT_POOL | {"repositories"}
-PARAMETERS = _words("""
-    after all_branches base before boost_by_importance branch column context count cut depth direct direction
-    end_line entry explain files_with_matches fusion head ignore_case include_deferred include_definition kind
-    language limit line max_tokens min_certainty mode name offset path pattern per_file quality query question
-    refresh regex reject_entry scope since target task tests wait_ms within word
-""")
+SERVED: dict[str, Method[object, object]] = {
+    name: method for name, method in methods.TABLE.items() if method.gateway
+} | {REPOSITORIES: REPOSITORIES}
 MAX_WAIT_MS = 60_000
 
-_HOST_FIELDS = ("folder", "watcher", "watcher_limit")
 _POOL_OFF = "The answer pool is off, because no search provider is configured. Nothing was sent."
-_OPERATORS_OWN = _words(
-    "bad_settings damaged disk_full git_failed internal newer_format no_model refused unavailable"
+_OPERATORS_OWN = frozenset(
+    {
+        "bad_settings",
+        "damaged",
+        "disk_full",
+        "git_failed",
+        "internal",
+        "newer_format",
+        "no_model",
+        "refused",
+        "unavailable",
+    }
 )
 
 log = logging.getLogger(__name__)
@@ -48,27 +48,23 @@ class _Withheld(WhereatError):
     """Stands for a failure that is in the log."""
 
 
-def check_method(method: str) -> None:
-    if method not in METHODS:
-        hint = f"The methods: {', '.join(sorted(METHODS))}."
-        raise WhereatError("unknown_method", f"The gateway has no method `{method[:100]}`.", hint)
+def served(name: str) -> Method[object, object]:
+    if name not in SERVED:
+        hint = f"The methods: {', '.join(sorted(SERVED))}."
+        raise WhereatError("unknown_method", f"The gateway has no method `{name[:100]}`.", hint)
+    return SERVED[name]
 
 
-def admitted(method: str, params: Mapping[str, object]) -> dict[str, object]:
+def admitted(method: Method[object, object], params: Mapping[str, object]) -> dict[str, object]:
     """The parameters to send on. The server checks their values."""
     given = {name: value for name, value in params.items() if value is not None}
     allowed = _parameters(method)
     for name in given.keys() - allowed:
-        takes = ", ".join(["repository"] * (method in ABOUT_CODE) + allowed) or "none"
+        takes = ", ".join(["repository", *allowed] if method.gateway == "code" else allowed) or "none"
         typed = "repository" if name == "root" else name[:100]
         raise WhereatError("bad_request", f"There is no parameter `{typed}`.", f"This takes: {takes}.")
-    paths = [given.get("path"), given.get("target")]
-    if isinstance(within := given.get("within"), list | tuple):
-        paths += within
-    with contextlib.suppress(ValueError):
-        paths.append(os.fsdecode(base64.b64decode(str(given.get("path_bytes", "")))))
     # The server would follow this machine's links to see whether such a path leads into the repository.
-    if any(isinstance(path, str) and path.startswith("/") for path in paths):
+    if any(isinstance(path, str) and path.startswith("/") for path in _paths(method, given)):
         raise WhereatError("bad_request", "A path starts with `/`.", "Give it from the repository's top.")
     if isinstance(wait := given.get("wait_ms"), int) and wait > MAX_WAIT_MS:
         given["wait_ms"] = MAX_WAIT_MS
@@ -76,21 +72,38 @@ def admitted(method: str, params: Mapping[str, object]) -> dict[str, object]:
 
 
 @functools.cache
-def _parameters(method: str) -> list[str]:
-    names = [field.name for field in dataclasses.fields(methods.look_up(method).request)]
-    return [name for name in names if name in PARAMETERS] + ["path_bytes"] * ("path" in names)
+def _parameters(method: Method[object, object]) -> list[str]:
+    names = [name.rstrip("_") for name in shared_fields.of(method.types()[0])]
+    return [*names, "path_bytes"] if "path" in names else names
 
 
-def shown_answer(answer: dict[str, Any], name: str) -> dict[str, Any]:
-    """An answer about code, with the repository's name in place of all that tells of this machine."""
-    shown = {key: value for key, value in answer.items() if key not in _HOST_FIELDS}
-    shown |= {"root": name, "repository": name}
-    if "worktrees" in shown:
+def _paths(method: Method[object, object], given: Mapping[str, object]) -> Iterator[object]:
+    """The values of the parameters that name files."""
+    request: type = method.types()[0]
+    for name, parameter in validation.parameters(request).items():
+        if parameter.metadata.get("holds") == "path":
+            value = given.get(name)
+            yield from value if isinstance(value, list | tuple) else [value]
+    # The server refuses what is not base64.
+    with contextlib.suppress(ValueError):
+        yield os.fsdecode(base64.b64decode(str(given.get("path_bytes", ""))))
+
+
+def shown_answer(method: Method[object, object], answer: object) -> dict[str, object]:
+    """A copy of an answer with only the fields that its type declares as shared."""
+    return shared_fields.copy(method.types()[1], answer)
+
+
+def shown_about_code(method: Method[object, object], answer: object, name: str) -> dict[str, object]:
+    """The same, with the repository's name where the socket has a folder of this machine."""
+    shown = shown_answer(method, answer) | {"root": name, "repository": name}
+    if method == methods.BRANCHES:
         shown["worktrees"] = []
-    if "model" in shown:
-        shown["model"] = {"ready": shown["model"]["ready"]}
-    if "advice" in shown:
-        shown["advice"] = [each for each in shown["advice"] if each["params"].keys() <= PARAMETERS]
+    if method == methods.SEARCH:
+        allowed = set(_parameters(method))
+        shown["advice"] = [
+            each for each in cast(SearchAnswer, shown)["advice"] if each["params"].keys() <= allowed
+        ]
     return shown
 
 

@@ -16,6 +16,7 @@ from whereat.gateway.repositories import Connected
 from whereat.gateway.state import State
 from whereat.indexing import housekeeping
 from whereat.pool.text import printable
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import MAX_LIMIT
 from whereat.server.service import Service
@@ -131,7 +132,9 @@ class Syncer:
 
     def _branches(self, repository: str) -> list[BranchState]:
         """The default branch, then the most recently changed. One that has not moved keeps its state."""
-        listing = self._service.call("branches", {"root": self._clones.path(repository), "limit": MAX_LIMIT})
+        listing = self._service.call(
+            methods.BRANCHES, {"root": self._clones.path(repository), "limit": MAX_LIMIT}
+        )
         known, eager = self._known.get(repository, {}), settings.configured().max_branches
         found = {}
         for place, each in enumerate(sorted(listing["results"], key=lambda each: not each["current"])):
@@ -156,18 +159,18 @@ class Syncer:
         params = {"root": self._clones.path(repository), "branch": f"refs/heads/{branch.name}"}
         wait = "all" if embeds and not unread else "text"
         try:
-            status = self._service.call("index", params | {"wait": wait, "wait_ms": _SLICE_MS})
+            status = self._service.call(methods.INDEX, params | {"wait": wait, "wait_ms": _SLICE_MS})
         except WhereatError as error:
             if error.code != "no_model":
                 raise
             # Its download has failed, and all but semantic ranking works without it.
-            status, embeds = self._service.call("index", params), False
+            status, embeds = self._service.call(methods.INDEX, params), False
         branch.note(status["files"], status["pending"]["files"], status["pending"]["vectors"] * embeds)
         return True
 
     def _drop(self, repository: str) -> None:
         self._clones.remove(repository)
-        self._service.call("forget", {"root": self._clones.path(repository)})
+        self._service.call(methods.FORGET, {"root": self._clones.path(repository)})
         self._known.pop(repository, None)
 
     def _log(self, error: Exception) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NotRequired, cast, get_args
+from typing import cast, get_args
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.roles import role_of
@@ -12,26 +12,14 @@ from whereat.graph.dangling import Dangling, DanglingSearch
 from whereat.graph.explorer import Explorer
 from whereat.graph.file_graph import Check
 from whereat.graph.imports.declarations import qualified
-from whereat.graph.nodes import NodeHit, id_of, node_hit, owner, site_hit
+from whereat.graph.nodes import id_of, node_hit, owner, site_hit
 from whereat.graph.references import Certainty
-from whereat.graph.suites import TestHit, is_test, tests_reached
+from whereat.graph.suites import is_test, tests_reached
 from whereat.graph.walk import Node, walk
-from whereat.protocol.results import Hit
+from whereat.protocol.requests.graph import ChangeHit, DanglingHit, TestHit
 from whereat.store.view import View
 
 _HOWS: tuple[How, ...] = get_args(How)
-
-
-class ChangeHit(NodeHit):
-    """A place in the new view; for a removal, in the old one."""
-
-    change: How
-    before: NotRequired[NodeHit]
-    renamed_to: NotRequired[str]
-
-
-class DanglingHit(Hit):
-    missing: str
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from whereat.analysis.captures import SCOPE_OF_KIND
 from whereat.analysis.facts import ScopeKind
@@ -10,18 +11,13 @@ from whereat.graph.imports.declarations import qualified
 from whereat.graph.references import Navigator
 from whereat.graph.walk import WHOLE_FILE, Node, Site
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.results import Hit
+from whereat.protocol.requests.graph import NodeHit
+from whereat.protocol.results import Hit, MaybeSymbolHit
 from whereat.store.hits import hit_at, located_at, range_hit, symbol_hit
 from whereat.store.view import View
 
 _PLACE = re.compile(r"(.+?):([1-9]\d{0,8})(?::([1-9]\d{0,8}))?", re.S)
 _WORD = re.compile(r"[\w$]*")
-
-
-class NodeHit(Hit):
-    """`id` is a file's path, or `PATH:NAME` for a symbol. Either can be a `target`."""
-
-    id: str
 
 
 def files_at(view: View, path: str) -> list[int]:
@@ -122,9 +118,9 @@ def id_of(view: View, node: Node) -> str:
 def node_hit(view: View, node: Node, site: Site | None = None) -> NodeHit:
     """A symbol's hit is at its name. A file's is at `site` if that is in the file, else at its start."""
     if not node.is_file:
-        definition: Hit = symbol_hit(view, located_at(view, *node))
-        return {**definition, "id": id_of(view, node)}
-    hit = site_hit(view, site) if site and site.file == node.file else range_hit(view, node.file, 1, 1)
+        return {**symbol_hit(view, located_at(view, *node)), "id": id_of(view, node)}
+    place = site_hit(view, site) if site and site.file == node.file else range_hit(view, node.file, 1, 1)
+    hit = cast(MaybeSymbolHit, place)
     return {**hit, "name": hit["path"].rpartition("/")[2], "kind": "file", "id": hit["path"]}
 
 

@@ -5,26 +5,17 @@ from dataclasses import dataclass
 
 from whereat.graph.explorer import Explorer
 from whereat.graph.file_graph import Check
-from whereat.graph.nodes import NodeHit, id_of, is_type, node_hit, nodes_named, site_hit, symbol_of
+from whereat.graph.nodes import id_of, is_type, node_hit, nodes_named, site_hit, symbol_of
 from whereat.graph.references import Certainty
 from whereat.graph.walk import Node, Reached, walk
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.requests.graph import DependenciesRequest, ImpactRequest
-from whereat.protocol.results import Hit
+from whereat.protocol.requests.graph import DependenciesRequest, ImpactRequest, ReachedHit
 from whereat.store.view import View
 
 _MOST_OTHER_WAYS = 20
 _FOR_FILES = {"out": "imports", "in": "importers"}
 _FOR_TYPES = {"out": "supertypes", "in": "subtypes"}
 _FOR_OTHERS = {"out": "callees", "in": "callers"}
-
-
-class ReachedHit(NodeHit):
-    depth: int
-    relation: str
-    via: list[str]
-    also_via: list[str]
-    site: Hit
 
 
 @dataclass(frozen=True)

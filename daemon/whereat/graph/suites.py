@@ -15,8 +15,9 @@ from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.roles import Role, role_of
 from whereat.graph.imports.declarations import qualified
 from whereat.graph.imports.tree import nearest
-from whereat.graph.nodes import NodeHit, id_of, node_hit, symbol_of
+from whereat.graph.nodes import id_of, node_hit, symbol_of
 from whereat.graph.walk import Node, Reached, Site
+from whereat.protocol.requests.graph import TestHit
 from whereat.store import roles
 from whereat.store.paths import PathTable
 from whereat.store.view import View
@@ -25,12 +26,6 @@ _MARK = re.compile(r"^test[_-]|[._-](?:tests?|spec)$|(?<=[a-z0-9])(?:Tests?|Spec
 _INLINE_TESTS = {"test", "tests"}
 _LEAST_NAMED_SHARE = 0.2
 _MOST_NAMES = 50
-
-
-class TestHit(NodeHit):
-    depth: int
-    via: list[str]
-    names: list[str]
 
 
 class _Way(NamedTuple):

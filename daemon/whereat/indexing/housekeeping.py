@@ -14,6 +14,8 @@ from whereat.indexing.library import Library
 from whereat.indexing.repository import LOCATION_FILE, Repository
 from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.exact_names import with_root
+from whereat.protocol.requests.indexes import ForgetAnswer, GcAnswer
 from whereat.sources import roots
 from whereat.sources.git import Git
 from whereat.store import collection, database, index_file
@@ -41,21 +43,26 @@ def look_around(library: Library) -> None:
         _drop_vanished(library, grace)
 
 
-def collect_now(library: Library) -> dict[str, int]:
+def collect_now(library: Library) -> GcAnswer:
     """`gc`: all repositories, with no grace period."""
     before = _bytes_in(library.folder)
     library.unload_idle()
-    removed = Counter(
-        {"repositories": _drop_vanished(library, 0), "branches": 0, "worktrees": 0, "contents": 0}
-    )
+    removed = Counter(repositories=_drop_vanished(library, 0))
     for _, location in stored_repositories(library.folder):
         with _logging_failure(location), library.borrowed(location) as repository:
             removed.update(_collect(repository, 0))
     after = _bytes_in(library.folder)
-    return {**removed, "freed_bytes": max(before - after, 0), "bytes": after}
+    return {
+        "repositories": removed["repositories"],
+        "branches": removed["branches"],
+        "worktrees": removed["worktrees"],
+        "contents": removed["contents"],
+        "freed_bytes": max(before - after, 0),
+        "bytes": after,
+    }
 
 
-def forget(library: Library, path: str) -> dict[str, object]:
+def forget(library: Library, path: str) -> ForgetAnswer:
     """Drop the indexes and the names of the repository that a path is in, or was in."""
     top = os.path.realpath(path)
     if os.path.exists(top):
@@ -71,7 +78,7 @@ def forget(library: Library, path: str) -> dict[str, object]:
         library.registry.remove(name)
     for location in locations:
         library.drop(location)
-    return {"root": top, "forgotten": bool(names or folders), "names": names, "freed_bytes": freed}
+    return {**with_root(top), "forgotten": bool(names or folders), "names": names, "freed_bytes": freed}
 
 
 def stored_repositories(folder: str) -> list[tuple[Path, str]]:

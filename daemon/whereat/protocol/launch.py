@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator
 
 from whereat.protocol import places
-from whereat.protocol.client import Client, is_outdated, running
+from whereat.protocol.connection import Client, is_outdated, running
 from whereat.protocol.errors import WhereatError
 
 _START_SECONDS = 60

@@ -1,49 +1,86 @@
-"""The shapes of answers, as they are on the wire."""
+"""The parts that most answers are made of, as they are on the wire."""
 
-from typing import NotRequired, TypedDict
+from typing import Generic, NotRequired, TypedDict, TypeVar
+
+from whereat.protocol.sharing import Local, Shared
 
 
-class Hit(TypedDict):
+class WithPath(TypedDict):
+    """`exact_names.with_path` makes one."""
+
+    path: Shared[str]
+    path_bytes: NotRequired[Shared[bytes]]  # The exact name, if it is not UTF-8.
+
+
+class WithRoot(TypedDict):
+    """`exact_names.with_root` makes one."""
+
+    root: Local[str]
+    root_bytes: NotRequired[Local[bytes]]
+
+
+class Hit(WithPath):
     """A place in a file. Lines and columns count from 1; `end_column` is just past the last code point."""
 
-    path: str
-    line: int
-    column: int
-    end_line: int
-    end_column: int
-    text: str
-    text_column: NotRequired[int]  # Where `text` starts, if a very long line was cut.
-    name: NotRequired[str]
-    kind: NotRequired[str]
-    container: NotRequired[str]
-    score: NotRequired[float]
-    certainty: NotRequired[str]
-    root: NotRequired[str]
-    modified: NotRequired[float]
+    line: Shared[int]
+    column: Shared[int]
+    end_line: Shared[int]
+    end_column: Shared[int]
+    text: Shared[str]
+    text_column: NotRequired[Shared[int]]  # Where `text` starts, if a very long line was cut.
+    name: NotRequired[Shared[str]]
+    kind: NotRequired[Shared[str]]
+    container: NotRequired[Shared[str]]
+    score: NotRequired[Shared[float]]
+    certainty: NotRequired[Shared[str]]
+    root: NotRequired[Local[str]]  # In an answer about several roots.
+    root_bytes: NotRequired[Local[bytes]]
+    modified: NotRequired[Shared[float]]
 
 
 class SymbolHit(Hit):
     """A definition. The hit's range is its name; `span` is the first and last line of all of it."""
 
-    span: list[int]
-    signature: str
-    doc: str
+    span: Shared[list[int]]
+    signature: Shared[str]
+    doc: Shared[str]
+
+
+class MaybeSymbolHit(Hit, total=False):
+    """A hit that has the fields of a `SymbolHit` if it is a definition."""
+
+    span: Shared[list[int]]
+    signature: Shared[str]
+    doc: Shared[str]
 
 
 class Pending(TypedDict):
-    files: int
-    vectors: int
+    """How many files are not analysed yet, and how many chunks have no vector yet."""
+
+    files: Shared[int]
+    vectors: Shared[int]
 
 
 class Origin(TypedDict):
-    """What an answer is about, and how complete it is."""
+    """What an answer is about, and how complete it is. A gateway puts the repository's name in `root`."""
 
-    root: str | None
-    branch: str | None
-    commit: str | None
-    pending: Pending
+    root: Local[str | None]
+    root_bytes: NotRequired[Local[bytes]]
+    branch: Shared[str | None]
+    commit: Shared[str | None]
+    pending: Shared[Pending]
 
 
-class Answer(Origin):
-    results: list[Hit]
-    truncated: bool
+class Page(Origin):
+    """The base of an answer with `results`, which each method declares with its own kind of hit."""
+
+    truncated: Shared[bool]
+
+
+HitT = TypeVar("HitT", bound=Hit)
+
+
+class Answer(Page, Generic[HitT]):
+    """For code that takes any method's answer with hits."""
+
+    results: list[HitT]

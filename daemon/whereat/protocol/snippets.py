@@ -4,11 +4,10 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
+    from whereat.protocol.requests.search import SearchHit
 
 
-def best_lines(hit: Mapping[str, Any], count: int) -> list[tuple[int, str]]:
+def best_lines(hit: SearchHit, count: int) -> list[tuple[int, str]]:
     """The first line, then those with most of the query's words, then the earliest; numbered and in order."""
     first, *rest = enumerate(hit["text"].split("\n"), hit["line"])
     texts, words = dict(rest), dict[int, set[str]]()

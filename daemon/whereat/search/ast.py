@@ -9,7 +9,7 @@ import numpy as np
 
 from whereat.analysis.detection import languages_named
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.results import Hit
+from whereat.protocol.requests.lookup import AstHit
 from whereat.search import ast_pattern
 from whereat.search.ast_pattern import AstPattern
 from whereat.search.required_text import files_that_may_hold
@@ -25,10 +25,6 @@ class Run(Protocol):
     """Calls a function in a worker process."""
 
     def __call__(self, function: Callable[..., T], /, *arguments: Any) -> T: ...
-
-
-class AstHit(Hit):
-    captures: dict[str, str]
 
 
 def compile_patterns(text: str, name: str | None, run: Run) -> list[AstPattern]:

@@ -3,20 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 
-from whereat.protocol.results import SymbolHit
+from whereat.protocol.requests.lookup import BranchHit
 from whereat.search.symbols import Match, merged
 from whereat.store.hits import symbol_hit
 from whereat.store.view import View
 
 # A symbol's container, name and kind, and how many like it come before it in its file.
 _Identity = tuple[str, str, str, int]
-
-
-class BranchHit(SymbolHit):
-    """The place and text are those on `branch`, which is the first of `branches`."""
-
-    branch: str
-    branches: list[str]
 
 
 def on_branches(views: Mapping[str, View], find: Callable[[View], list[Match]]) -> Iterator[BranchHit]:

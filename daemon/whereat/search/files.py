@@ -6,23 +6,14 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.results import Hit, SymbolHit
-from whereat.store.hits import located_at, symbol_hit
+from whereat.protocol.requests.lookup import FileText, OutlineHit
+from whereat.store.hits import line_hit, located_at, symbol_hit
 from whereat.store.view import View
 
 MOST_CHARACTERS = 4 * 1024 * 1024
 
 
-class Excerpt(Hit):
-    language: str
-    total_lines: int
-
-
-class OutlineHit(SymbolHit):
-    depth: int
-
-
-def excerpt(view: View, path: str, line: int, end_line: int | None, most_lines: int) -> tuple[Excerpt, bool]:
+def excerpt(view: View, path: str, line: int, end_line: int | None, most_lines: int) -> tuple[FileText, bool]:
     """Some lines of a file, and whether they are fewer than were asked for and exist."""
     file = view.require(path)
     lines = view.lines(file) or [""]
@@ -45,17 +36,15 @@ def excerpt(view: View, path: str, line: int, end_line: int | None, most_lines: 
     text = whole[:MOST_CHARACTERS]
     if len(whole) > MOST_CHARACTERS and (last_break := whole.rfind("\n", 0, MOST_CHARACTERS + 1)) >= 0:
         text = whole[:last_break]
-    found = Excerpt(
-        path=view.path(file),
-        line=line,
-        column=1,
-        end_line=line + text.count("\n"),
-        end_column=len(text) - text.rfind("\n"),
-        text=text,
-        language=view.language(file),
-        total_lines=total,
-    )
-    return found, len(wanted) > most_lines or len(text) < len(whole)
+    hit: FileText = {
+        **line_hit(view.path(file), line, 1, 1, ""),
+        "end_line": line + text.count("\n"),
+        "end_column": len(text) - text.rfind("\n"),
+        "text": text,
+        "language": view.language(file),
+        "total_lines": total,
+    }
+    return hit, len(wanted) > most_lines or len(text) < len(whole)
 
 
 def outline(view: View, file: int) -> Iterator[OutlineHit]:

@@ -20,6 +20,7 @@ from whereat.analysis.roles import Role
 from whereat.protocol.results import Hit
 from whereat.store import roles
 from whereat.store.arrays import Ints
+from whereat.store.hits import line_hit
 from whereat.store.paths import PathTable
 from whereat.store.view import View
 
@@ -94,18 +95,12 @@ def _ranked(view: View, query: str, most: int, check: Callable[[], None]) -> Ite
 
 def _hit(view: View, file: int, score: int) -> Hit:
     path = view.path(file)
-    name = path.rpartition("/")[2]
-    return Hit(
-        path=path,
-        line=1,
-        column=1,
-        end_line=1,
-        end_column=1,
-        text="",
-        name=name,
-        kind="file",
-        score=float(score),
-    )
+    return {
+        **line_hit(path, 1, 1, 1, ""),
+        "name": path.rpartition("/")[2],
+        "kind": "file",
+        "score": float(score),
+    }
 
 
 def _fits(view: View, paths: _Paths, typed: str) -> Ints:

@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from whereat.protocol.results import Hit
+from whereat.protocol.requests.lookup import GrepHit
 from whereat.search.line_pattern import LinePattern
 from whereat.search.required_text import files_that_may_hold
 from whereat.store.hits import line_hit, shortened
@@ -14,18 +14,13 @@ from whereat.store.view import View
 _HITS_BETWEEN_CHECKS = 256
 
 
-class ContextHit(Hit):
-    before: list[str]
-    after: list[str]
-
-
 def grep(
     view: View,
     pattern: LinePattern,
     check: Callable[[], None] = lambda: None,
     before: int = 0,
     after: int = 0,
-) -> Iterator[Hit]:
+) -> Iterator[GrepHit]:
     """One hit for each matching line, by path and line. A file is read only when its turn comes."""
     for file in np.flatnonzero(files_that_may_hold(view, pattern.needs, pattern.any_case)).tolist():
         check()
@@ -35,19 +30,14 @@ def grep(
             yield _with_context(hit, view.lines(file), before, after) if before or after else hit
 
 
-class FileHit(Hit, total=False):
-    count: int
-
-
 def matching_files(
     view: View, pattern: LinePattern, check: Callable[[], None], counted: bool
-) -> Iterator[FileHit]:
+) -> Iterator[GrepHit]:
     """The first matching line of each file, by path. If `counted`, it has the number of lines that match."""
     for file in np.flatnonzero(files_that_may_hold(view, pattern.needs, pattern.any_case)).tolist():
         check()
         data = view.data(file)
-        if first := next(_hits(view.path(file), data, pattern), None):
-            hit = cast(FileHit, first)
+        if hit := next(_hits(view.path(file), data, pattern), None):
             if counted:
                 hit["count"] = _count(data, pattern, check)
             yield hit
@@ -61,19 +51,18 @@ def _count(data: bytes, pattern: LinePattern, check: Callable[[], None]) -> int:
     return count
 
 
-def _hits(path: str, data: bytes, pattern: LinePattern) -> Iterator[Hit]:
+def _hits(path: str, data: bytes, pattern: LinePattern) -> Iterator[GrepHit]:
     number, counted = 1, 0
     for start, end, first, last in pattern.matches(data):
         number, counted = number + data.count(b"\n", counted, start), start
         line = data[start:end]
         if not line.isascii():
             first, last = (len(line[:offset].decode(errors="ignore")) for offset in (first, last))
-        yield line_hit(path, number, first + 1, last + 1, line.decode())
+        yield cast(GrepHit, line_hit(path, number, first + 1, last + 1, line.decode()))
 
 
-def _with_context(hit: Hit, lines: Sequence[str], before: int, after: int) -> ContextHit:
+def _with_context(hit: GrepHit, lines: Sequence[str], before: int, after: int) -> GrepHit:
     line = hit["line"]
-    found = cast(ContextHit, hit)
-    found["before"] = shortened(lines[max(0, line - 1 - before) : line - 1])
-    found["after"] = shortened(lines[line : line + after])
-    return found
+    hit["before"] = shortened(lines[max(0, line - 1 - before) : line - 1])
+    hit["after"] = shortened(lines[line : line + after])
+    return hit

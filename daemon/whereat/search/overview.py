@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from whereat.analysis.roles import Role, role_of
 from whereat.graph.documents import json_table, strings, table, toml_table
 from whereat.graph.file_graph import Check, file_graph
 from whereat.graph.importance import importance
+from whereat.protocol.exact_names import with_path
 from whereat.protocol.requests.briefing import Folder, ImportantSymbol
-from whereat.protocol.results import Hit
+from whereat.protocol.results import Hit, MaybeSymbolHit
 from whereat.store import roles
 from whereat.store.arrays import Mask
 from whereat.store.hits import hit_at, located_at, symbol_hit
@@ -44,7 +46,7 @@ def layout(view: View) -> list[Folder]:
     return [_described(view, path, folders[path], role[folders[path]].tolist()) for path in sorted(kept)]
 
 
-def entry_points(view: View) -> list[Hit]:
+def entry_points(view: View) -> list[MaybeSymbolHit]:
     """What manifests declare, then main modules and functions; the nearest to the root first."""
     source = _source(view)
     found: list[Hit] = []
@@ -61,7 +63,8 @@ def entry_points(view: View) -> list[Hit]:
         for each in mains
         if source[each.file] and each.symbol.kind in ("function", "method")
     ]
-    return sorted(found, key=lambda hit: hit["path"].count("/"))[:_MOST_ENTRY_POINTS]
+    nearest = sorted(found, key=lambda hit: hit["path"].count("/"))[:_MOST_ENTRY_POINTS]
+    return cast(list[MaybeSymbolHit], nearest)
 
 
 def important_symbols(view: View, wanted: int, check: Check) -> list[ImportantSymbol]:
@@ -126,7 +129,9 @@ def _described(view: View, path: str, files: list[int], their_roles: list[int]) 
     language = Counter(view.language(file) for file, _ in telling).most_common(1)[0][0]
     counts = Counter(Role.DOCS if role == Role.RELEASE_NOTES else role for _, role in telling)
     role = min(role for role, count in counts.items() if 2 * count >= max(counts.values()))
-    return Folder(path=path, files=len(files), language=language or "other", role=Role(role).name.lower())
+    return Folder(
+        **with_path(path), files=len(files), language=language or "other", role=Role(role).name.lower()
+    )
 
 
 def _declared(view: View, file: int) -> Iterator[Hit]:

@@ -3,8 +3,9 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
+from whereat.protocol.exact_names import with_root
 from whereat.protocol.requests.base import ViewRequest
-from whereat.protocol.results import Answer, Hit, Origin, Pending
+from whereat.protocol.results import Answer, HitT, Origin, Pending
 from whereat.store.coverage import pending_vectors
 from whereat.store.view import View
 
@@ -20,12 +21,12 @@ def origin(views: View | Sequence[View]) -> Origin:
     if len(views) > 1:
         return Origin(root=None, branch=None, commit=None, pending=pending)
     about = views[0].about
-    return Origin(root=about.root, branch=about.branch, commit=about.commit, pending=pending)
+    return {**with_root(about.root), "branch": about.branch, "commit": about.commit, "pending": pending}
 
 
-def answer(views: View | Sequence[View], request: ViewRequest, hits: Iterable[Hit]) -> Answer:
+def answer(views: View | Sequence[View], request: ViewRequest, hits: Iterable[HitT]) -> Answer[HitT]:
     """`hits` is read no further than the page needs."""
-    page: list[Hit] = []
+    page: list[HitT] = []
     room, truncated = MAX_ANSWER_CHARACTERS, False
     for hit in itertools.islice(hits, request.offset, None):
         if truncated := len(page) == request.limit or room < 0:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import ViewRequest
+from whereat.protocol.requests.indexes import Progress
 from whereat.server.answers import origin
 from whereat.server.call import Call
 from whereat.store.view import View
@@ -14,7 +15,7 @@ _BUSY_SECONDS = 0.2
 _QUIET_SECONDS = 30
 
 
-def progress_of(view: View) -> dict[str, object]:
+def progress_of(view: View) -> Progress:
     files = int(view.present.sum())
     return {
         **origin(view),

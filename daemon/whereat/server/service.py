@@ -4,7 +4,7 @@ import errno
 import logging
 import os
 import threading
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import apsw
 
@@ -12,13 +12,16 @@ from whereat.indexing.library import Library
 from whereat.indexing.vector_tier import SharedVectors
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
-from whereat.server import methods, validation
+from whereat.protocol.methods import Method
+from whereat.server import dispatch, validation
 from whereat.server.call import Call
 from whereat.server.session import Session
 from whereat.store import database
 
 if TYPE_CHECKING:
     from whereat.pool.pool import Pool
+
+AnswerT = TypeVar("AnswerT")
 
 log = logging.getLogger(__name__)
 
@@ -31,35 +34,35 @@ class Service:
         shared_vectors: SharedVectors | None = None,
     ) -> None:
         """The folders are the daemon's own unless others are given. One process at a time may use them."""
-        methods.table()
+        dispatch.routes()
         self.library = Library(
             cache_folder or places.cache_folder(), data_folder or places.data_folder(), shared_vectors
         )
         self._pool: Pool | None = None
         self._lock = threading.Lock()
 
-    def call(self, method: str, params: object, pool: "Pool | None" = None) -> Any:
+    def call(self, method: Method[object, AnswerT], params: object, pool: "Pool | None" = None) -> AnswerT:
         """Answer one request, as if it were a connection's only one."""
-        return self.run(self.new_call(Session(), pool), method, params)
+        return cast(AnswerT, self.run(self.new_call(Session(), pool), method, params))
 
     def new_call(self, session: Session, pool: "Pool | None" = None) -> Call:
         return Call(self.library, session, (lambda: pool) if pool else self._local_pool)
 
-    def run(self, call: Call, method: str, params: object) -> Any:
-        found = methods.look_up(method)
-        request: object = validation.parse(found.request, params)
+    def run(self, call: Call, method: str, params: object) -> object:
+        route = dispatch.look_up(method)
+        request: object = validation.parse(route.request, params)
         call.timing.phase("answer")
         outcome = "ok"
         try:
             try:
                 call.check()
-                return found.handler(call, request)
+                return route.handler(call, request)
             except Exception as error:
                 if not self._recover(call, error):
                     raise
                 log.debug("%s is tried again after %s", method, type(error).__name__)
                 call.release()
-                return found.handler(call, request)
+                return route.handler(call, request)
         except WhereatError as error:
             outcome = error.code
             raise

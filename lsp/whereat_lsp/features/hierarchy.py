@@ -1,10 +1,14 @@
 """Call and type hierarchies, one level at a time."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from lsprotocol import types
 
-from whereat_lsp.places import Hit, kind_of
+from whereat.protocol import methods
+from whereat.protocol.requests.navigation import HierarchyHit
+from whereat.protocol.results import SymbolHit
+from whereat_lsp.places import kind_of
 from whereat_lsp.session import Session
 
 Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
@@ -14,7 +18,7 @@ async def prepare_calls(
     session: Session, params: types.CallHierarchyPrepareParams
 ) -> list[types.CallHierarchyItem] | None:
     target = session.target("callHierarchy", params.text_document.uri, params.position)
-    return _items(session, types.CallHierarchyItem, await session.find("definition", target)) or None
+    return _items(session, types.CallHierarchyItem, await session.find(methods.DEFINITION, target)) or None
 
 
 async def incoming(
@@ -33,7 +37,7 @@ async def prepare_types(
     session: Session, params: types.TypeHierarchyPrepareParams
 ) -> list[types.TypeHierarchyItem] | None:
     target = session.target("typeHierarchy", params.text_document.uri, params.position)
-    return _items(session, types.TypeHierarchyItem, await session.find("definition", target)) or None
+    return _items(session, types.TypeHierarchyItem, await session.find(methods.DEFINITION, target)) or None
 
 
 async def supertypes(
@@ -48,14 +52,14 @@ async def subtypes(
     return _items(session, types.TypeHierarchyItem, await _level(session, params.item, "subtypes"))
 
 
-async def _level(session: Session, item: Item, direction: str) -> list[Hit]:
+async def _level(session: Session, item: Item, direction: str) -> list[HierarchyHit]:
     if target := session.target(None, item.uri):
         line, column = item.data or (
             item.selection_range.start.line + 1,
             item.selection_range.start.character + 1,
         )
         target |= {"line": line, "column": column, "direction": direction}
-    return await session.find("hierarchy", target, whole=True)
+    return await session.find(methods.HIERARCHY, target, whole=True)
 
 
 async def _calls(
@@ -66,7 +70,7 @@ async def _calls(
     return list(zip(_items(session, types.CallHierarchyItem, hits), sites, strict=True))
 
 
-def _items(session: Session, item: type[Item], hits: list[Hit]) -> list[Item]:
+def _items(session: Session, item: type[Item], hits: Sequence[SymbolHit]) -> list[Item]:
     places = session.places()
     return [
         item(

@@ -1,10 +1,12 @@
 """From the name under the cursor to its definition, its documentation and its uses."""
 
 import re
+from collections.abc import Sequence
 
 from lsprotocol import types
 
-from whereat_lsp.places import Hit
+from whereat.protocol import methods
+from whereat.protocol.results import Hit, SymbolHit
 from whereat_lsp.session import Session
 
 _HOVER_LIMIT = 3
@@ -12,36 +14,36 @@ _HOVER_LIMIT = 3
 
 async def definition(session: Session, params: types.DefinitionParams) -> list[types.Location] | None:
     target = session.target("definition", params.text_document.uri, params.position)
-    return _locations(session, await session.find("definition", target))
+    return _locations(session, await session.find(methods.DEFINITION, target))
 
 
 async def references(session: Session, params: types.ReferenceParams) -> list[types.Location] | None:
     if target := session.target("references", params.text_document.uri, params.position):
         target["include_definition"] = params.context.include_declaration
-    return _locations(session, await session.find("references", target, whole=True))
+    return _locations(session, await session.find(methods.REFERENCES, target, whole=True))
 
 
 async def implementation(session: Session, params: types.ImplementationParams) -> list[types.Location] | None:
     if target := session.target("implementation", params.text_document.uri, params.position):
         target["direction"] = "implementations"
-    return _locations(session, await session.find("hierarchy", target, whole=True))
+    return _locations(session, await session.find(methods.HIERARCHY, target, whole=True))
 
 
 async def hover(session: Session, params: types.HoverParams) -> types.Hover | None:
     if target := session.target("hover", params.text_document.uri, params.position):
         target["limit"] = _HOVER_LIMIT
-    if not (hits := await session.find("definition", target)):
+    if not (hits := await session.find(methods.DEFINITION, target)):
         return None
     document = session.documents.get(params.text_document.uri)
     cards = (_card(hit, document.language if document else "") for hit in hits)
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(cards)))
 
 
-def _locations(session: Session, hits: list[Hit]) -> list[types.Location] | None:
+def _locations(session: Session, hits: Sequence[Hit]) -> list[types.Location] | None:
     return list(map(session.places().location, hits)) or None
 
 
-def _card(hit: Hit, language: str) -> str:
+def _card(hit: SymbolHit, language: str) -> str:
     about = f"{hit['doc']}\n\n{hit['path']}:{hit['line']}".lstrip()
     return f"{_fenced(hit['signature'] or hit['name'], language)}\n{_fenced(about, 'text')}"
 

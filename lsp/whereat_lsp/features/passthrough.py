@@ -1,57 +1,77 @@
 """The `whereat/*` requests: the socket's methods, for editors' own commands."""
 
 import base64
-from collections.abc import Awaitable, Callable
-from typing import Any
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from typing import Any, Final, cast
 from urllib.parse import urlsplit
 
 from lsprotocol import types
 
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_WAIT_MS
-from whereat_lsp.places import REVISION_SCHEME, Places, title_of
+from whereat.protocol.requests.graph import DiffAnswer
+from whereat.protocol.results import Answer, Hit, HitT
+from whereat_lsp.connection import AnswerT
+from whereat_lsp.places import REVISION_SCHEME, Places, RevisionHit, title_of
 from whereat_lsp.session import Params, RequestFailed, Session, no_folder
 
-_ACROSS_FOLDERS = ("search", "symbols", "files")
-_METHODS = (*_ACROSS_FOLDERS, "references", "get", "branches", "diff", "status")
+# The editor's parameters, which are JSON of any shape until the daemon has checked them.
+Asked = Mapping[str, Any]
+
+_KEPT_OF_A_DIFF: Final = ("root", "branch", "commit", "base", "truncated", "pending")
 _CHANGES = {"signature": "new signature", "body": "changed"}
 
 
-def _handler(method: str) -> Callable[[Session, Params | None], Awaitable[object]]:
-    async def handle(session: Session, params: Params | None) -> object:
-        return _for_editor(session.places(), await _ask(session, method, params or {}))
-
-    return handle
+async def _in_one_folder(method: Method[object, AnswerT], session: Session, asked: Asked) -> AnswerT:
+    return await session.ask(method, _with_root(session, asked))
 
 
-async def branch_impact(session: Session, params: Params | None) -> object:
-    """A `diff` as one list: the uses that it left broken, the symbols that it changed, the tests to run."""
-    diff = await _ask(session, "diff", {"wait_ms": MAX_WAIT_MS, **(params or {})})
-    for hit in diff["results"]:
-        hit["note"] = _CHANGES.get(hit["change"], hit["change"])
-    broken = [hit | {"note": "uses what was removed"} for hit in diff["dangling"]]
-    tests = [hit | {"note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
-    kept = {field: diff[field] for field in ("root", "branch", "commit", "base", "truncated", "pending")}
-    return _for_editor(session.places(), kept | {"results": broken + diff["results"] + tests})
-
-
-async def _ask(session: Session, method: str, asked: Params) -> dict[str, Any]:
+async def _in_all_folders(
+    method: Method[object, Answer[HitT]], session: Session, asked: Asked
+) -> Answer[HitT]:
     params = _for_daemon(session, asked)
-    if not params.keys() & {"root", "in", "everywhere"}:
-        if method in _ACROSS_FOLDERS:
-            return await session.ask_all(method, params)
-        if not (roots := session.folders.roots()):
-            raise no_folder()
-        params["root"] = str(roots[0])
-    answer = await (session.ask_whole if method == "references" else session.ask)(method, params)
-    for hit in answer["results"] if method == "diff" else ():
+    return await (session.ask if _names_roots(params) else session.ask_all)(method, params)
+
+
+async def _references(session: Session, asked: Asked) -> object:
+    return await session.ask_whole(methods.REFERENCES, _with_root(session, asked))
+
+
+async def _diff(session: Session, asked: Asked) -> DiffAnswer:
+    diff = await _in_one_folder(methods.DIFF, session, asked)
+    for hit in diff["results"]:
         # What a symbol was before, and all of a removed one, is a place in the base.
         if old := hit if hit["change"] == "removed" else hit.get("before"):
-            old["revision"] = answer["base"]["commit"]
-    return answer
+            cast(RevisionHit, old)["revision"] = diff["base"]["commit"]
+    return diff
 
 
-def _for_daemon(session: Session, params: Params) -> dict[str, Any]:
+async def _branch_impact(session: Session, asked: Asked) -> object:
+    """A `diff` as one list: the uses that it left broken, the symbols that it changed, the tests to run."""
+    diff = await _diff(session, {"wait_ms": MAX_WAIT_MS, **asked})
+    broken = [{**hit, "note": "uses what was removed"} for hit in diff["dangling"]]
+    changed = [{**hit, "note": _CHANGES.get(hit["change"], hit["change"])} for hit in diff["results"]]
+    tests = [{**hit, "note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
+    return {**{field: diff[field] for field in _KEPT_OF_A_DIFF}, "results": broken + changed + tests}
+
+
+def _names_roots(params: Params) -> bool:
+    return bool(params.keys() & {"root", "in", "everywhere"})
+
+
+def _with_root(session: Session, asked: Asked) -> Params:
+    """A request that names no repository is about the first folder."""
+    if _names_roots(params := _for_daemon(session, asked)):
+        return params
+    if not (roots := session.folders.roots()):
+        raise no_folder()
+    return {**params, "root": str(roots[0])}
+
+
+def _for_daemon(session: Session, params: Asked) -> Params:
     """LSP's `textDocument` and `position` may stand for `root`, `branch`, `path`, `line` and `column`."""
     rest = dict(params)
     if not (document := rest.pop("textDocument", None)):
@@ -67,7 +87,7 @@ def _for_daemon(session: Session, params: Params) -> dict[str, Any]:
     return target | rest
 
 
-def _for_editor(places: Places, value: Any) -> Any:
+def _for_editor(places: Places, value: object) -> object:
     """The answer as JSON, with a `uri`, a `range` and a `title` beside every hit's own fields."""
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
@@ -77,10 +97,28 @@ def _for_editor(places: Places, value: Any) -> Any:
         return value
     converted = {key: _for_editor(places, item) for key, item in value.items()}
     if value.keys() >= {"root", "path", "line", "text"}:
-        converted |= {"uri": places.uri(value), "range": places.range(value), "title": title_of(value)}
+        hit = cast(Hit, value)
+        converted |= {"uri": places.uri(hit), "range": places.range(hit), "title": title_of(hit)}
     return converted
 
 
-HANDLERS = {f"whereat/{method}": _handler(method) for method in _METHODS} | {
-    "whereat/branchImpact": branch_impact
+def _handler(
+    ask: Callable[[Session, Asked], Awaitable[object]],
+) -> Callable[[Session, Asked | None], Awaitable[object]]:
+    async def handle(session: Session, params: Asked | None) -> object:
+        return _for_editor(session.places(), await ask(session, params or {}))
+
+    return handle
+
+
+HANDLERS = {
+    "whereat/search": _handler(partial(_in_all_folders, methods.SEARCH)),
+    "whereat/symbols": _handler(partial(_in_all_folders, methods.SYMBOLS)),
+    "whereat/files": _handler(partial(_in_all_folders, methods.FILES)),
+    "whereat/references": _handler(_references),
+    "whereat/get": _handler(partial(_in_one_folder, methods.GET)),
+    "whereat/branches": _handler(partial(_in_one_folder, methods.BRANCHES)),
+    "whereat/status": _handler(partial(_in_one_folder, methods.STATUS)),
+    "whereat/diff": _handler(_diff),
+    "whereat/branchImpact": _handler(_branch_impact),
 }

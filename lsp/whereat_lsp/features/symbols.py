@@ -1,11 +1,14 @@
 """The workspace's symbols, with search by meaning behind `?` and `??`, and a document's outline."""
 
 import re
+from collections.abc import Sequence
 
 from lsprotocol import types
 
+from whereat.protocol import methods
 from whereat.protocol.requests.base import MAX_LIMIT
-from whereat_lsp.places import Hit, Places, kind_of, title_of
+from whereat.protocol.results import Hit, SymbolHit
+from whereat_lsp.places import Places, kind_of, title_of
 from whereat_lsp.session import Session
 
 _SEARCH_LIMIT = 20
@@ -22,12 +25,12 @@ async def workspace_symbols(
         return []
     places = session.places()
     if not typed.startswith("?"):
-        answer = await session.ask_all("symbols", {"query": query})
-        return [_information(places, hit, hit["name"]) for hit in answer["results"]]
+        symbols = await session.ask_all(methods.SYMBOLS, {"query": query})
+        return [_information(places, hit, hit["name"]) for hit in symbols["results"]]
     if _HYPHENATED.fullmatch(query):
         query = query.replace("-", " ")
     scope = "docs" if typed.startswith("??") else "all"
-    answer = await session.ask_all("search", {"query": query, "scope": scope, "limit": _SEARCH_LIMIT})
+    answer = await session.ask_all(methods.SEARCH, {"query": query, "scope": scope, "limit": _SEARCH_LIMIT})
     # Editors drop the names that do not match what was typed, and sort the others.
     return [
         _information(places, hit, f"{typed} · {rank:02} {title_of(hit)}")
@@ -41,7 +44,7 @@ async def document_symbols(
     uri = params.text_document.uri
     if not (target := session.target("documentSymbol", uri)):
         return None
-    hits = await session.find("outline", target | {"limit": MAX_LIMIT})
+    hits = await session.find(methods.OUTLINE, target | {"limit": MAX_LIMIT})
     places = session.places()
     can = session.client_capabilities.text_document
     if not (can and can.document_symbol and can.document_symbol.hierarchical_document_symbol_support):
@@ -58,9 +61,9 @@ def _information(places: Places, hit: Hit, name: str) -> types.SymbolInformation
     )
 
 
-def _tree(places: Places, hits: list[Hit]) -> list[types.DocumentSymbol]:
+def _tree(places: Places, hits: Sequence[SymbolHit]) -> list[types.DocumentSymbol]:
     top: list[types.DocumentSymbol] = []
-    around: list[tuple[Hit, list[types.DocumentSymbol]]] = []
+    around: list[tuple[SymbolHit, list[types.DocumentSymbol]]] = []
     for hit in hits:
         while around and not _holds(around[-1][0], hit):
             around.pop()
@@ -78,9 +81,10 @@ def _tree(places: Places, hits: list[Hit]) -> list[types.DocumentSymbol]:
     return top
 
 
-def _holds(outer: Hit, inner: Hit) -> bool:
+def _holds(outer: SymbolHit, inner: SymbolHit) -> bool:
     """Spans are whole lines, so two definitions on one line are told apart by their containers."""
-    return bool(inner["span"][1] <= outer["span"][1] and inner.get("container") != outer.get("container"))
+    (_, inner_end), (_, outer_end) = inner["span"], outer["span"]
+    return inner_end <= outer_end and inner.get("container") != outer.get("container")
 
 
 HANDLERS = {types.WORKSPACE_SYMBOL: workspace_symbols, types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: document_symbols}

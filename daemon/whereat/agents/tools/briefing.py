@@ -1,12 +1,12 @@
 """The tools that brief an agent: on a task, and on a repository."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from whereat.agents.question import Question
 from whereat.agents.replies import Item, ToolAnswer, block_item, line_item, qualified
 from whereat.agents.tools.searching import as_signature, doubts
+from whereat.protocol import methods
+from whereat.protocol.requests.briefing import Excerpt
 
 _SHOWN_BRANCHES = 15
 
@@ -14,17 +14,18 @@ _SHOWN_BRANCHES = 15
 def get_task_context(question: Question, query: str) -> ToolAnswer:
     """Call this at the start of a task, with the task in words. Gives the definitions, callers, tests and
     docs that it needs, within max_tokens and with no line twice, in place of rounds of grep and reading."""
-    found, answer = question.page("context", _excerpt_item, task=query, max_tokens=question.max_tokens)
-    return replace(found, notes=doubts(answer), summary={"confidence": answer["confidence"]})
+    answer = question.ask_page(methods.CONTEXT, task=query, max_tokens=question.max_tokens)
+    found = question.items(answer, _excerpt_item)
+    return replace(found, notes=doubts(answer["confidence"]), summary={"confidence": answer["confidence"]})
 
 
 def repository_context(question: Question) -> ToolAnswer:
     """Call this to get your bearings, instead of ls and reading READMEs: the repositories, worktrees and
     branches that `repository` can name, languages, layout, entry points, the most important symbols, and
     how fresh the index is."""
-    summary = question.ask("map")
+    summary = question.ask(methods.MAP)
     branches = (
-        [each["name"] for each in question.call("branches", {})["results"]]
+        [each["name"] for each in question.call(methods.BRANCHES, {})["results"]]
         if not summary["collection"]
         else []
     )
@@ -52,7 +53,7 @@ def repository_context(question: Question) -> ToolAnswer:
     return ToolAnswer(items, notes=notes * (not question.offset), summary=facts)
 
 
-def _excerpt_item(hit: Mapping[str, Any]) -> Item:
+def _excerpt_item(hit: Excerpt) -> Item:
     whole = hit["span"] == [hit["line"], hit["end_line"]]
     remark = qualified(hit) + ("" if whole else " (part of {}-{})".format(*hit["span"]))
     return block_item(hit, hit["text"].split("\n"), hit["section"], remark.strip())

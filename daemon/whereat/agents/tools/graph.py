@@ -1,15 +1,25 @@
 """The tools about what depends on what, and about what a branch changes."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
 from whereat.agents.question import Question
 from whereat.agents.replies import Item, ToolAnswer, fields_of, line_item, qualified
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.requests.graph import MAX_DEPTH, Direction
+from whereat.protocol.requests.graph import (
+    MAX_DEPTH,
+    CycleHit,
+    DiffAnswer,
+    Direction,
+    ImpactAnswer,
+    ImportanceHit,
+    PackageHit,
+    ReachedHit,
+)
+from whereat.protocol.results import Hit
 
 _NEAREST_TESTS = 10
 _USERS_SHOWN = 3
@@ -22,7 +32,9 @@ def dependency_search(
 ) -> ToolAnswer:
     """Follows imports, calls or inheritance from a file or symbol (a name, or path:name): `in` for what
     uses it, `out` for what it uses. Grep sees neither aliases nor relative imports."""
-    return question.page("dependencies", _dependency_item, target=query, direction=direction, depth=depth)[0]
+    return question.page(
+        methods.DEPENDENCIES, _dependency_item, target=query, direction=direction, depth=depth
+    )
 
 
 def analyze_dependencies(
@@ -36,16 +48,17 @@ def analyze_dependencies(
     that most depends on. packages: outside packages and who imports them. Grep can give none of these."""
     match analysis or ("impact" if query else "hot_spots"):
         case "cycles":
-            return question.page("cycles", _cycle_item, target=query)[0]
+            return question.page(methods.CYCLES, _cycle_item, target=query)
         case "hot_spots":
-            return question.page("importance", _hot_spot_item, target=query)[0]
+            return question.page(methods.IMPORTANCE, _hot_spot_item, target=query)
         case "packages":
-            return question.page("packages", _package_item, name=query)[0]
+            return question.page(methods.PACKAGES, _package_item, name=query)
     if not query:
         raise WhereatError(
             "bad_request", "impact needs a query.", "Give the file or symbol that will change."
         )
-    found, answer = question.page("impact", _dependency_item, target=query, depth=depth)
+    answer = question.ask_page(methods.IMPACT, target=query, depth=depth)
+    found = question.items(answer, _dependency_item)
     return found if question.offset else _with_tests(found, answer)
 
 
@@ -59,7 +72,7 @@ def branch_diff(
     references that are left dangling, and the tests to run. Much shorter than git diff, and needs no
     checkout."""
     question.branch = head or question.branch
-    answer = question.ask("diff", base=base, direct=direct, limit=question.enough_from_the_start)
+    answer = question.ask(methods.DIFF, base=base, direct=direct, limit=question.enough_from_the_start)
     items = [line_item(hit, "dangling references", hit["name"]) for hit in answer["dangling"]]
     items += [line_item(hit, "symbols", f"{hit['change']}: {qualified(hit)}") for hit in answer["results"]]
     if not answer["truncated"]:
@@ -77,7 +90,7 @@ def branch_diff(
     return found if question.offset else _with_tests(found, answer)
 
 
-def _with_tests(found: ToolAnswer, answer: Mapping[str, Any]) -> ToolAnswer:
+def _with_tests(found: ToolAnswer, answer: ImpactAnswer | DiffAnswer) -> ToolAnswer:
     paths = [test["path"] for test in answer["tests"]]
     nearest, others = paths[:_NEAREST_TESTS], len(paths[_NEAREST_TESTS:])
     notes = (
@@ -85,12 +98,12 @@ def _with_tests(found: ToolAnswer, answer: Mapping[str, Any]) -> ToolAnswer:
         if paths
         else []
     )
-    if unfollowed := answer.get("unfollowed"):
+    if unfollowed := answer["unfollowed"]:
         notes.append(f"To answer in time, the uses of {unfollowed} symbols were not followed.")
     return replace(found, notes=[*found.notes, *notes], summary={**found.summary, "tests": nearest})
 
 
-def _dependency_item(hit: Mapping[str, Any]) -> Item:
+def _dependency_item(hit: ReachedHit) -> Item:
     """Where the use is in the hit's own file, that line says more than the definition's."""
     shown = hit["site"] if hit["site"]["path"] == hit["path"] else hit
     remark = [hit["relation"], "" if hit["kind"] == "file" else qualified(hit)]
@@ -98,14 +111,11 @@ def _dependency_item(hit: Mapping[str, Any]) -> Item:
         f"via {hit['via'][-1]}" * (hit["depth"] > 1),
         hit["certainty"] * (hit["certainty"] != "resolved"),
     ]
-    item = line_item(
-        {**hit, **shown},
-        remark=" ".join(filter(None, remark)),
-    )
+    item = line_item(cast(Hit, {**hit, **shown}), remark=" ".join(filter(None, remark)))
     return item._replace(data={**item.data, "relation": hit["relation"], "depth": hit["depth"]})
 
 
-def _cycle_item(hit: Mapping[str, Any]) -> Item:
+def _cycle_item(hit: CycleHit) -> Item:
     steps = [line_item(step) for step in hit["cycle"]]
     lines = [
         f"{hit['size']} files import each other. The shortest cycle:",
@@ -114,12 +124,12 @@ def _cycle_item(hit: Mapping[str, Any]) -> Item:
     return Item(lines, {"size": hit["size"], "cycle": [step.data for step in steps]})
 
 
-def _hot_spot_item(hit: Mapping[str, Any]) -> Item:
+def _hot_spot_item(hit: ImportanceHit) -> Item:
     data = {"path": hit["path"], "importers": hit["importers"], "score": round(hit["score"], 4)}
     return Item([f"{hit['path']}  [importers: {hit['importers']}]"], data)
 
 
-def _package_item(hit: Mapping[str, Any]) -> Item:
+def _package_item(hit: PackageHit) -> Item:
     users = hit["files"][:_USERS_SHOWN]
     what = " ".join(filter(None, [hit["name"], hit["version"], f"({hit['group']})"]))
     line = f"{hit['path']}:{hit['line']}: {what}  [importers: {hit['file_count']}] {' '.join(users)}"

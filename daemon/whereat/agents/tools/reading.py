@@ -1,16 +1,18 @@
 """The tools that read one symbol or one file."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from whereat.agents.question import Question
 from whereat.agents.replies import Item, ToolAnswer, line_item, qualified
 from whereat.agents.tools.searching import symbol_item
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError, did_you_mean
 from whereat.protocol.requests.base import MAX_LIMIT
-from whereat.protocol.requests.navigation import CertaintyName
+from whereat.protocol.requests.lookup import OutlineHit
+from whereat.protocol.requests.navigation import CertaintyName, ReferenceHit
 
 _NEAR_NAMES = 10
 
@@ -24,16 +26,16 @@ def find_symbol(
     imports and aliases, and leaves out comments, strings and other things of the same name. A name that is
     not exact gets the nearest ones."""
     limit = question.enough_from_the_start
-    definitions = question.ask("definition", name=query, limit=limit)
+    definitions = question.ask(methods.DEFINITION, name=query, limit=limit)
     if not definitions["results"]:
-        found, _ = question.page("symbols", symbol_item, query=query, limit=_NEAR_NAMES)
+        found = question.page(methods.SYMBOLS, symbol_item, query=query, limit=_NEAR_NAMES)
         names = definitions["suggestions"]
         offer = "The nearest:" if found.items else did_you_mean(names) if names else ""
         return replace(found, notes=[f"Nothing has exactly that name. {offer}".rstrip()])
     items = [symbol_item(hit, "definitions") for hit in definitions["results"]]
     if not references or definitions["truncated"]:
         return ToolAnswer(items, definitions["truncated"])
-    uses = question.ask("references", name=query, min_certainty=min_certainty, limit=limit)
+    uses = question.ask(methods.REFERENCES, name=query, min_certainty=min_certainty, limit=limit)
     items += [line_item(hit, "references", _about_use(hit)) for hit in uses["results"]]
     left_out = uses["less_certain"]
     notes = (
@@ -54,13 +56,13 @@ def get_file(
 ) -> ToolAnswer:
     """Reads one symbol or some lines of a file, on any branch, for far fewer tokens than the whole file."""
     if outline:
-        return question.page("outline", _outline_item, path=path)[0]
+        return question.page(methods.OUTLINE, _outline_item, path=path)
     notes = []
     if symbol:
         (line, end_line), *others = _spans(question, path, symbol)
         notes = [f"Also defined at lines {', '.join(f'{a}-{b}' for a, b in others)}."] if others else []
     answer = question.ask(
-        "get", path=path, line=line, end_line=end_line, offset=question.offset, limit=question.enough
+        methods.GET, path=path, line=line, end_line=end_line, offset=question.offset, limit=question.enough
     )
     hit = answer["results"][0]
     # A line may be longer than the whole budget.
@@ -75,7 +77,7 @@ def get_file(
 
 
 def _spans(question: Question, path: str, symbol: str) -> list[list[int]]:
-    hits = question.ask("outline", path=path, limit=MAX_LIMIT)["results"]
+    hits = question.ask(methods.OUTLINE, path=path, limit=MAX_LIMIT)["results"]
     whole = [hit["span"] for hit in hits if qualified(hit) == symbol]
     if spans := whole or [hit["span"] for hit in hits if qualified(hit).endswith("." + symbol)]:
         return spans
@@ -84,12 +86,12 @@ def _spans(question: Question, path: str, symbol: str) -> list[list[int]]:
     )
 
 
-def _outline_item(hit: dict[str, Any]) -> Item:
+def _outline_item(hit: OutlineHit) -> Item:
     first, last = hit["span"]
     data = {"name": qualified(hit), "kind": hit["kind"], "span": hit["span"], "signature": hit["signature"]}
     return Item([f"{first}-{last} {'  ' * hit['depth']}{hit['signature'] or hit['name']}"], data)
 
 
-def _about_use(hit: dict[str, Any]) -> str:
+def _about_use(hit: ReferenceHit) -> str:
     inside = f" in {hit['container']}" if hit.get("container") else ""
     return f"{hit['role']}{inside}" + ("" if hit["certainty"] == "resolved" else f", {hit['certainty']}")

@@ -2,14 +2,16 @@
 
 import re
 import textwrap
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
 from whereat.agents.question import Question
 from whereat.agents.replies import Item, ToolAnswer, block_item, clipped, line_item, qualified
+from whereat.protocol import methods
+from whereat.protocol.requests.search import SearchHit
+from whereat.protocol.results import Hit, SymbolHit
 from whereat.protocol.snippets import best_lines
 
 _SNIPPET_LINES = 5
@@ -60,8 +62,10 @@ def structural_search(
     query is an ast-grep pattern, where $X is one node and $$$ many, as in `$X.filter($$$).count()`, and
     needs language. Or give kind and part of a name, to list definitions."""
     if kind or re.fullmatch(r"[\w.]*", query):
-        return question.page("symbols", symbol_item, query=query, kind=kind, language=language, path=path)[0]
-    return question.page("ast", _match_item, pattern=query, language=language, path=path)[0]
+        return question.page(
+            methods.SYMBOLS, symbol_item, query=query, kind=kind, language=language, path=path
+        )
+    return question.page(methods.AST, _match_item, pattern=query, language=language, path=path)
 
 
 def text_pattern_search(
@@ -77,14 +81,14 @@ def text_pattern_search(
     any branch with no checkout, skips ignored files and keeps to a budget. For uses of a name, find_symbol
     is more exact."""
     flags = {"regex": regex, "ignore_case": ignore_case, "word": word}
-    return question.page("grep", line_item, pattern=query, path=path, language=language, **flags)[0]
+    return question.page(methods.GREP, line_item, pattern=query, path=path, language=language, **flags)
 
 
-def as_signature(hit: Mapping[str, Any]) -> Mapping[str, Any]:
+def as_signature(hit: SymbolHit) -> SymbolHit:
     return {**hit, "text": hit["signature"], "column": 1} if hit["signature"] else hit
 
 
-def symbol_item(hit: Mapping[str, Any], section: str = "") -> Item:
+def symbol_item(hit: SymbolHit, section: str = "") -> Item:
     """A definition as its signature, with its kind, its lines and the start of its docs."""
     first, last = hit["span"]
     item = line_item(
@@ -98,7 +102,7 @@ def symbol_item(hit: Mapping[str, Any], section: str = "") -> Item:
     )
 
 
-def _match_item(hit: Mapping[str, Any]) -> Item:
+def _match_item(hit: Hit) -> Item:
     if hit["line"] == hit["end_line"]:
         return line_item(hit)
     lines = textwrap.dedent(hit["text"]).split("\n")
@@ -106,20 +110,23 @@ def _match_item(hit: Mapping[str, Any]) -> Item:
 
 
 def _search(question: Question, query: str, **params: object) -> ToolAnswer:
-    found, answer = question.page("search", _ranked_item, query=query, **params)
+    answer = question.ask_page(methods.SEARCH, query=query, **params)
+    found = question.items(answer, _ranked_item)
     return replace(
-        found, notes=doubts(answer), summary={name: answer[name] for name in ("modes", "confidence")}
+        found,
+        notes=doubts(answer["confidence"]),
+        summary={"modes": answer["modes"], "confidence": answer["confidence"]},
     )
 
 
-def doubts(answer: Mapping[str, Any]) -> list[str]:
-    if answer["confidence"] == "high":
+def doubts(confidence: str) -> list[str]:
+    if confidence == "high":
         return []
-    return [f"Confidence: {answer['confidence']}. Nothing matches well; try other words, or fewer filters."]
+    return [f"Confidence: {confidence}. Nothing matches well; try other words, or fewer filters."]
 
 
-def _ranked_item(hit: Mapping[str, Any]) -> Item:
+def _ranked_item(hit: SearchHit) -> Item:
     if "\n" not in hit["text"]:
-        return symbol_item(hit) if "span" in hit else line_item(hit)
+        return symbol_item(cast(SymbolHit, hit)) if "span" in hit else line_item(hit)
     body = [f"{number}: {clipped(text.strip())}" for number, text in best_lines(hit, _SNIPPET_LINES)]
     return block_item(hit, body, remark=qualified(hit))

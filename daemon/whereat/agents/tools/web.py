@@ -1,11 +1,14 @@
 """The tools of the web answer pool."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 from pydantic import Field
 
 from whereat.agents.access import Access
 from whereat.agents.replies import Item, ToolAnswer
+from whereat.protocol import methods
+
+_STATISTICS: Final = ("entries", "questions", "hits", "hit_rate", "calls_saved")
 
 
 def web_search(
@@ -17,7 +20,7 @@ def web_search(
     """Answers a question from the web, with sources: for libraries, errors and APIs that are not in the
     repository. A question that was asked before is answered at once from a shared pool. Put no secret or
     private code in it."""
-    answer = access.call("web", {"question": query, "refresh": refresh, "reject_entry": reject_entry})
+    answer = access.call(methods.WEB, {"question": query, "refresh": refresh, "reject_entry": reject_entry})
     author = (
         f"written by the AI model {answer['model']}" if answer["ai_generated"] else "quoted from its sources"
     )
@@ -41,9 +44,8 @@ def web_search(
 
 def web_stats(access: Access) -> ToolAnswer:
     """The size of the web answer pool, and how many questions it has answered with no live search."""
-    stats = access.call("web_stats", {})
-    names = ("entries", "questions", "hits", "hit_rate", "calls_saved")
+    stats = access.call(methods.WEB_STATS, {})
     return ToolAnswer(
-        [Item([f"{name}: {stats[name]}"], {"name": name, "value": stats[name]}) for name in names],
+        [Item([f"{name}: {stats[name]}"], {"name": name, "value": stats[name]}) for name in _STATISTICS],
         summary=stats,
     )

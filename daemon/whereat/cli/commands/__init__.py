@@ -7,16 +7,15 @@ adds the arguments, and names the function that runs the command and returns its
     def define_deps(parser: Parser) -> None:
         parser.runs(_deps, examples=["deps shop/tax.py --depth 2"])
         parser.add_argument("target", help="a path or a symbol")
-        parser.add_argument("--depth", type=int, help="how many imports to follow")
-        options.add_view(parser)          # --branch, -n, --offset, --wait-ms; or add_filters
+        flags.add(parser, methods.DEPENDENCIES)  # --depth, --branch, -n and all else that has a `help`
 
     def _deps(args: Namespace) -> int:
-        answer = asking.about_code(args, "dependencies", target=args.target, depth=args.depth)
-        return hits.show(args, answer)    # --json, piped or grouped; notes on what is cut or pending
+        answer = asking.about_code(args, methods.DEPENDENCIES, target=args.target)
+        return hits.show(args, answer)  # --json, piped or grouped; notes on what is cut or pending
 
 `-C DIR` (already the current folder) and `args.json` come with every parser. `parser.action(NAME, SUMMARY)`
 gives the parser of a sub-command, as in `whereat repo add`. `asking.about_code` sends the current folder and
-the shared options, leaves out parameters that are None, and waits for the text tier; `asking.call` sends just
+the method's flags, leaves out parameters that are None, and waits for the text tier; `asking.call` sends just
 what it is given; `options.absolute` makes a typed path fit to send. For what is not a list of hits:
 
     return output.report(args, result, lambda: output.fields({"removed": result["removed"]}))

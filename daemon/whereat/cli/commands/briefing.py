@@ -1,28 +1,34 @@
 """`whereat context` and `whereat map`."""
 
-from argparse import Namespace
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from __future__ import annotations
 
-from whereat.cli import asking, hits, options, output, screen
+from whereat.cli import asking, flags, hits, options, output, screen
 from whereat.cli.output import paint
-from whereat.cli.parser import Parser
+from whereat.protocol import methods
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from collections.abc import Iterator, Sequence
+
+    from whereat.cli.parser import Parser
+    from whereat.protocol.requests.briefing import ContextAnswer, MapAnswer
+    from whereat.protocol.results import Hit
 
 
 def define_context(parser: Parser) -> None:
     parser.runs(_context, examples=['context "lock an account after failed logins" --max-tokens 4000'])
     parser.add_argument("words", nargs="+", metavar="TASK", help="the task, in words; - reads stdin")
-    parser.add_argument("--max-tokens", type=int, metavar="N", help="the budget (default: 2000)")
-    options.add_view(parser)
+    flags.add(parser, methods.CONTEXT)
 
 
 def define_map(parser: Parser) -> None:
     parser.runs(_map, examples=["map -n 50"])
-    options.add_view(parser)
+    flags.add(parser, methods.MAP)
 
 
 def _context(args: Namespace) -> int:
-    answer = asking.about_code(args, "context", task=options.query(args.words), max_tokens=args.max_tokens)
+    answer = asking.about_code(args, methods.CONTEXT, task=options.query(args.words))
     lines, notes = (
         list(_excerpts(answer)),
         list(hits.gaps(args, answer, len(answer["results"]), "--max-tokens")),
@@ -38,7 +44,7 @@ def _context(args: Namespace) -> int:
     return status
 
 
-def _excerpts(answer: Mapping[str, Any]) -> Iterator[Sequence[object]]:
+def _excerpts(answer: ContextAnswer) -> Iterator[Sequence[object]]:
     for place, hit in enumerate(answer["results"]):
         if place:
             yield ()
@@ -48,19 +54,23 @@ def _excerpts(answer: Mapping[str, Any]) -> Iterator[Sequence[object]]:
 
 
 def _map(args: Namespace) -> int:
-    answer = asking.about_code(args, "map")
+    answer = asking.about_code(args, methods.MAP)
     status = output.report(args, answer, lambda: _print_map(answer))
-    hits.note_gaps(args, answer | {"truncated": False})
+    hits.note_pending(answer)
     return status
 
 
-def _print_map(answer: Mapping[str, Any]) -> None:
-    def place(hit: Mapping[str, Any]) -> output.Painted:
+def _print_map(answer: MapAnswer) -> None:
+    def place(hit: Hit) -> output.Painted:
         return paint(f"{hits.path_of(answer, hit)}:{hit['line']}", "path")
 
     output.fields(
-        {name: answer[name] for name in ("root", "branch", "commit")}
-        | {"languages": output.tally(answer["languages"]) or None}
+        {
+            "root": answer["root"],
+            "branch": answer["branch"],
+            "commit": answer["commit"],
+            "languages": output.tally(answer["languages"]) or None,
+        }
     )
     sections: dict[str, list[tuple[object, ...]]] = {
         "Layout": [

@@ -28,7 +28,7 @@ def _status(args: Namespace) -> int:
 
 def _describe(args: Namespace, connection: client.Client) -> int:
     hello = connection.hello
-    shown = {name: hello[name] for name in ("version", "protocol", "pid")}
+    shown = {"version": hello["version"], "protocol": hello["protocol"], "pid": hello["pid"]}
     shown |= {"socket": places.socket_path(), "log": places.log_file()}
     return output.report(args, hello, lambda: output.fields(shown))
 

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import os
 
-from whereat.cli import asking, hits, options, output
+from whereat.cli import asking, flags, hits, options, output
 from whereat.cli.output import paint
+from whereat.protocol import methods
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Mapping, Sequence
-    from typing import Any
+    from collections.abc import Sequence
 
     from whereat.cli.parser import Parser
+    from whereat.protocol.requests.lookup import GetAnswer, OutlineAnswer
+    from whereat.protocol.results import Hit
 
 
 def define_files(parser: Parser) -> None:
@@ -24,30 +26,30 @@ def define_files(parser: Parser) -> None:
         metavar="QUERY",
         help="characters of the path, in their order; none lists all files",
     )
-    options.add_filters(parser)
+    flags.add(parser, methods.FILES)
 
 
 def define_outline(parser: Parser) -> None:
     parser.runs(_outline, examples=["outline shop/cart.py --branch main"])
     parser.add_argument("file", metavar="PATH")
-    options.add_view(parser)
+    flags.add(parser, methods.OUTLINE)
 
 
 def define_get(parser: Parser) -> None:
     parser.runs(_get, examples=["get shop/cart.py:10-40", "get README.md --branch v1.0"])
     parser.add_argument("place", metavar="PATH[:A-B]", help="a file; :A is one line, and :A- runs to the end")
-    options.add_view(parser)
+    flags.add(parser, methods.GET)
 
 
 def _files(args: Namespace) -> int:
     if not args.words and args.limit is None:
         args.limit = options.ALL_RESULTS
-    answer = asking.about_code(args, "files", query=" ".join(args.words))
+    answer = asking.about_code(args, methods.FILES, query=" ".join(args.words))
 
-    def layout(files: Sequence[Mapping[str, Any]], snippet_lines: int = 0) -> list[Sequence[object]]:
+    def layout(files: Sequence[Hit], snippet_lines: int = 0) -> list[Sequence[object]]:
         return [[paint(hits.path_of(answer, hit), "path")] for hit in files]
 
-    def print_all(answer: Mapping[str, Any]) -> None:
+    def print_all() -> None:
         output.print_lines(layout(answer["results"]))
 
     if args.words:
@@ -56,11 +58,11 @@ def _files(args: Namespace) -> int:
 
 
 def _outline(args: Namespace) -> int:
-    answer = asking.about_code(args, "outline", path=options.absolute(args.file))
-    return hits.show(args, answer, on_terminal=_print_tree)
+    answer = asking.about_code(args, methods.OUTLINE, path=options.absolute(args.file))
+    return hits.show(args, answer, on_terminal=lambda: _print_tree(answer))
 
 
-def _print_tree(answer: Mapping[str, Any]) -> None:
+def _print_tree(answer: OutlineAnswer) -> None:
     output.table(
         (
             paint("{}-{}".format(*hit["span"]), "number"),
@@ -72,9 +74,9 @@ def _print_tree(answer: Mapping[str, Any]) -> None:
 
 
 def _get(args: Namespace) -> int:
-    answer = asking.about_code(args, "get", **_place(args.place))
+    answer = asking.about_code(args, methods.GET, **_place(args.place))
     status = output.report(args, answer, lambda: _print_lines(answer))
-    hits.note_gaps(args, answer | {"truncated": False})
+    hits.note_pending(answer)
     if answer["truncated"]:
         following = answer["results"][0]["end_line"] + 1
         output.note(f"There is more. Raise -n, or go on from line {following}.")
@@ -90,6 +92,6 @@ def _place(typed: str) -> dict[str, object]:
     return {"path": options.absolute(path), "line": int(first), "end_line": end}
 
 
-def _print_lines(answer: Mapping[str, Any]) -> None:
+def _print_lines(answer: GetAnswer) -> None:
     if (hit := answer["results"][0])["total_lines"]:
         output.print_lines(hits.text_lines(hit))

@@ -1,10 +1,18 @@
 """`whereat doctor`, `gc` and `forget`."""
 
-from argparse import Namespace
+from __future__ import annotations
 
 from whereat.cli import asking, options, output
-from whereat.cli.parser import Parser
+from whereat.protocol import methods
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from typing import Final
+
+    from whereat.cli.parser import Parser
+
+_COLLECTED: Final = ("repositories", "branches", "worktrees", "contents")
 _STYLES = {"ok": "good", "note": "warning", "failed": "bad"}
 
 
@@ -34,8 +42,8 @@ def define_gc(parser: Parser) -> None:
 
 
 def _collect(args: Namespace) -> int:
-    result = asking.call("gc")
-    removed = {name: result[name] for name in ("repositories", "branches", "worktrees", "contents")}
+    result = asking.call(methods.GC)
+    removed = {name: result[name] for name in _COLLECTED}
     shown = {
         "removed": output.tally(removed),
         "freed": _size(result["freed_bytes"]),
@@ -52,7 +60,7 @@ def define_forget(parser: Parser) -> None:
 
 
 def _forget(args: Namespace) -> int:
-    result = asking.call("forget", root=options.absolute(args.path))
+    result = asking.call(methods.FORGET, root=options.absolute(args.path))
     said = f"Nothing is stored of {result['root']}."
     if result["forgotten"]:
         said = f"Forgot {result['root']}, and freed {_size(result['freed_bytes'])}."

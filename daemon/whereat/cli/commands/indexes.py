@@ -1,23 +1,23 @@
 """`whereat index`, `status` and `branches`."""
 
-from argparse import Namespace
-from collections.abc import Mapping
-from typing import Any
+from __future__ import annotations
 
-from whereat.cli import asking, hits, options, output
+from whereat.cli import asking, flags, hits, options, output
 from whereat.cli.output import paint
-from whereat.cli.parser import Parser
+from whereat.protocol import methods
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from whereat.cli.parser import Parser
+    from whereat.protocol.requests.indexes import IndexStatus, Status
 
 
 def define_index(parser: Parser) -> None:
     parser.runs(_index, examples=["index --wait all", "index --branch v1.0"])
-    parser.add_argument(
-        "--wait",
-        choices=("none", "text", "all"),
-        default="text",
-        help="return at once, once text and symbols are in (the default), or once the vectors are too",
-    )
-    options.add_view(parser)
+    flags.add(parser, methods.INDEX)
+    parser.set_defaults(wait="text")
 
 
 def define_status(parser: Parser) -> None:
@@ -25,35 +25,38 @@ def define_status(parser: Parser) -> None:
     parser.add_argument(
         "file", nargs="?", metavar="PATH", help="say whether this file is indexed; exits 1 if not"
     )
-    options.add_view(parser)
+    flags.add(parser, methods.STATUS)
 
 
 def define_branches(parser: Parser) -> None:
     parser.runs(_branches)
-    options.add_view(parser)
+    flags.add(parser, methods.BRANCHES)
 
 
 def _index(args: Namespace) -> int:
-    status = asking.about_code(args, "index", wait=args.wait)
+    status = asking.about_code(args, methods.INDEX)
     return output.report(args, status, lambda: _print_status(status))
 
 
 def _status(args: Namespace) -> int:
-    status = asking.about_code(args, "status", path=args.file and options.absolute(args.file))
+    status = asking.about_code(args, methods.STATUS, path=args.file and options.absolute(args.file))
     if args.file:
         return output.report(args, status, lambda: _print_file(status), status["file"]["indexed"])
     return output.report(args, status, lambda: _print_status(status))
 
 
-def _print_status(status: Mapping[str, Any]) -> None:
+def _print_status(status: IndexStatus) -> None:
     pending, model = status["pending"], status["model"]
-    waiting = [output.count(pending[f"{noun}s"], noun) for noun in ("file", "vector") if pending[f"{noun}s"]]
+    counts = {"file": pending["files"], "vector": pending["vectors"]}
+    waiting = [output.count(number, noun) for noun, number in counts.items() if number]
     output.fields(
         {
             "root": status["root"],
             "branch": status["branch"],
             "commit": status["commit"],
-            **{name: f"{status[name]:,}" for name in ("files", "symbols", "chunks")},
+            "files": f"{status['files']:,}",
+            "symbols": f"{status['symbols']:,}",
+            "chunks": f"{status['chunks']:,}",
             "languages": output.tally(status["languages"]) or None,
             "skipped": output.tally(status["skipped_reasons"]) or None,
             "pending": paint(", ".join(waiting), "warning") if waiting else "nothing",
@@ -63,19 +66,23 @@ def _print_status(status: Mapping[str, Any]) -> None:
     )
 
 
-def _print_file(status: Mapping[str, Any]) -> None:
+def _print_file(status: Status) -> None:
     file = status["file"]
     output.fields(
         {
             "path": hits.path_of(status, file),
             "indexed": paint("yes", "good") if file["indexed"] else paint("no", "warning"),
-            **{name: file.get(name) or None for name in ("reason", "language", "encoding")},
+            "reason": file["reason"] or None,
+            "language": file["language"] or None,
+            "encoding": file["encoding"] or None,
         }
     )
 
 
 def _branches(args: Namespace) -> int:
-    listing = asking.call("branches", **options.parameters(args))
+    listing = asking.call(
+        methods.BRANCHES, **flags.given(args, methods.BRANCHES), root=options.current_folder()
+    )
     folders = {
         each["branch"]: each["path"] for each in listing["worktrees"] if each["path"] != listing["root"]
     }
@@ -89,5 +96,6 @@ def _branches(args: Namespace) -> int:
         for each in listing["results"]
     ]
     status = output.report(args, listing, lambda: output.table(rows))
-    hits.note_gaps(args, listing)
+    if listing["truncated"]:
+        output.note(hits.more_note(args, len(rows)))
     return status

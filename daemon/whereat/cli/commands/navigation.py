@@ -2,47 +2,33 @@
 
 from __future__ import annotations
 
-from whereat.cli import asking, hits, options, output
+from whereat.cli import asking, flags, hits, options, output
+from whereat.protocol import methods
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Mapping
-    from typing import Any
 
     from whereat.cli.parser import Parser
+    from whereat.protocol.results import Hit
 
 
 def define_symbols(parser: Parser) -> None:
     parser.runs(_symbols, examples=["symbols QuerySet.filter", "symbols CPK --kind class --all-branches"])
     parser.add_argument("query", metavar="QUERY", help="a name, or part of one; Container.name narrows it")
-    parser.add_argument("-k", "--kind", help="only this kind, such as class, function or method")
-    parser.add_argument(
-        "--all-branches", action="store_true", help="look on every branch, and say which have it"
-    )
-    options.add_filters(parser)
+    flags.add(parser, methods.SYMBOLS)
 
 
 def define_def(parser: Parser) -> None:
     parser.runs(_definition, examples=["def make_password", "def shop/cart.py:12:8"])
     _add_target(parser)
-    options.add_view(parser)
+    flags.add(parser, methods.DEFINITION)
 
 
 def define_refs(parser: Parser) -> None:
     parser.runs(_references, examples=["refs make_password", "refs shop/tax.py:3:5 --branch main"])
     _add_target(parser)
-    parser.add_argument("--include-definition", action="store_true", help="list the definition too")
-    _add_certainty(parser)
-    options.add_view(parser)
-
-
-def _add_certainty(parser: Parser) -> None:
-    parser.add_argument(
-        "--min-certainty",
-        choices=("resolved", "likely", "name_only"),
-        help="the weakest evidence to accept (default: likely)",
-    )
+    flags.add(parser, methods.REFERENCES)
 
 
 def define_hierarchy(parser: Parser) -> None:
@@ -51,8 +37,7 @@ def define_hierarchy(parser: Parser) -> None:
         "direction", choices=("callers", "callees", "supertypes", "subtypes", "implementations")
     )
     _add_target(parser)
-    _add_certainty(parser)
-    options.add_view(parser)
+    flags.add(parser, methods.HIERARCHY)
 
 
 def define_callers(parser: Parser) -> None:
@@ -66,8 +51,7 @@ def define_callees(parser: Parser) -> None:
 def _define_calls(parser: Parser, direction: str) -> None:
     parser.set_defaults(direction=direction)
     _add_target(parser)
-    _add_certainty(parser)
-    options.add_view(parser)
+    flags.add(parser, methods.HIERARCHY)
 
 
 def _add_target(parser: Parser) -> None:
@@ -84,35 +68,33 @@ def _target(args: Namespace) -> dict[str, object]:
 
 
 def _symbols(args: Namespace) -> int:
-    own = options.given(args, "query", "kind", "all_branches")
-    answer = asking.about_code(args, "symbols", **own)
+    answer = asking.about_code(args, methods.SYMBOLS, query=args.query)
     return hits.show_ranked(args, answer, hits.grouped(answer, _remark))
 
 
 def _definition(args: Namespace) -> int:
-    answer = asking.about_code(args, "definition", **_target(args))
+    answer = asking.about_code(args, methods.DEFINITION, **_target(args))
     return hits.show_ranked(args, answer, hits.grouped(answer, _remark))
 
 
 def _references(args: Namespace) -> int:
-    own = options.given(args, "include_definition", "min_certainty")
-    answer = asking.about_code(args, "references", **_target(args), **own)
-    status = hits.show(args, answer, _remark)
+    answer = asking.about_code(args, methods.REFERENCES, **_target(args))
+    status = hits.show(args, answer, lambda hit: _remark(hit, hit["role"]))
     if left_out := answer["less_certain"]:
         output.note(f"Less certain, and left out: {left_out:,}. See them with --min-certainty name_only.")
     return status
 
 
 def _hierarchy(args: Namespace) -> int:
-    own = options.given(args, "direction", "min_certainty")
-    return hits.show(args, asking.about_code(args, "hierarchy", **_target(args), **own), _remark)
+    answer = asking.about_code(args, methods.HIERARCHY, **_target(args), direction=args.direction)
+    return hits.show(args, answer, _remark)
 
 
-def _remark(hit: Mapping[str, Any]) -> str:
+def _remark(hit: Hit, role: str = "") -> str:
     container, certainty = hit.get("container"), hit.get("certainty", "resolved")
     parts = (
-        hit.get("role") or hit.get("kind"),
+        role or hit.get("kind"),
         container and f"in {container}",
-        certainty != "resolved" and f"({certainty})",
+        "" if certainty == "resolved" else f"({certainty})",
     )
     return " ".join(filter(None, parts))

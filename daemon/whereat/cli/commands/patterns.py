@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import os
 
-from whereat.cli import asking, hits, options, output
+from whereat.cli import asking, flags, hits, options, output
 from whereat.cli.output import paint
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Iterator, Mapping, Sequence
-    from typing import Any
+    from collections.abc import Iterator, Sequence
 
     from whereat.cli.parser import Parser
+    from whereat.protocol.requests.lookup import GrepAnswer
 
 _MISTAKES = ("no such file", "outside the root")
 
@@ -39,16 +40,8 @@ def define_grep(parser: Parser) -> None:
         help="files or folders (default: the whole repository)",
     )
     parser.add_argument("-F", "--fixed-strings", action="store_true", help="take the pattern as plain text")
-    parser.add_argument("-i", "--ignore-case", action="store_true", help="match either case")
-    parser.add_argument("-w", "--word", action="store_true", help="match whole words only")
-    parser.add_argument("-A", "--after", type=int, metavar="N", help="show N lines after each match")
-    parser.add_argument("-B", "--before", type=int, metavar="N", help="show N lines before each match")
-    parser.add_argument("--context", type=int, metavar="N", help="show N lines around each match")
-    by_file = parser.add_mutually_exclusive_group()
-    by_file.add_argument("-c", "--count", action="store_true", help="print how many lines match in each file")
-    by_file.add_argument("--files-with-matches", action="store_true", help="print only the files' paths")
     parser.add_argument("-r", "-R", "-E", action="store_true", help="accepted, as grep needs them; no effect")
-    options.add_filters(parser)
+    flags.add(parser, methods.GREP)
 
 
 def define_ast(parser: Parser) -> None:
@@ -56,23 +49,21 @@ def define_ast(parser: Parser) -> None:
     parser.add_argument(
         "pattern", metavar="PATTERN", help="code in which $X stands for one node, and $$$ for many"
     )
-    options.add_filters(parser)
+    flags.add(parser, methods.AST)
 
 
 def _grep(args: Namespace) -> int:
-    own = options.given(
-        args, "pattern", "ignore_case", "word", "before", "after", "context", "count", "files_with_matches"
-    )
     by_file = args.count or args.files_with_matches
     if by_file and args.limit is None:
         args.limit = options.ALL_RESULTS
     # A link that is named is followed, as grep does. On another revision it may be no link.
     within = [options.absolute(path) if args.branch else os.path.realpath(path) for path in args.paths]
-    if within:
-        own |= {"within": within, "root": _root_for(within)}
-    answer = asking.about_code(args, "grep", regex=not args.fixed_strings, **own)
+    where = {"within": within, "root": _root_for(within)} if within else {}
+    answer = asking.about_code(
+        args, methods.GREP, pattern=args.pattern, regex=not args.fixed_strings, **where
+    )
 
-    def print_files(answer: Mapping[str, Any]) -> None:
+    def print_files() -> None:
         output.print_lines(_file_lines(args, answer))
 
     render = print_files if by_file else None
@@ -88,7 +79,7 @@ def _root_for(paths: list[str]) -> str:
     return here if os.path.commonpath([folder, here]) == folder else folder
 
 
-def _file_lines(args: Namespace, answer: Mapping[str, Any]) -> Iterator[Sequence[object]]:
+def _file_lines(args: Namespace, answer: GrepAnswer) -> Iterator[Sequence[object]]:
     paths = [hits.path_of(answer, hit) for hit in answer["results"]]
     if args.count and len(args.paths) == 1 and _is_file(args.paths[0], paths):
         yield (answer["total"],)
@@ -102,7 +93,7 @@ def _is_file(typed: str, found: list[str]) -> bool:
     return os.path.isfile(typed) or found == [os.path.relpath(typed)]
 
 
-def _report_not_indexed(answer: Mapping[str, Any]) -> int:
+def _report_not_indexed(answer: GrepAnswer) -> int:
     """A path that leads nowhere is an error, as in grep. One that is ignored, which `*` may name, is not."""
     status = 0
     for each in answer.get("not_indexed", ()):
@@ -116,4 +107,4 @@ def _report_not_indexed(answer: Mapping[str, Any]) -> int:
 
 
 def _ast(args: Namespace) -> int:
-    return hits.show(args, asking.about_code(args, "ast", pattern=args.pattern))
+    return hits.show(args, asking.about_code(args, methods.AST, pattern=args.pattern))

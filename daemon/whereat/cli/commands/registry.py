@@ -1,12 +1,19 @@
 """`whereat repo` and `whereat collection`: the names that `--in` and `--everywhere` search."""
 
-import os
-from argparse import Namespace
-from typing import Any
+from __future__ import annotations
 
-from whereat.cli import asking, output
-from whereat.cli.parser import Parser
+import os
+
+from whereat.cli import asking, flags, output
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from whereat.cli.parser import Parser
+    from whereat.protocol.requests.indexes import Registration
 
 
 def define_repo(parser: Parser) -> None:
@@ -21,7 +28,7 @@ def _define(parser: Parser, noun: str) -> None:
     parser.set_defaults(noun=noun, collection=noun == "collection")
     add = parser.action("add", f"Give a {noun} a name").runs(_add)
     add.add_argument("root", nargs="?", default=".", metavar="PATH", help="its folder (default: this one)")
-    add.add_argument("--name", help="its name (default: the folder's)")
+    flags.add(add, methods.REGISTER)
     parser.action("list", "List the names").runs(_list)
     remove = parser.action("remove", "Drop a name; the files are not touched").runs(_remove)
     remove.add_argument("name", metavar="NAME")
@@ -29,12 +36,12 @@ def _define(parser: Parser, noun: str) -> None:
 
 def _add(args: Namespace) -> int:
     root = os.path.realpath(args.root)
-    result = asking.call("register", root=root, name=args.name, collection=args.collection)
+    result = asking.call(methods.REGISTER, root=root, name=args.name, collection=args.collection)
     return output.report(args, result, lambda: output.line(f"Added {result['name']}: {result['root']}"))
 
 
-def _rows(args: Namespace) -> list[dict[str, Any]]:
-    return [row for row in asking.call("registered")["results"] if row["collection"] == args.collection]
+def _rows(args: Namespace) -> list[Registration]:
+    return [row for row in asking.call(methods.REGISTERED)["results"] if row["collection"] == args.collection]
 
 
 def _list(args: Namespace) -> int:
@@ -47,5 +54,5 @@ def _remove(args: Namespace) -> int:
     if args.name not in (names := [row["name"] for row in _rows(args)]):
         hint = f"The names: {', '.join(names) or 'none'}."
         raise WhereatError("not_found", f"No {args.noun} is named `{args.name}`.", hint)
-    result = asking.call("unregister", name=args.name)
+    result = asking.call(methods.UNREGISTER, name=args.name)
     return output.report(args, result, lambda: output.line(f"Removed {args.name}."))

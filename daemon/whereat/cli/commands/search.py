@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-from whereat.cli import asking, hits, options, output
+from whereat.cli import asking, flags, hits, options, output
+from whereat.protocol import methods
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
     from collections.abc import Iterator, Mapping
-    from typing import Any
 
     from whereat.cli.parser import Parser
+    from whereat.protocol.requests.search import SearchAnswer, SearchHit
 
 _MOST_ADVICE = 2
 _NO_MATCH = "Nothing matches well"
-_CHOICES = {
-    "mode": (("auto", "hybrid", "semantic", "text", "structural", "graph"), "how to search"),
-    "scope": (("all", "code", "docs"), "what to search"),
-    "tests": (("auto", "include", "exclude", "only"), "auto ranks tests low unless the query asks for them"),
-    "quality": (("balanced", "thorough"), "thorough takes longer and looks closer"),
-    "cut": (("none", "knee", "calibrated"), "drop weak hits: after a fall in score, or below a threshold"),
-    "fusion": (("learned", "rrf"), "how words and meaning are combined"),
-}
 
 
 def define_search(parser: Parser) -> None:
@@ -37,41 +30,30 @@ def define_search(parser: Parser) -> None:
     parser.add_argument(
         "words", nargs="+", metavar="QUERY", help='words, a name, a "string" or a /regex/; - reads stdin'
     )
-    for name, (choices, meaning) in _CHOICES.items():
-        parser.add_argument(f"--{name}", choices=choices, help=f"{meaning} (default: {choices[0]})")
-    parser.add_argument("--per-file", type=int, metavar="N", help="at most N hits from one file")
-    parser.add_argument(
-        "--since", metavar="WHEN", help="only files changed since a date, or within an age such as 3d"
-    )
-    parser.add_argument(
-        "--boost-by-importance", action="store_true", help="favour files that much depends on"
-    )
-    parser.add_argument("--explain", action="store_true", help="show what each score is made of")
-    options.add_filters(parser)
+    flags.add(parser, methods.SEARCH)
 
 
 def define_calibrate(parser: Parser) -> None:
     parser.runs(_calibrate)
-    options.add_view(parser)
+    flags.add(parser, methods.CALIBRATE)
 
 
 def _search(args: Namespace) -> int:
-    own = options.given(args, *_CHOICES, "per_file", "since", "boost_by_importance", "explain")
-    answer = asking.about_code(args, "search", query=options.query(args.words), **own)
+    answer = asking.about_code(args, methods.SEARCH, query=options.query(args.words))
     return hits.show_ranked(args, answer, hits.grouped(answer, _remark), list(_notes(args, answer)))
 
 
-def _notes(args: Namespace, answer: Mapping[str, Any]) -> Iterator[str]:
+def _notes(args: Namespace, answer: SearchAnswer) -> Iterator[str]:
     if args.explain and not (args.json or output.is_terminal()):
         for hit in answer["results"]:
             yield f"{hits.path_of(answer, hit)}:{hit['line']}: {_remark(hit)}"
     if answer["confidence"] != "high":
         yield from _advice(answer)
-    if args.mode in (None, "auto", "hybrid", "semantic") and "root" in options.parameters(args):
+    if args.mode in (None, "auto", "hybrid", "semantic") and not (args.in_ or args.everywhere):
         yield from _missing_vectors(args, answer)
 
 
-def _remark(hit: Mapping[str, Any]) -> str:
+def _remark(hit: SearchHit) -> str:
     name = hit.get("name", "")
     container = "" if hit.get("kind") == "heading" else hit.get("container", "")
     inside = [container, "" if name in hit["text"].partition("\n")[0] else name]
@@ -83,29 +65,29 @@ def _remark(hit: Mapping[str, Any]) -> str:
     return " ".join(parts)
 
 
-def _advice(answer: Mapping[str, Any]) -> Iterator[str]:
+def _advice(answer: SearchAnswer) -> Iterator[str]:
     reasons = [advice["reason"] for advice in answer["advice"]]
     if answer["confidence"] == "none" and not any(reason.startswith(_NO_MATCH) for reason in reasons):
         yield f"{_NO_MATCH}."
     for advice in answer["advice"][:_MOST_ADVICE]:
-        if "everywhere" not in advice["params"] or asking.call("registered")["results"]:
+        if "everywhere" not in advice["params"] or asking.call(methods.REGISTERED)["results"]:
             yield f"{advice['reason']} Try {_as_flags(advice['params'])}."
 
 
 def _as_flags(params: Mapping[str, object]) -> str:
-    flags = {"--" + name.replace("_", "-"): value for name, value in params.items() if name != "root"}
+    typed = {"--" + name.replace("_", "-"): value for name, value in params.items() if name != "root"}
     return " ".join(
         flag if value is True else f"{flag} {value}" if value else f"without {flag}"
-        for flag, value in flags.items()
+        for flag, value in typed.items()
     )
 
 
-def _missing_vectors(args: Namespace, answer: Mapping[str, Any]) -> Iterator[str]:
+def _missing_vectors(args: Namespace, answer: SearchAnswer) -> Iterator[str]:
     """Say so if the ranking was by words alone, or by only some of the vectors."""
     if answer["results"] and all("mode" in hit for hit in answer["results"]):
         return
     if "semantic" not in answer["modes"]:
-        model = asking.about_code(args, "status", path=None, language=None)["model"]
+        model = asking.about_code(args, methods.STATUS)["model"]
         if not model["ready"]:
             yield f"Ranked by words alone. {model['reason']}"
             return
@@ -114,7 +96,7 @@ def _missing_vectors(args: Namespace, answer: Mapping[str, Any]) -> Iterator[str
 
 
 def _calibrate(args: Namespace) -> int:
-    result = asking.about_code(args, "calibrate")
+    result = asking.about_code(args, methods.CALIBRATE)
     shown = {
         "threshold": result["floor"],
         "kept": f"{result['kept']:.0%} of {result['probes']} queries made from this repository's own text",

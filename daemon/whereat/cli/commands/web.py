@@ -1,16 +1,23 @@
 """`whereat web`: asks the answer pool, and looks after its entries."""
 
+from __future__ import annotations
+
 import json
 import os
 import sys
-from argparse import Namespace
-from collections.abc import Iterator
-from typing import Any
 
-from whereat.cli import asking, output
-from whereat.cli.parser import Parser
+from whereat.cli import asking, flags, output
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.replacing import replacing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from collections.abc import Iterator
+
+    from whereat.cli.parser import Parser
+    from whereat.protocol.requests.pool import WebAnswer, WebEntry
 
 # So many of the largest entries still fit in one message.
 _BATCH = 100
@@ -21,10 +28,8 @@ def define_web(parser: Parser) -> None:
     examples = ['web "What changed in Django 5.2?"', "web --stats", "web --export pool.jsonl"]
     parser.runs(_run, examples)
     parser.add_argument("question", nargs="*", metavar="QUESTION", help="in words; - reads it from stdin")
-    parser.add_argument("--refresh", action="store_true", help="search even if the pool has an answer")
-    parser.add_argument(
-        "--reject-entry", metavar="ENTRY", help="that entry does not answer this: remember it, and search"
-    )
+    flags.add(parser, methods.WEB)
+    flags.add(parser, methods.WEB_LIST)
     task = parser.add_argument_group("instead of a question").add_mutually_exclusive_group()
     task.add_argument("--stats", action="store_true", help="show hit rate, calls saved and storage")
     task.add_argument("--list", action="store_true", help="list the entries, newest first")
@@ -32,8 +37,6 @@ def define_web(parser: Parser) -> None:
     task.add_argument("--forget-all", action="store_true", help="delete every entry")
     task.add_argument("--export", metavar="FILE", help="write the entries as JSON Lines")
     task.add_argument("--import", dest="import_", metavar="FILE", help="add the entries of an export")
-    parser.add_argument("-n", "--limit", type=int, metavar="N", help="with --list: at most N entries")
-    parser.add_argument("--offset", type=int, metavar="N", help="with --list: skip the first N")
 
 
 def _run(args: Namespace) -> int:
@@ -56,7 +59,7 @@ def _ask(args: Namespace) -> int:
     piped = args.question == ["-"]
     question = sys.stdin.buffer.read().decode(errors="replace") if piped else " ".join(args.question)
     try:
-        result = asking.call("web", question=question, refresh=args.refresh, reject_entry=args.reject_entry)
+        result = asking.call(methods.WEB, question=question, **flags.given(args, methods.WEB))
     except WhereatError as error:
         if error.code != "no_results":
             raise
@@ -65,7 +68,7 @@ def _ask(args: Namespace) -> int:
     return output.report(args, result, lambda: _show_answer(result))
 
 
-def _show_answer(result: dict[str, Any]) -> None:
+def _show_answer(result: WebAnswer) -> None:
     output.lines(result["answer"])
     output.line()
     for number, source in enumerate(result["sources"], 1):
@@ -77,7 +80,7 @@ def _show_answer(result: dict[str, Any]) -> None:
     if result["stale"]:
         output.line(output.paint("This answer may be out of date: a new search failed.", "warning"))
     if result["match"] == "similar":
-        output.line(f"Pooled for a similar question: {_short(result['matched_question'])}")
+        output.line(f"Pooled for a similar question: {_short(result['matched_question'] or '')}")
         output.note(f"If that is not your question, ask again with --reject-entry {result['entry']}.")
     if result["redactions"]:
         output.note(f"Removed {output.count(result['redactions'], 'secret')}: {_short(result['question'])}")
@@ -92,7 +95,7 @@ def _short(question: str) -> str:
     return line if len(line) <= 200 else line[:199] + "…"
 
 
-def _age(entry: dict[str, Any]) -> str:
+def _age(entry: WebEntry) -> str:
     age = entry["age_seconds"]
     return next(
         (f"{output.count(age // size, unit)} ago" for unit, size in _UNITS if age >= size), "just now"
@@ -100,7 +103,7 @@ def _age(entry: dict[str, Any]) -> str:
 
 
 def _stats(args: Namespace) -> int:
-    stats = asking.call("web_stats")
+    stats = asking.call(methods.WEB_STATS)
 
     def render() -> None:
         output.fields(
@@ -123,7 +126,7 @@ def _stats(args: Namespace) -> int:
 
 
 def _list(args: Namespace) -> int:
-    result = asking.call("web_list", limit=args.limit, offset=args.offset)
+    result = asking.call(methods.WEB_LIST, **flags.given(args, methods.WEB_LIST))
     rows = [
         (e["entry"], _age(e) + (", expired" if e["stale"] else ""), e["provider"], _short(e["question"]))
         for e in result["results"]
@@ -134,8 +137,8 @@ def _list(args: Namespace) -> int:
 
 
 def _forget(args: Namespace) -> int:
-    result = asking.call("web_forget", entries=args.forget, all=args.forget_all)
-    return _done(args, result, found=args.forget_all or result["forgotten"] > 0)
+    result = asking.call(methods.WEB_FORGET, entries=args.forget, all=args.forget_all)
+    return _done(args, {"forgotten": result["forgotten"]}, found=args.forget_all or result["forgotten"] > 0)
 
 
 def _export(args: Namespace) -> int:
@@ -154,7 +157,7 @@ def _export(args: Namespace) -> int:
 
 def _exported() -> Iterator[object]:
     offset = 0
-    while records := asking.call("web_export", limit=10 * _BATCH, offset=offset)["records"]:
+    while records := asking.call(methods.WEB_EXPORT, limit=10 * _BATCH, offset=offset)["records"]:
         yield from records
         offset += len(records)
 
@@ -170,9 +173,11 @@ def _import(args: Namespace) -> int:
                 hint = "Import what `whereat web --export` wrote. Nothing was imported."
                 raise WhereatError("bad_request", f"{args.import_}:{number} is not JSON.", hint) from error
     results = [
-        asking.call("web_import", records=records[n : n + _BATCH]) for n in range(0, len(records), _BATCH)
+        asking.call(methods.WEB_IMPORT, records=records[n : n + _BATCH])
+        for n in range(0, len(records), _BATCH)
     ]
-    return _done(args, {name: sum(result[name] for result in results) for name in ("imported", "skipped")})
+    imported, skipped = sum(each["imported"] for each in results), sum(each["skipped"] for each in results)
+    return _done(args, {"imported": imported, "skipped": skipped})
 
 
 def _done(args: Namespace, counts: dict[str, int], found: bool = True) -> int:

@@ -13,7 +13,7 @@ from whereat.gateway.node import Node
 from whereat.gateway.reach import Reach
 from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
-from whereat.server.wire import with_path_bytes
+from whereat.server import wire
 
 # The most that GitHub sends.
 _WEBHOOK_BYTES = 25 * 1024 * 1024
@@ -35,9 +35,9 @@ class Api:
         ]
 
     def _method(self, asked: Asked) -> Response:
-        key, method = self._state.keys.by_secret(asked.bearer), asked.request.path_params["method"]
-        policy.check_method(method)
-        self._state.meters.spend(key, method)
+        key = self._state.keys.by_secret(asked.bearer)
+        method = policy.served(asked.request.path_params["method"])
+        self._state.meters.spend(key, str(method))
         return json_response(Reach(self._node, key, asked.base_url).call(method, _parameters(asked.body)))
 
     def _webhook(self, asked: Asked) -> Response:
@@ -69,7 +69,8 @@ def json_response(content: object, status: int = 200, headers: dict[str, str] | 
     try:
         body = _encode(content)
     except UnicodeEncodeError:
-        body = _encode(with_path_bytes(content))
+        # A name is not UTF-8, and msgspec takes no error handler. It is shown as it is on the socket.
+        body = _encode(msgspec.msgpack.decode(wire.pack(content)))
     return Response(body, status, headers, "application/json")
 
 

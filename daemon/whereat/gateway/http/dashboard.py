@@ -4,7 +4,7 @@ import hmac
 import os
 import secrets
 from collections.abc import Mapping
-from typing import Any
+from typing import TypeVar, cast
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -17,7 +17,12 @@ from whereat.gateway.http.guard import Guard
 from whereat.gateway.http.pages import TABS, Need, Pages, Visit
 from whereat.gateway.http.rendering import Frame
 from whereat.gateway.jobs import BranchState, Report
+from whereat.gateway.listing import REPOSITORIES, ListedRepository, RepositoriesAnswer, SyncProgress
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.methods import Method
+
+AnswerT = TypeVar("AnswerT")
 
 _FRAME = Frame(TABS)
 
@@ -56,19 +61,18 @@ class LocalSite:
 class _Listing(LocalAccess):
     """Adds the gateway's method `repositories`."""
 
-    def call(self, method: str, params: Mapping[str, object]) -> Any:
-        if method != "repositories":
+    def call(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
+        if method != REPOSITORIES:
             return super().call(method, params)
-        return {
-            "results": [
-                {"name": each.name, "public": False, **self._state(each.root)} for each in self.repositories()
-            ]
-        }
+        listed: list[ListedRepository] = [
+            {"name": each.name, "public": False, **self._state(each.root)} for each in self.repositories()
+        ]
+        return cast(AnswerT, RepositoriesAnswer(results=listed))
 
-    def _state(self, root: str) -> dict[str, object]:
+    def _state(self, root: str) -> SyncProgress:
         try:
-            status = self.call("status", {"root": root, "wait_ms": 0})
-            listed = self.call("branches", {"root": root})["results"]
+            status = self.call(methods.STATUS, {"root": root, "wait_ms": 0})
+            listed = self.call(methods.BRANCHES, {"root": root})["results"]
         except WhereatError as error:
             return Report(error=error.message).to_wire()
         tree = BranchState("working tree", status["commit"] or "", "waiting")
@@ -76,7 +80,7 @@ class _Listing(LocalAccess):
         others = [
             BranchState(b["name"], b["commit"], "ready" if b["indexed"] else "on demand") for b in listed
         ]
-        return Report(branches=[tree, *others]).to_wire() | {"state": tree.state}
+        return {**Report(branches=[tree, *others]).to_wire(), "state": tree.state}
 
 
 def _explain(request: Request, error: WhereatError) -> Response:

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, TypeVar
 from urllib.parse import urlencode
 
 from starlette.responses import Response
@@ -12,8 +12,13 @@ from whereat.agents.access import Access
 from whereat.gateway.http import rendering
 from whereat.gateway.http.endpoints import Asked, route
 from whereat.gateway.http.rendering import Frame
-from whereat.server.wire import with_path_bytes
+from whereat.gateway.listing import REPOSITORIES
+from whereat.protocol import methods
+from whereat.protocol.exact_names import readable
+from whereat.protocol.methods import Method
+from whereat.protocol.results import Hit
 
+AnswerT = TypeVar("AnswerT")
 Need = Literal["totals", "entries", "code"]
 
 TABS = {
@@ -60,27 +65,27 @@ class Pages:
 
     def _dashboard(self, asked: Asked) -> Response:
         access, frame = self._site.visit(asked, "totals")
-        return rendering.page("dashboard", frame, "/", stats=access.call("web_stats", {}))
+        return rendering.page("dashboard", frame, "/", stats=access.call(methods.WEB_STATS, {}))
 
     def _entries(self, asked: Asked) -> Response:
         access, frame = self._site.visit(asked, "entries", "web_list")
         page = {"offset": asked.number("offset") or 0, "limit": _ENTRIES_A_PAGE}
-        return rendering.page("entries", frame, "/pool", listing=access.call("web_list", page), **page)
+        return rendering.page("entries", frame, "/pool", listing=access.call(methods.WEB_LIST, page), **page)
 
     def _entry(self, asked: Asked) -> Response:
         access, frame = self._site.visit(asked, "entries", "web_entry")
-        entry = access.call("web_entry", {"entry": asked.fields["entry"]})
+        entry = access.call(methods.WEB_ENTRY, {"entry": asked.fields["entry"]})
         return rendering.page("entry", frame, "/pool", entry=entry)
 
     def _repositories(self, asked: Asked) -> Response:
         access, frame = self._site.visit(asked, "code")
-        listed = access.call("repositories", {})["results"]
+        listed = access.call(REPOSITORIES, {})["results"]
         return rendering.page("repositories", frame, "/repositories", repositories=listed)
 
     def _search(self, asked: Asked) -> Response:
         query = asked.fields.get("q", "").strip()
         access, frame = self._site.visit(asked, "code", query and "search")
-        answer = _about(access, asked, "search", query=query, limit=_HITS) if query else None
+        answer = _about(access, asked, methods.SEARCH, query=query, limit=_HITS) if query else None
         chosen = {name: asked.fields.get(name, "") for name in ("repository", "branch")}
         hits = [(hit, _link(hit, chosen)) for hit in answer["results"]] if answer else []
         offered = [each.name for each in access.repositories()]
@@ -91,7 +96,7 @@ class Pages:
         access, frame = self._site.visit(asked, "code", "get")
         where = {name: asked.fields[name] for name in ("path", "path_bytes") if name in asked.fields}
         first = max(1, (asked.number("line") or 1) - _MOST_LINES // 2)
-        answer = _about(access, asked, "get", **where, line=first, limit=_MOST_LINES)
+        answer = _about(access, asked, methods.GET, **where, line=first, limit=_MOST_LINES)
         return rendering.page("file", frame, "/search", answer=answer, name=where.get("path", ""))
 
     def _setup(self, asked: Asked) -> Response:
@@ -99,13 +104,13 @@ class Pages:
         return rendering.page("setup", frame, "/setup", snippets=self._site.snippets(asked))
 
 
-def _about(access: Access, asked: Asked, method: str, **params: object) -> Any:
+def _about(access: Access, asked: Asked, method: Method[object, AnswerT], **params: object) -> AnswerT:
     root = access.resolve(asked.fields.get("repository")).root
     branch = asked.fields.get("branch", "").strip() or None
-    return with_path_bytes(access.call(method, params | {"root": root, "branch": branch}))
+    return access.call(method, params | {"root": root, "branch": branch})
 
 
-def _link(hit: Mapping[str, Any], chosen: Mapping[str, str]) -> str:
+def _link(hit: Hit, chosen: Mapping[str, str]) -> str:
     exact = base64.b64encode(hit.get("path_bytes", b"")).decode()
-    fields = {**chosen, "path": hit["path"], "path_bytes": exact, "line": hit["line"]}
+    fields = {**chosen, "path": readable(hit["path"]), "path_bytes": exact, "line": hit["line"]}
     return f"/file?{urlencode({name: value for name, value in fields.items() if value})}#L{hit['line']}"

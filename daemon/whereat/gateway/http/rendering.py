@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jinja2
 from starlette.responses import HTMLResponse, Response
@@ -10,6 +10,8 @@ from starlette.responses import HTMLResponse, Response
 from whereat.gateway.http.endpoints import headers_of, status_of
 from whereat.pool.text import host_of
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.exact_names import READABLE
+from whereat.protocol.requests.pool import CurvePoint
 
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
@@ -39,7 +41,7 @@ def stylesheet() -> Response:
 
 def _filled(template: str, **values: object) -> bytes:
     # A file's name may hold bytes that are not UTF-8.
-    return _templates.get_template(f"{template}.html").render(values).encode(errors="replace")
+    return _templates.get_template(f"{template}.html").render(values).encode(errors=READABLE)
 
 
 def _ago(moment: float) -> str:
@@ -52,7 +54,7 @@ def _size_label(entries: int) -> str:
     return f"{entries // 1024}k" if entries >= 1024 else str(entries)
 
 
-def _plotted(curve: Sequence[Mapping[str, Any]], width: int, height: int) -> list[tuple[float, float]]:
+def _plotted(curve: Sequence[CurvePoint], width: int, height: int) -> list[tuple[float, float]]:
     """Where each point goes, on an axis of doublings."""
     steps = [point["size"].bit_length() for point in curve]
     slots = steps[-1] - steps[0] + 1

@@ -1,7 +1,9 @@
-"""Parameters that many methods share."""
+"""How a parameter is declared, and the parameters that many methods share."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import MISSING, dataclass, field
+from typing import Any, Literal, TypedDict, Unpack
+
+from whereat.protocol.sharing import Local, Shared
 
 MAX_LIMIT = 100_000
 MAX_QUERY_LENGTH = 10_000
@@ -9,21 +11,53 @@ MAX_QUERY_LENGTH = 10_000
 MAX_TEXT_LENGTH = 200_000
 WHAT_TO_KEEP = "Send the part that tells most, such as the title, the error and its stack trace."
 MAX_WAIT_MS = 86_400_000
+MAX_PATH_LENGTH = 4096
 
 
-def between(low: int, high: int, default: int | None) -> Any:
+class Metadata(TypedDict, total=False):
+    """All that can be said of a parameter besides its type and its default."""
+
+    range: tuple[int, int]  # The least and the greatest number.
+    longest: int  # The most characters of a string, or items of a list.
+    remedy: str  # What to do about a value that is too long.
+    # Either may be given as bytes that are not UTF-8, and holds no NUL. A gateway takes no absolute path.
+    holds: Literal["path", "revision"]
+
+    # With `help`, commands offer the parameter as `--its-name`. `{default}` stands for the default.
+    help: str
+    aliases: tuple[str, ...]  # Other spellings of the flag.
+    metavar: str  # What the help calls the value.
+    one_of: str  # Flags with the same word here exclude each other.
+
+
+def parameter(default: object = MISSING, **metadata: Unpack[Metadata]) -> Any:
+    """A field of a request. With no default it is required."""
+    return field(default=default, metadata=metadata)
+
+
+def between(low: int, high: int, default: int | None, help: str = "") -> Any:
     """A number's field, with the range that the server holds it to."""
-    return field(default=default, metadata={"range": (low, high)})
+    return parameter(default, range=(low, high), help=help)
 
 
-def query_text() -> Any:
-    """A required field for what a user types, whose length the server limits."""
-    return field(metadata={"longest": MAX_QUERY_LENGTH})
+def query_text(default: object = MISSING) -> Any:
+    """A field for what a user types, whose length the server limits."""
+    return parameter(default, longest=MAX_QUERY_LENGTH)
 
 
 def pasted_text() -> Any:
     """A required field for what a user may paste whole."""
-    return field(metadata={"longest": MAX_TEXT_LENGTH, "remedy": WHAT_TO_KEEP})
+    return parameter(longest=MAX_TEXT_LENGTH, remedy=WHAT_TO_KEEP)
+
+
+def page_size(default: int) -> Any:
+    """The field `limit`."""
+    return parameter(default, range=(1, MAX_LIMIT), help="show at most N results", aliases=("-n",))
+
+
+def revision(help: str) -> Any:
+    """The field `branch`."""
+    return parameter(None, holds="revision", help=help, aliases=("-b",), metavar="REV")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,18 +69,35 @@ class NoParameters:
 class ViewRequest:
     """About one worktree, collection or revision."""
 
-    root: str | None = None
-    branch: str | None = None
-    limit: int = between(1, MAX_LIMIT, 1000)
-    offset: int = between(0, 2**31, 0)
-    wait_ms: int = between(0, MAX_WAIT_MS, 2000)
+    root: Local[str | None] = parameter(None, holds="path")
+    branch: Shared[str | None] = revision("a branch, tag or commit (default: the working tree)")
+    limit: Shared[int] = page_size(1000)
+    offset: Shared[int] = between(0, 2**31, 0, "skip the first N results")
+    wait_ms: Shared[int] = parameter(
+        2000,
+        range=(0, MAX_WAIT_MS),
+        help="wait at most this long for files still being indexed (default: until they are done)",
+        metavar="MS",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class FilteredRequest(ViewRequest):
     """About some of the files of one or several repositories. `in_` is `in` on the wire."""
 
-    path: tuple[str, ...] = ()
-    language: str | None = None
-    in_: tuple[str, ...] = ()
-    everywhere: bool = False
+    path: Shared[tuple[str, ...]] = parameter(
+        (),
+        longest=4096,
+        help="only files that match, from the repository's top; may be repeated",
+        aliases=("-g",),
+        metavar="GLOB",
+    )
+    language: Shared[str | None] = parameter(
+        None, help="only this language", aliases=("-l", "--lang"), metavar="NAME"
+    )
+    in_: Local[tuple[str, ...]] = parameter(
+        (), help="search this named repository or collection; may be repeated", metavar="NAME", one_of="roots"
+    )
+    everywhere: Local[bool] = parameter(
+        False, help="search all named repositories and collections", one_of="roots"
+    )

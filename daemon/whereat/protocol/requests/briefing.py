@@ -1,10 +1,11 @@
 """The methods that brief a newcomer: `context` on a task, and `map` on a repository."""
 
 from dataclasses import dataclass
-from typing import Literal, TypedDict
+from typing import Literal
 
-from whereat.protocol.requests.base import MAX_LIMIT, ViewRequest, between, pasted_text
-from whereat.protocol.results import Answer, Hit, SymbolHit
+from whereat.protocol.requests.base import ViewRequest, between, page_size, pasted_text
+from whereat.protocol.results import Hit, MaybeSymbolHit, Page, SymbolHit, WithPath
+from whereat.protocol.sharing import Shared
 
 Section = Literal["definitions", "callers", "tests", "docs"]
 
@@ -13,46 +14,47 @@ Section = Literal["definitions", "callers", "tests", "docs"]
 class ContextRequest(ViewRequest):
     """`offset` skips excerpts, and gives the next page where `max_tokens` is the same."""
 
-    task: str = pasted_text()
-    max_tokens: int = between(100, 100_000, 2000)
+    task: Shared[str] = pasted_text()
+    max_tokens: Shared[int] = between(100, 100_000, 2000, "the budget (default: {default})")
+
+
+class Excerpt(Hit):
+    """Whole lines out of `span`, the first and last line of the symbol or passage that they belong to."""
+
+    section: Shared[Section]
+    span: Shared[list[int]]
+
+
+class ContextAnswer(Page):
+    results: Shared[list[Excerpt]]
+    tokens: Shared[int]
+    confidence: Shared[str]
 
 
 @dataclass(frozen=True, kw_only=True)
 class MapRequest(ViewRequest):
     """`limit` counts the important symbols."""
 
-    limit: int = between(1, MAX_LIMIT, 20)
+    limit: Shared[int] = page_size(20)
 
 
-class Excerpt(Hit):
-    """Whole lines out of `span`, the first and last line of the symbol or passage that they belong to."""
+class Folder(WithPath):
+    """A folder, with its number of files, its main language, and what it is mainly for."""
 
-    section: Section
-    span: list[int]
-
-
-class ContextAnswer(Answer):
-    tokens: int
-    confidence: str
-
-
-class Folder(TypedDict):
-    """With its main language, and what it is mainly for."""
-
-    path: str
-    files: int
-    language: str
-    role: str
+    files: Shared[int]
+    language: Shared[str]
+    role: Shared[str]
 
 
 class ImportantSymbol(SymbolHit):
     # The source files that name it and import its file, directly or through one other. Estimated past 100.
-    users: int
+    users: Shared[int]
 
 
-class MapAnswer(Answer):
-    collection: bool
-    files: int
-    languages: dict[str, int]
-    layout: list[Folder]
-    entry_points: list[Hit]
+class MapAnswer(Page):
+    results: Shared[list[ImportantSymbol]]
+    collection: Shared[bool]
+    files: Shared[int]
+    languages: Shared[dict[str, int]]
+    layout: Shared[list[Folder]]
+    entry_points: Shared[list[MaybeSymbolHit]]

@@ -1,14 +1,28 @@
-"""The parameters of the methods about dependencies, impact and differences."""
+"""The methods about dependencies, impact and differences."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NotRequired, TypedDict
 
-from whereat.protocol.requests.base import ViewRequest, between, query_text
+from whereat.protocol.requests.base import MAX_QUERY_LENGTH, ViewRequest, between, parameter
+from whereat.protocol.results import Hit, MaybeSymbolHit, Page, WithPath
+from whereat.protocol.sharing import Shared
 
 MAX_DEPTH = 20
 
 Direction = Literal["out", "in", "imports", "importers", "callees", "callers", "supertypes", "subtypes"]
 Certainty = Literal["resolved", "likely", "name_only"]
+
+_DIRECTIONS = (
+    "out: what it needs; in: what needs it; or imports, importers, callees, callers, supertypes, subtypes "
+    "(default: {default})"
+)
+_STEPS = "follow N steps (default: {default})"
+
+
+class NodeHit(MaybeSymbolHit):
+    """A file or a symbol. `id` is the file's path, or `PATH:NAME`. Either can be a `target`."""
+
+    id: Shared[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,42 +32,145 @@ class DependenciesRequest(ViewRequest):
     `out` is a file's imports, a type's supertypes or a function's callees, and `in` the reverse.
     """
 
-    target: str = query_text()
-    direction: Direction = "out"
-    depth: int = between(1, MAX_DEPTH, 1)
-    min_certainty: Certainty = "likely"
+    target: Shared[str] = parameter(holds="path", longest=MAX_QUERY_LENGTH)
+    direction: Shared[Direction] = parameter("out", help=_DIRECTIONS, aliases=("-d",), metavar="WAY")
+    depth: Shared[int] = between(1, MAX_DEPTH, 1, _STEPS)
+    min_certainty: Shared[Certainty] = parameter("likely", help="of references (default: {default})")
+
+
+class ReachedHit(NodeHit):
+    depth: Shared[int]
+    relation: Shared[str]
+    via: Shared[list[str]]  # The ids on the way here, from a target on.
+    also_via: Shared[list[str]]  # The ids of other nodes that lead here in one step.
+    site: Shared[Hit]  # The import or the reference that is the last step.
+
+
+class DependenciesAnswer(Page):
+    results: Shared[list[ReachedHit]]
+    targets: Shared[list[NodeHit]]
+    direction: Shared[str]  # What `in` or `out` was taken to mean.
+    unfollowed: Shared[int]  # The places at which the search stopped, to answer in time.
 
 
 @dataclass(frozen=True, kw_only=True)
 class ImpactRequest(DependenciesRequest):
     """`in` follows every kind of use. Another direction is followed as by `dependencies`."""
 
-    direction: Direction = "in"
-    depth: int = between(1, MAX_DEPTH, 3)
+    direction: Shared[Direction] = parameter("in", help=_DIRECTIONS, aliases=("-d",), metavar="WAY")
+    depth: Shared[int] = between(1, MAX_DEPTH, 3, _STEPS)
+
+
+class TestHit(NodeHit):
+    """A file of tests to run, with the `names` of those in it that were reached."""
+
+    depth: Shared[int]
+    via: Shared[list[str]]
+    names: Shared[list[str]]
+
+
+class ImpactSummary(TypedDict):
+    """Counts over all pages."""
+
+    reached: Shared[int]
+    tests: Shared[int]
+
+
+class ImpactAnswer(DependenciesAnswer):
+    tests: Shared[list[TestHit]]
+    summary: Shared[ImpactSummary]
 
 
 @dataclass(frozen=True, kw_only=True)
 class FilesRequest(ViewRequest):
     """About one file, the files in a folder, or with no `target` all files."""
 
-    target: str = ""
+    target: Shared[str] = parameter("", holds="path")
+
+
+class ImportanceHit(NodeHit):
+    importers: Shared[int]
+
+
+class ImportanceAnswer(Page):
+    results: Shared[list[ImportanceHit]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class CyclesRequest(FilesRequest):
-    include_deferred: bool = False
+    include_deferred: Shared[bool] = parameter(False, help="count imports inside functions too")
+
+
+class CycleHit(Hit):
+    """`size` files that all reach each other by imports. `cycle` is the imports of their shortest cycle."""
+
+    size: Shared[int]
+    files: Shared[list[str]]
+    cycle: Shared[list[Hit]]
+
+
+class CyclesAnswer(Page):
+    results: Shared[list[CycleHit]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class PackagesRequest(ViewRequest):
-    name: str = ""
+    name: Shared[str] = ""
+
+
+class PackageHit(Hit):
+    """The line of a manifest that requires a package. `uses` is filled only if the request has a `name`."""
+
+    ecosystem: Shared[str]
+    version: Shared[str]
+    group: Shared[str]
+    file_count: Shared[int]
+    files: Shared[list[str]]
+    uses: Shared[list[Hit]]
+
+
+class PackagesAnswer(Page):
+    results: Shared[list[PackageHit]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class DiffRequest(ViewRequest):
     """`branch` is another way to give `head`. `depth` is how far to look for tests."""
 
-    base: str | None = None
-    head: str | None = None
-    direct: bool = False
-    depth: int = between(0, MAX_DEPTH, 3)
+    base: Shared[str | None] = parameter(None, holds="revision")
+    head: Shared[str | None] = parameter(None, holds="revision")
+    direct: Shared[bool] = parameter(False, help="compare with BASE itself, not the merge base")
+    depth: Shared[int] = between(0, MAX_DEPTH, 3, "look for tests N steps away (default: {default})")
+
+
+class ChangeHit(NodeHit):
+    """A changed symbol's place in the head; for a removal, in the base."""
+
+    change: Shared[Literal["removed", "signature", "moved", "body", "added"]]
+    before: NotRequired[Shared[NodeHit]]
+    renamed_to: NotRequired[Shared[str]]
+
+
+class DanglingHit(Hit):
+    """A use of something that is gone. `missing` is the id that it had."""
+
+    missing: Shared[str]
+
+
+class ChangedFile(WithPath):
+    change: Shared[Literal["added", "removed", "modified"]]
+
+
+class DiffBase(TypedDict):
+    name: Shared[str]
+    commit: Shared[str | None]  # None before the first commit.
+
+
+class DiffAnswer(Page):
+    results: Shared[list[ChangeHit]]
+    base: Shared[DiffBase]
+    files: Shared[list[ChangedFile]]
+    dangling: Shared[list[DanglingHit]]
+    tests: Shared[list[TestHit]]
+    summary: Shared[dict[str, int]]  # Over all pages: each kind of `change`, `files`, `dangling` and `tests`.
+    unfollowed: Shared[int]

@@ -1,51 +1,63 @@
-"""Requests about one symbol, given by its name or by a place that names it."""
+"""The methods about one symbol, given by its name or by a place that names it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NotRequired
 
-from whereat.protocol.requests.base import MAX_QUERY_LENGTH, ViewRequest, between
-from whereat.protocol.results import Answer, Hit, SymbolHit
+from whereat.protocol.requests.base import ViewRequest, between, parameter, query_text
+from whereat.protocol.results import Hit, Page, SymbolHit
+from whereat.protocol.sharing import Shared
 
 CertaintyName = Literal["resolved", "likely", "name_only"]
 Direction = Literal["callers", "callees", "supertypes", "subtypes", "implementations"]
+
+_MIN_CERTAINTY = "the weakest evidence to accept (default: {default})"
 
 
 @dataclass(frozen=True, kw_only=True)
 class DefinitionRequest(ViewRequest):
     """Takes `name`, or `path`, `line` and `column`."""
 
-    name: str | None = field(default=None, metadata={"longest": MAX_QUERY_LENGTH})
-    path: str | None = None
-    line: int | None = between(1, 2**31, None)
-    column: int | None = between(1, 2**31, None)
+    name: Shared[str | None] = query_text(None)
+    path: Shared[str | None] = parameter(None, holds="path")
+    line: Shared[int | None] = between(1, 2**31, None)
+    column: Shared[int | None] = between(1, 2**31, None)
+
+
+class NavigationAnswer(Page):
+    suggestions: Shared[list[str]]  # Near names, best first, if `name` names nothing.
+
+
+class DefinitionAnswer(NavigationAnswer):
+    results: Shared[list[SymbolHit]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReferencesRequest(DefinitionRequest):
-    include_definition: bool = False
-    min_certainty: CertaintyName = "likely"
-
-
-@dataclass(frozen=True, kw_only=True)
-class HierarchyRequest(DefinitionRequest):
-    direction: Direction = "callers"
-    min_certainty: CertaintyName = "likely"
+    include_definition: Shared[bool] = parameter(False, help="list the definition too")
+    min_certainty: Shared[CertaintyName] = parameter("likely", help=_MIN_CERTAINTY)
 
 
 class ReferenceHit(Hit):
     """`container` is the symbol around the reference."""
 
-    role: Literal["call", "import", "inherit", "use", "definition"]
-
-
-class NavigationAnswer(Answer):
-    suggestions: list[str]  # Near names, best first, if `name` names nothing.
+    role: Shared[Literal["call", "import", "inherit", "use", "definition"]]
 
 
 class ReferencesAnswer(NavigationAnswer):
-    total: int  # Over all pages.
-    less_certain: int  # How many more a `min_certainty` of `name_only` would give.
+    results: Shared[list[ReferenceHit]]
+    total: Shared[int]  # Over all pages.
+    less_certain: Shared[int]  # How many more a `min_certainty` of `name_only` would give.
+
+
+@dataclass(frozen=True, kw_only=True)
+class HierarchyRequest(DefinitionRequest):
+    direction: Shared[Direction] = "callers"
+    min_certainty: Shared[CertaintyName] = parameter("likely", help=_MIN_CERTAINTY)
 
 
 class HierarchyHit(SymbolHit):
-    sites: NotRequired[list[ReferenceHit]]
+    sites: NotRequired[Shared[list[ReferenceHit]]]  # The calls, for `callers` and `callees`.
+
+
+class HierarchyAnswer(NavigationAnswer):
+    results: Shared[list[HierarchyHit]]

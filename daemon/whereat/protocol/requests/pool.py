@@ -1,29 +1,34 @@
 """The answer pool's requests and results."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
-from whereat.protocol.requests.base import MAX_LIMIT, between, query_text
+from whereat.protocol.requests.base import MAX_LIMIT, between, parameter, query_text
+from whereat.protocol.sharing import Shared
 
 
 @dataclass(frozen=True, kw_only=True)
 class WebRequest:
-    question: str = query_text()
-    refresh: bool = False
-    reject_entry: str | None = None
+    question: Shared[str] = query_text()
+    refresh: Shared[bool] = parameter(False, help="search even if the pool has an answer")
+    reject_entry: Shared[str | None] = parameter(
+        None, help="that entry does not answer this: remember it, and search", metavar="ENTRY"
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class WebEntryRequest:
-    entry: str
+    entry: Shared[str]
 
 
 @dataclass(frozen=True, kw_only=True)
 class WebPageRequest:
     """A page of the entries, newest first."""
 
-    limit: int = between(1, MAX_LIMIT, 1000)
-    offset: int = between(0, 2**31, 0)
+    limit: Shared[int] = parameter(
+        1000, range=(1, MAX_LIMIT), help="with --list: at most N entries", aliases=("-n",)
+    )
+    offset: Shared[int] = between(0, 2**31, 0, "with --list: skip the first N")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,64 +45,92 @@ class WebImportRequest:
 
 
 class Link(TypedDict):
-    title: str
-    url: str
+    title: Shared[str]
+    url: Shared[str]
+    # Added by a gateway whose `url` leads through itself, to count the clicks.
+    host: NotRequired[Shared[str]]
+    original_url: NotRequired[Shared[str]]
 
 
 class WebEntry(TypedDict):
     """An answer with its provenance. `[n]` in `answer` cites `sources[n - 1]`; times are Unix seconds."""
 
-    entry: str | None
-    question: str
-    answer: str
-    sources: list[Link]
-    provider: str
-    model: str | None
-    ai_generated: bool
-    created_at: float
-    age_seconds: int
-    stale: bool
+    entry: Shared[str | None]
+    question: Shared[str]
+    answer: Shared[str]
+    sources: Shared[list[Link]]
+    provider: Shared[str]
+    model: Shared[str | None]
+    ai_generated: Shared[bool]
+    created_at: Shared[float]
+    age_seconds: Shared[int]
+    stale: Shared[bool]
 
 
 class Related(TypedDict):
     """A close question whose answer was not served, and why not."""
 
-    entry: str
-    question: str
-    reason: str
+    entry: Shared[str]
+    question: Shared[str]
+    reason: Shared[str]
 
 
 class WebAnswer(WebEntry):
     """`question` is the one asked, as scrubbed. `entry` is None for an answer that was not stored."""
 
-    match: Literal["exact", "similar"] | None
-    matched_question: str | None
-    redactions: int
-    related: list[Related]
-    notes: list[str]
+    match: Shared[Literal["exact", "similar"] | None]
+    matched_question: Shared[str | None]
+    redactions: Shared[int]
+    related: Shared[list[Related]]
+    notes: Shared[list[str]]
 
 
 class HitRate(TypedDict):
-    questions: int
-    hits: int
-    hit_rate: float
+    questions: Shared[int]
+    hits: Shared[int]
+    hit_rate: Shared[float]
 
 
 class CurvePoint(HitRate):
     """The questions asked while the pool held from `size` entries to just under twice that."""
 
-    size: int
+    size: Shared[int]
 
 
 class WebStats(HitRate):
-    entries: int
-    bytes: int
-    calls_saved: int
-    outcomes: dict[str, int]
-    curve: list[CurvePoint]
+    entries: Shared[int]
+    bytes: Shared[int]
+    calls_saved: Shared[int]
+    outcomes: Shared[dict[str, int]]
+    curve: Shared[list[CurvePoint]]
 
 
 class WebStatus(TypedDict):
-    enabled: bool
-    providers: list[str]
-    model: str | None
+    enabled: Shared[bool]
+    providers: Shared[list[str]]
+    model: Shared[str | None]
+
+
+class WebStatsAnswer(WebStatus, WebStats):
+    pass
+
+
+class WebListAnswer(TypedDict):
+    results: Shared[list[WebEntry]]
+    truncated: Shared[bool]
+
+
+class WebForgetAnswer(TypedDict):
+    forgotten: int
+
+
+class WebExportAnswer(TypedDict):
+    """The records are the pool's own, with a `version`. A client only hands them to `web_import`."""
+
+    records: list[dict[str, object]]
+    truncated: bool
+
+
+class WebImportAnswer(TypedDict):
+    imported: int
+    skipped: int

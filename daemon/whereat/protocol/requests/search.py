@@ -1,10 +1,18 @@
-"""The parameters of `search` and `calibrate`."""
+"""`search` and `calibrate`."""
 
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
-from whereat.protocol.requests.base import MAX_LIMIT, FilteredRequest, between, pasted_text
-from whereat.protocol.results import Answer, Hit
+from whereat.protocol.requests.base import (
+    MAX_LIMIT,
+    FilteredRequest,
+    between,
+    page_size,
+    parameter,
+    pasted_text,
+)
+from whereat.protocol.results import Hit, MaybeSymbolHit, Origin, Page
+from whereat.protocol.sharing import Shared
 
 Mode = Literal["auto", "hybrid", "semantic", "text", "structural", "graph"]
 Scope = Literal["all", "code", "docs"]
@@ -13,35 +21,66 @@ Tests = Literal["auto", "include", "exclude", "only"]
 
 @dataclass(frozen=True, kw_only=True)
 class SearchRequest(FilteredRequest):
-    query: str = pasted_text()
-    limit: int = between(1, MAX_LIMIT, 10)
-    mode: Mode = "auto"
-    quality: Literal["balanced", "thorough"] = "balanced"
-    scope: Scope = "all"
-    # `auto` ranks tests low unless the query asks for them. True is `include`, and false `exclude`.
-    tests: Tests | bool = "auto"
-    cut: Literal["none", "knee", "calibrated"] = "none"
-    fusion: Literal["learned", "rrf"] = "learned"
-    per_file: int | None = between(1, MAX_LIMIT, None)
-    boost_by_importance: bool = False
-    explain: bool = False
+    query: Shared[str] = pasted_text()
+    limit: Shared[int] = page_size(10)
+    mode: Shared[Mode] = parameter("auto", help="how to search (default: {default})")
+    scope: Shared[Scope] = parameter("all", help="what to search (default: {default})")
+    # True is `include`, and false `exclude`.
+    tests: Shared[Tests | bool] = parameter(
+        "auto", help="auto ranks tests low unless the query asks for them (default: {default})"
+    )
+    quality: Shared[Literal["balanced", "thorough"]] = parameter(
+        "balanced", help="thorough takes longer and looks closer (default: {default})"
+    )
+    cut: Shared[Literal["none", "knee", "calibrated"]] = parameter(
+        "none", help="drop weak hits: after a fall in score, or below a threshold (default: {default})"
+    )
+    fusion: Shared[Literal["learned", "rrf"]] = parameter(
+        "learned", help="how words and meaning are combined (default: {default})"
+    )
+    per_file: Shared[int | None] = between(1, MAX_LIMIT, None, "at most N hits from one file")
     # Unix seconds, an ISO 8601 date or time, or an age such as `3d`.
-    since: float | str | None = None
+    since: Shared[float | str | None] = parameter(
+        None, help="only files changed since a date, or within an age such as 3d", metavar="WHEN"
+    )
+    boost_by_importance: Shared[bool] = parameter(False, help="favour files that much depends on")
+    explain: Shared[bool] = parameter(False, help="show what each score is made of")
 
 
-class SearchHit(Hit, total=False):
-    marks: list[list[int]]  # The line, column and end column of each matching word.
-    mode: str  # What found it, where that was not the ranker.
-    duplicates: list[str]  # The paths of the copies that were folded into it.
-    explain: dict[str, float]
+class SearchHit(MaybeSymbolHit, total=False):
+    marks: Shared[list[list[int]]]  # The line, column and end column of each matching word.
+    mode: Shared[str]  # What found it, where that was not the ranker.
+    duplicates: Shared[list[str]]  # The paths of the copies that were folded into it.
+    explain: Shared[dict[str, float]]
+    # A hit of the `graph` mode has the fields of a hit of `dependencies`.
+    id: Shared[str]
+    depth: Shared[int]
+    relation: Shared[str]
+    via: Shared[list[str]]
+    also_via: Shared[list[str]]
+    site: Shared[Hit]
 
 
 class Advice(TypedDict):
-    reason: str
-    params: dict[str, object]
+    """Parameters to try next, and why. A gateway leaves out advice that its callers cannot follow."""
+
+    reason: Shared[str]
+    params: Shared[dict[str, object]]
 
 
-class SearchAnswer(Answer):
-    modes: list[str]
-    confidence: str
-    advice: list[Advice]
+class SearchAnswer(Page):
+    results: Shared[list[SearchHit]]
+    modes: Shared[list[str]]
+    confidence: Shared[str]
+    advice: Shared[list[Advice]]
+
+
+class CalibrateAnswer(Origin):
+    version: int
+    floor: float  # The score below which `cut: calibrated` drops a hit.
+    kept: float  # The share of the `probes`, made from the repository's own text, that reach the floor.
+    refused: float  # The share of queries about other things that do not.
+    probes: int
+    chunks: int
+    vectors: int
+    model: str | None

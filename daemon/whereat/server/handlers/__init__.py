@@ -1,1 +1,1 @@
-"""The socket's methods, by area. Each module here is loaded, and enters its own in the one table."""
+"""The handlers, by area. Every module here is loaded, so a new one needs no entry elsewhere."""

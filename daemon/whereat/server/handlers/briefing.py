@@ -1,15 +1,16 @@
 """`context` and `map`."""
 
+from whereat.protocol import methods
 from whereat.protocol.requests.briefing import ContextAnswer, ContextRequest, MapAnswer, MapRequest
 from whereat.search import overview
 from whereat.search.task_context import TaskContext, cost
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
+from whereat.server.dispatch import handles
 from whereat.server.handlers.search import query_model
-from whereat.server.methods import method
 
 
-@method("context")
+@handles(methods.CONTEXT)
 def context(call: Call, request: ContextRequest) -> ContextAnswer:
     view = call.view(request)
     gathered = TaskContext(view, request.task, query_model(call), call.check)
@@ -23,7 +24,7 @@ def context(call: Call, request: ContextRequest) -> ContextAnswer:
     }
 
 
-@method("map")
+@handles(methods.MAP)
 def repository_map(call: Call, request: MapRequest) -> MapAnswer:
     view = call.view(request)
     return {

@@ -15,63 +15,56 @@ from whereat.graph.nodes import files_at, node_hit, site_hit
 from whereat.graph.reach import Reach, reach
 from whereat.graph.suites import tests_reached
 from whereat.graph.walk import Node, Site
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError, did_you_mean
+from whereat.protocol.exact_names import with_path
 from whereat.protocol.requests.graph import (
+    ChangedFile,
+    CycleHit,
+    CyclesAnswer,
     CyclesRequest,
+    DependenciesAnswer,
     DependenciesRequest,
+    DiffAnswer,
     DiffRequest,
     FilesRequest,
+    ImpactAnswer,
     ImpactRequest,
+    ImportanceAnswer,
+    ImportanceHit,
+    PackageHit,
+    PackagesAnswer,
     PackagesRequest,
 )
-from whereat.protocol.results import Hit
 from whereat.search.suggestions import near_targets
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
-from whereat.server.methods import method
+from whereat.server.dispatch import handles
 from whereat.sources.git import Git
 from whereat.store.hits import hit_at
 from whereat.store.layer import Layer
 from whereat.store.paths import PathTable
 from whereat.store.view import About, View
 
-Result = dict[str, object]
-
 # The least that a list beside `results` is cut to, so that a small page does not hide tests.
 _SIDE_LIST = 1000
 _FILES_OF_A_PACKAGE = 100
 
 
-class CycleHit(Hit):
-    size: int
-    files: list[str]
-    cycle: list[Hit]
-
-
-class RankedHit(Hit):
-    importers: int
-
-
-class PackageHit(Hit):
-    ecosystem: str
-    version: str
-    group: str
-    file_count: int
-    files: list[str]
-    uses: list[Hit]
-
-
-@method("dependencies")
-def dependencies(call: Call, request: DependenciesRequest) -> Result:
+@handles(methods.DEPENDENCIES)
+def dependencies(call: Call, request: DependenciesRequest) -> DependenciesAnswer:
     return _walked(_reach(call, request), request)
 
 
-@method("impact")
-def impact(call: Call, request: ImpactRequest) -> Result:
+@handles(methods.IMPACT)
+def impact(call: Call, request: ImpactRequest) -> ImpactAnswer:
     found = _reach(call, request)
     tests = tests_reached(found.view, found.seeds, found.reached)
-    summary = {"reached": len(found.reached), "tests": len(tests)}
-    return _walked(found, request) | {"tests": tests[: _side(request.limit)], "summary": summary}
+    return {
+        **_walked(found, request),
+        "tests": tests[: _side(request.limit)],
+        "summary": {"reached": len(found.reached), "tests": len(tests)},
+    }
 
 
 def _reach(call: Call, request: DependenciesRequest) -> Reach:
@@ -84,7 +77,7 @@ def _reach(call: Call, request: DependenciesRequest) -> Reach:
         raise
 
 
-def _walked(found: Reach, request: DependenciesRequest) -> Result:
+def _walked(found: Reach, request: DependenciesRequest) -> DependenciesAnswer:
     starts = {each.via[0] for each in found.reached}
     seeds = [seed for seed in found.seeds if seed in starts] or found.seeds[:1]
     return {
@@ -99,8 +92,8 @@ def _side(limit: int) -> int:
     return max(limit, _SIDE_LIST)
 
 
-@method("cycles")
-def cycles(call: Call, request: CyclesRequest) -> Result:
+@handles(methods.CYCLES)
+def cycles(call: Call, request: CyclesRequest) -> CyclesAnswer:
     view = call.view(request)
 
     def hits() -> Iterator[CycleHit]:
@@ -113,16 +106,16 @@ def cycles(call: Call, request: CyclesRequest) -> Result:
     return {**answer(view, request, hits())}
 
 
-@method("importance")
-def importance(call: Call, request: FilesRequest) -> Result:
+@handles(methods.IMPORTANCE)
+def importance(call: Call, request: FilesRequest) -> ImportanceAnswer:
     view = call.view(request)
     ranks, counts = ranks_of(view, call.check), file_graph(view).importer_counts
     files = np.array(_files(view, request), np.intp)
 
-    def hits() -> Iterator[RankedHit]:
+    def hits() -> Iterator[ImportanceHit]:
         for file in files[np.argsort(-ranks[files], kind="stable")].tolist():
             if ranks[file]:
-                hit: Hit = node_hit(view, Node(file))
+                hit = node_hit(view, Node(file))
                 yield {**hit, "score": float(ranks[file]), "importers": int(counts[file])}
 
     return {**answer(view, request, hits())}
@@ -133,8 +126,8 @@ def _files(view: View, request: FilesRequest) -> list[int]:
     return files_at(view, request.target) or ([] if is_root else [view.require(request.target)])
 
 
-@method("packages")
-def packages(call: Call, request: PackagesRequest) -> Result:
+@handles(methods.PACKAGES)
+def packages(call: Call, request: PackagesRequest) -> PackagesAnswer:
     view = call.view(request)
 
     def hits() -> Iterator[PackageHit]:
@@ -157,8 +150,8 @@ def packages(call: Call, request: PackagesRequest) -> Result:
     return {**answer(view, request, hits())}
 
 
-@method("diff")
-def diff(call: Call, request: DiffRequest) -> Result:
+@handles(methods.DIFF)
+def diff(call: Call, request: DiffRequest) -> DiffAnswer:
     head = request.branch if request.head is None else request.head
     name, commit = _base(call.repository(request).git, request, head)
     # Waiting for the base can take long, and the working tree must be as it is afterwards.
@@ -166,8 +159,11 @@ def diff(call: Call, request: DiffRequest) -> Result:
     new = call.view(replace(request, branch=head))
     old = old or _nothing(new)
     found, most = compare(old, new, request.depth, call.check), _side(request.limit)
-    files = [
-        {"path": path, "change": "added" if before is None else "removed" if after is None else "modified"}
+    files: list[ChangedFile] = [
+        {
+            **with_path(path),
+            "change": "added" if before is None else "removed" if after is None else "modified",
+        }
         for path, before, after in found.files[:most]
     ]
     return {

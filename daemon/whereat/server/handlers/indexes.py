@@ -2,23 +2,35 @@
 
 import os
 from dataclasses import replace
+from typing import cast
 
 from whereat.embedding import model as embedding
 from whereat.indexing.index import Index
 from whereat.indexing.root import Root
 from whereat.indexing.worktree import WorktreeIndex
-from whereat.protocol import PROTOCOL, VERSION, places
+from whereat.protocol import PROTOCOL, VERSION, methods, places
+from whereat.protocol.exact_names import with_path, with_root
 from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import NoParameters, ViewRequest
-from whereat.protocol.requests.indexes import IndexRequest, StatusRequest
+from whereat.protocol.requests.indexes import (
+    Branch,
+    BranchesAnswer,
+    FileStatus,
+    Hello,
+    IndexRequest,
+    IndexStatus,
+    Progress,
+    Status,
+    StatusRequest,
+)
 from whereat.server import progress
 from whereat.server.call import Call
-from whereat.server.methods import method
+from whereat.server.dispatch import handles
 from whereat.store.view import View
 
 
-@method("hello")
-def hello(call: Call, request: NoParameters) -> dict[str, object]:
+@handles(methods.HELLO)
+def hello(call: Call, request: NoParameters) -> Hello:
     return {
         "version": VERSION,
         "protocol": PROTOCOL,
@@ -27,35 +39,36 @@ def hello(call: Call, request: NoParameters) -> dict[str, object]:
     }
 
 
-@method("index")
-def index(call: Call, request: IndexRequest) -> dict[str, object]:
+@handles(methods.INDEX)
+def build_index(call: Call, request: IndexRequest) -> IndexStatus:
     root = call.repository(request)
     if request.wait == "none":
         return _status(call, root, *call.indexed(replace(request, wait_ms=0)))
-    found, view = call.indexed(request)
+    index, view = call.indexed(request)
     if request.branch is None and not view.about.pending_files:
         root.follow_head()
     if request.wait == "all":
         root.wait_for_all(request.branch, call.deadline(request), call.check)
-        found, view = call.indexed(request)
+        index, view = call.indexed(request)
     root.repository.save()
-    return _status(call, root, found, view)
+    return _status(call, root, index, view)
 
 
-@method("status")
-def status(call: Call, request: StatusRequest) -> dict[str, object]:
+@handles(methods.STATUS)
+def status(call: Call, request: StatusRequest) -> Status:
     root = call.repository(request)
-    found, view = call.indexed(request)
-    answer = _status(call, root, found, view)
+    index, view = call.indexed(request)
+    answer = cast(Status, _status(call, root, index, view))
     if request.path is not None:
-        answer["file"] = _file_status(found, view, view.relative(request.path))
+        answer["file"] = _file_status(index, view, view.relative(request.path))
     return answer
 
 
-def _status(call: Call, root: Root, found: Index, view: View) -> dict[str, object]:
-    skipped, why_not = found.skipped_reasons(), call.library.engines.model.why_not()
+def _status(call: Call, root: Root, index: Index, view: View) -> IndexStatus:
+    skipped, why_not = index.skipped_reasons(), call.library.engines.model.why_not()
     watcher = root.worktree.tree.watcher if root.worktree else None
-    return progress.progress_of(view) | {
+    return {
+        **progress.progress_of(view),
         "files": int(view.present.sum()),
         "symbols": int(view.table["symbols"].sum()),
         "languages": {name or "other": count for name, count in view.languages().items()},
@@ -69,25 +82,25 @@ def _status(call: Call, root: Root, found: Index, view: View) -> dict[str, objec
         "model": {
             "name": embedding.configured().name,
             "ready": why_not is None,
-            "reason": why_not and f"{why_not.message} {why_not.hint}",
+            "reason": f"{why_not.message} {why_not.hint}" if why_not else None,
         },
     }
 
 
-def _file_status(found: Index, view: View, path: str) -> dict[str, object]:
-    file, key = view.file(path), found.keys.get(path)
+def _file_status(index: Index, view: View, path: str) -> FileStatus:
+    file, key = view.file(path), index.keys.get(path)
     if file is not None and key:
         return {
-            "path": path,
+            **with_path(path),
             "indexed": True,
             "reason": f"text only: {view.note(file)}" if view.note(file) else None,
             "language": view.language(file) or None,
-            "encoding": found.store.reader.encoding(key.blob, key.encoding),
+            "encoding": index.store.reader.encoding(key.blob, key.encoding),
         }
     return {
-        "path": path,
+        **with_path(path),
         "indexed": False,
-        "reason": why_not_indexed(found, path),
+        "reason": why_not_indexed(index, path),
         "language": None,
         "encoding": None,
     }
@@ -100,21 +113,21 @@ def why_not_indexed(index: Index, path: str) -> str:
     return reason or Reason.MISSING
 
 
-@method("subscribe")
-def subscribe(call: Call, request: ViewRequest) -> dict[str, object]:
+@handles(methods.SUBSCRIBE)
+def subscribe(call: Call, request: ViewRequest) -> Progress:
     now = progress.progress_of(call.indexed(replace(request, wait_ms=0))[1])
     progress.follow(call, request)
     return now
 
 
-@method("branches")
-def branches(call: Call, request: ViewRequest) -> dict[str, object]:
+@handles(methods.BRANCHES)
+def branches(call: Call, request: ViewRequest) -> BranchesAnswer:
     root = call.repository(request)
     head, git = root.head(), root.git
-    listed = [
+    listed: list[Branch] = [
         {
-            "name": branch.branch,
-            "commit": branch.commit,
+            "name": str(branch.branch),
+            "commit": str(branch.commit),
             "remote": branch.remote,
             "current": branch.ref == head.ref,
             "indexed": os.path.exists(root.repository.branch_file(branch)),
@@ -125,11 +138,11 @@ def branches(call: Call, request: ViewRequest) -> dict[str, object]:
     return {
         "results": listed[request.offset : end],
         "truncated": len(listed) > end,
-        "root": root.path,
+        **with_root(root.path),
         "branch": head.branch,
         "commit": head.commit,
         "default": git.default_branch() if git else None,
         "worktrees": [
-            {"path": path, "branch": name} for path, name in (git.worktrees() if git else {}).items()
+            {**with_path(path), "branch": name} for path, name in (git.worktrees() if git else {}).items()
         ],
     }

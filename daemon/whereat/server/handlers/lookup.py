@@ -3,23 +3,30 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import cast
 
 from whereat.indexing.index import Index
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.exact_names import set_root, with_path, with_root
 from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import MAX_LIMIT, FilteredRequest
 from whereat.protocol.requests.lookup import (
+    AstAnswer,
     AstRequest,
+    FindFilesAnswer,
     FindFilesRequest,
+    GetAnswer,
     GetRequest,
     GrepAnswer,
     GrepRequest,
     NotIndexed,
+    OutlineAnswer,
     OutlineRequest,
+    SymbolsAnswer,
     SymbolsRequest,
 )
-from whereat.protocol.results import Answer, Hit
+from whereat.protocol.results import HitT
 from whereat.search import files
 from whereat.search.ast import compile_patterns, find_code
 from whereat.search.branch_symbols import on_branches
@@ -30,38 +37,32 @@ from whereat.search.line_pattern import LinePattern
 from whereat.search.symbols import Match, find_symbols, merged
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
+from whereat.server.dispatch import handles
 from whereat.server.handlers.indexes import why_not_indexed
-from whereat.server.methods import method
 from whereat.store.hits import symbol_hit
 from whereat.store.view import View
-
-H = TypeVar("H", bound=Hit)
 
 MOST_BRANCHES = 50
 # An error names no more paths than a reader would go through.
 _MOST_NAMED = 10
 
 
-class BranchesAnswer(Answer):
-    branches: list[str]
-    branches_left_out: int
-
-
-@method("symbols")
-def symbols(call: Call, request: SymbolsRequest) -> Answer:
+@handles(methods.SYMBOLS)
+def symbols(call: Call, request: SymbolsRequest) -> SymbolsAnswer:
     def find(view: View) -> list[Match]:
         return find_symbols(view, request.query, request.offset + request.limit + 1, request.kind, call.check)
 
     if request.all_branches:
         return _on_all_branches(call, request, find)
     views = call.views(request)
-    found = merged((view, find(view)) for view in views)
-    return answer(views, request, (_placed(symbol_hit(view, m.located), view, request) for view, m in found))
+    matches = merged((view, find(view)) for view in views)
+    hits = (_placed(symbol_hit(view, match.located), view, request) for view, match in matches)
+    return cast(SymbolsAnswer, answer(views, request, hits))
 
 
 def _on_all_branches(
     call: Call, request: SymbolsRequest, find: Callable[[View], list[Match]]
-) -> BranchesAnswer:
+) -> SymbolsAnswer:
     if request.branch or request.in_ or request.everywhere:
         message = "`all_branches` is about all the branches of one repository."
         raise WhereatError("bad_request", message, "Leave out `branch`, `in` and `everywhere`.")
@@ -79,7 +80,7 @@ def _on_all_branches(
             views[str(branch.branch)] = by_commit[branch.commit]
     return {
         **answer(list(by_commit.values()) or call.views(request), request, on_branches(views, find)),
-        "root": root.path,
+        **with_root(root.path),
         "branch": head.branch,
         "commit": head.commit,
         "branches": list(views),
@@ -87,14 +88,14 @@ def _on_all_branches(
     }
 
 
-@method("files")
-def find_files(call: Call, request: FindFilesRequest) -> Answer:
+@handles(methods.FILES)
+def find_files(call: Call, request: FindFilesRequest) -> FindFilesAnswer:
     views, most = call.views(request), request.offset + request.limit + 1
-    found = find_paths(views, request.query, most, call.check)
-    return answer(views, request, (_placed(hit, view, request) for view, hit in found))
+    matches = find_paths(views, request.query, most, call.check)
+    return answer(views, request, (_placed(hit, view, request) for view, hit in matches))
 
 
-@method("grep")
+@handles(methods.GREP)
 def grep(call: Call, request: GrepRequest) -> GrepAnswer:
     pattern = LinePattern(request.pattern, request.regex, request.ignore_case, request.word)
     find = _grep_files if request.count or request.files_with_matches else _grep_lines
@@ -111,7 +112,9 @@ def _within(call: Call, request: GrepRequest) -> tuple[View, list[NotIndexed]]:
         raise WhereatError("bad_request", "Files and folders can be named in one repository only.", hint)
     view, absent = files.within(call.views(request)[0], request.within)
     index, _ = call.indexed(request)
-    not_indexed = [NotIndexed(path=path, reason=_why_not_searched(index, path)) for path in absent]
+    not_indexed: list[NotIndexed] = [
+        {**with_path(path), "reason": _why_not_searched(index, path)} for path in absent
+    ]
     if len(absent) == len(set(map(view.relative, request.within))) and not view.about.pending_files:
         raise WhereatError(
             "not_found",
@@ -146,8 +149,8 @@ def _grep_files(call: Call, request: GrepRequest, pattern: LinePattern, views: l
     return page
 
 
-@method("ast")
-def ast(call: Call, request: AstRequest) -> Answer:
+@handles(methods.AST)
+def ast(call: Call, request: AstRequest) -> AstAnswer:
     run = functools.partial(call.workers.run, check=call.check)
     patterns = compile_patterns(request.pattern, request.language, run)
     views, most = call.views(request), request.offset + request.limit + 1
@@ -155,14 +158,14 @@ def ast(call: Call, request: AstRequest) -> Answer:
     return answer(views, request, hits)
 
 
-@method("outline")
-def outline(call: Call, request: OutlineRequest) -> Answer:
+@handles(methods.OUTLINE)
+def outline(call: Call, request: OutlineRequest) -> OutlineAnswer:
     view = call.view(request)
     return answer(view, request, files.outline(view, view.require(request.path)))
 
 
-@method("get")
-def get(call: Call, request: GetRequest) -> Answer:
+@handles(methods.GET)
+def get(call: Call, request: GetRequest) -> GetAnswer:
     view = call.view(request)
     hit, cut = files.excerpt(
         view, request.path, request.line + request.offset, request.end_line, request.limit
@@ -171,14 +174,14 @@ def get(call: Call, request: GetRequest) -> Answer:
 
 
 def _in_turn(
-    views: Sequence[View], request: FilteredRequest, find: Callable[[View], Iterable[H]]
-) -> Iterator[H]:
+    views: Sequence[View], request: FilteredRequest, find: Callable[[View], Iterable[HitT]]
+) -> Iterator[HitT]:
     return (_placed(hit, view, request) for view in views for hit in find(view))
 
 
-def _placed(hit: H, view: View, request: FilteredRequest) -> H:
+def _placed(hit: HitT, view: View, request: FilteredRequest) -> HitT:
     if request.in_ or request.everywhere:
-        hit["root"] = view.about.root
+        set_root(hit, view.about.root)
     if view.about.collection and (modified := view.about.modified(hit["path"])):
         hit["modified"] = modified
     return hit

@@ -1,11 +1,15 @@
 """`definition`, `references` and `hierarchy`."""
 
 from collections.abc import Iterable
+from typing import Generic, cast
 
 from whereat.graph.references import Calls, Certainty, Navigator, Reference, Target
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.navigation import (
+    DefinitionAnswer,
     DefinitionRequest,
+    HierarchyAnswer,
     HierarchyHit,
     HierarchyRequest,
     NavigationAnswer,
@@ -13,23 +17,27 @@ from whereat.protocol.requests.navigation import (
     ReferencesAnswer,
     ReferencesRequest,
 )
-from whereat.protocol.results import Hit, SymbolHit
+from whereat.protocol.results import HitT, SymbolHit
 from whereat.search.suggestions import near_names
 from whereat.server.answers import answer
 from whereat.server.call import Call
-from whereat.server.methods import method
+from whereat.server.dispatch import handles
 from whereat.store.hits import hit_at, symbol_hit
 from whereat.store.view import Located, View
 
 
-@method("definition")
-def definition(call: Call, request: DefinitionRequest) -> NavigationAnswer:
+class _WithSuggestions(NavigationAnswer, Generic[HitT]):
+    results: list[HitT]
+
+
+@handles(methods.DEFINITION)
+def definition(call: Call, request: DefinitionRequest) -> DefinitionAnswer:
     view, navigator, target = _ask(call, request)
     hits = _symbol_hits(view, navigator.definitions(target), target.certainty)
     return _answer(call, view, request, target, hits)
 
 
-@method("references")
+@handles(methods.REFERENCES)
 def references(call: Call, request: ReferencesRequest) -> ReferencesAnswer:
     view, navigator, target = _ask(call, request)
     found = navigator.references(target, Certainty.NAME_ONLY)
@@ -40,8 +48,8 @@ def references(call: Call, request: ReferencesRequest) -> ReferencesAnswer:
     return {**page, "total": len(kept), "less_certain": len(wanted) - len(kept)}
 
 
-@method("hierarchy")
-def hierarchy(call: Call, request: HierarchyRequest) -> NavigationAnswer:
+@handles(methods.HIERARCHY)
+def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
     view, navigator, target = _ask(call, request)
     at_least = Certainty[request.min_certainty.upper()]
     match request.direction:
@@ -55,12 +63,13 @@ def hierarchy(call: Call, request: HierarchyRequest) -> NavigationAnswer:
             found = navigator.subtypes(target, at_least)
         case "implementations":
             found = navigator.implementations(target)
-    return _answer(call, view, request, target, (symbol_hit(view, each) for each in found))
+    types = (cast(HierarchyHit, symbol_hit(view, each)) for each in found)
+    return _answer(call, view, request, target, types)
 
 
 def _answer(
-    call: Call, view: View, request: DefinitionRequest, target: Target, hits: Iterable[Hit]
-) -> NavigationAnswer:
+    call: Call, view: View, request: DefinitionRequest, target: Target, hits: Iterable[HitT]
+) -> _WithSuggestions[HitT]:
     """A name with no definition may still have hits: the uses of something that is only imported."""
     page = answer(view, request, hits)
     is_unknown = request.name and not (target.definitions or page["results"] or request.offset)

@@ -4,74 +4,80 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import NoParameters
 from whereat.protocol.requests.pool import (
     WebAnswer,
     WebEntry,
     WebEntryRequest,
+    WebExportAnswer,
+    WebForgetAnswer,
     WebForgetRequest,
+    WebImportAnswer,
     WebImportRequest,
+    WebListAnswer,
     WebPageRequest,
     WebRequest,
+    WebStatsAnswer,
     WebStatus,
 )
 from whereat.server.call import Call
-from whereat.server.methods import method
+from whereat.server.dispatch import handles
 
 if TYPE_CHECKING:
     from whereat.pool.entries import Entry
     from whereat.pool.matching import Encoder
 
 
-@method("web")
+@handles(methods.WEB)
 def web(call: Call, request: WebRequest) -> WebAnswer:
     return call.pool.ask(request, _encoder(call))
 
 
-@method("web_status")
+@handles(methods.WEB_STATUS)
 def web_status(call: Call, request: NoParameters) -> WebStatus:
     settings = call.pool.settings()
     return {"enabled": bool(settings.chain), "providers": list(settings.chain), "model": settings.distiller}
 
 
-@method("web_stats")
-def web_stats(call: Call, request: NoParameters) -> dict[str, object]:
+@handles(methods.WEB_STATS)
+def web_stats(call: Call, request: NoParameters) -> WebStatsAnswer:
     from whereat.pool.statistics import summarise
 
     return {**web_status(call, request), **summarise(call.pool.store.usage())}
 
 
-@method("web_list")
-def web_list(call: Call, request: WebPageRequest) -> dict[str, object]:
+@handles(methods.WEB_LIST)
+def web_list(call: Call, request: WebPageRequest) -> WebListAnswer:
     entries, truncated = _page(call, request)
     settings = call.pool.settings()
     results = [entry.to_wire(settings) for entry in call.pool.by_clicks(entries)]
     return {"results": results, "truncated": truncated}
 
 
-@method("web_entry")
+@handles(methods.WEB_ENTRY)
 def web_entry(call: Call, request: WebEntryRequest) -> WebEntry:
     if not (entry := call.pool.store.get(request.entry)):
         raise WhereatError("not_found", "The pool has no such entry.", "It may have been refreshed since.")
     return call.pool.by_clicks([entry])[0].to_wire(call.pool.settings())
 
 
-@method("web_forget")
-def web_forget(call: Call, request: WebForgetRequest) -> dict[str, int]:
+@handles(methods.WEB_FORGET)
+def web_forget(call: Call, request: WebForgetRequest) -> WebForgetAnswer:
     if request.all == bool(request.entries):
         raise WhereatError("bad_request", "Give either `entries` or `all`.", "`web_list` names the entries.")
     return {"forgotten": call.pool.store.forget(None if request.all else request.entries)}
 
 
-@method("web_export")
-def web_export(call: Call, request: WebPageRequest) -> dict[str, object]:
+@handles(methods.WEB_EXPORT)
+def web_export(call: Call, request: WebPageRequest) -> WebExportAnswer:
     entries, truncated = _page(call, request)
     return {"records": msgspec.to_builtins(entries), "truncated": truncated}
 
 
-@method("web_import")
-def web_import(call: Call, request: WebImportRequest) -> dict[str, int]:
+@handles(methods.WEB_IMPORT)
+def web_import(call: Call, request: WebImportRequest) -> WebImportAnswer:
     from whereat.pool.entries import imported
     from whereat.pool.matching import catch_up
 

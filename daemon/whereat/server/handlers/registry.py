@@ -2,18 +2,18 @@
 
 import os
 
-import msgspec
-
 from whereat.indexing.registry import Entry
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.exact_names import with_root
 from whereat.protocol.requests.base import NoParameters, ViewRequest
-from whereat.protocol.requests.indexes import RegisterRequest, UnregisterRequest
+from whereat.protocol.requests.indexes import RegisterRequest, Registration, Registrations, UnregisterRequest
 from whereat.server.call import Call
-from whereat.server.methods import method
+from whereat.server.dispatch import handles
 
 
-@method("register")
-def register(call: Call, request: RegisterRequest) -> dict[str, object]:
+@handles(methods.REGISTER)
+def register(call: Call, request: RegisterRequest) -> Registration:
     if not request.collection:
         top = call.library.top(request.root)
     elif os.path.isabs(request.root) and os.path.isdir(request.root):
@@ -25,17 +25,21 @@ def register(call: Call, request: RegisterRequest) -> dict[str, object]:
     entry = Entry(request.name or os.path.basename(top), top, collection)
     call.library.registry.add(entry)
     call.view(ViewRequest(root=top, wait_ms=0))
-    return msgspec.structs.asdict(entry)
+    return _registration(entry)
 
 
-@method("unregister")
-def unregister(call: Call, request: UnregisterRequest) -> dict[str, object]:
+@handles(methods.UNREGISTER)
+def unregister(call: Call, request: UnregisterRequest) -> Registration:
     entry = call.library.registry.remove(request.name)
     if entry.collection and (root := call.library.roots.get(entry.root)):
         call.library.unload(root)
-    return msgspec.structs.asdict(entry)
+    return _registration(entry)
 
 
-@method("registered")
-def registered(call: Call, request: NoParameters) -> dict[str, object]:
-    return {"results": [msgspec.structs.asdict(entry) for entry in call.library.registry.entries().values()]}
+@handles(methods.REGISTERED)
+def registered(call: Call, request: NoParameters) -> Registrations:
+    return {"results": [_registration(entry) for entry in call.library.registry.entries().values()]}
+
+
+def _registration(entry: Entry) -> Registration:
+    return {"name": entry.name, **with_root(entry.root), "collection": entry.collection}

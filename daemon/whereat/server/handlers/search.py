@@ -1,17 +1,17 @@
 """`search` and `calibrate`."""
 
-import msgspec
-
+from whereat.protocol import methods
+from whereat.protocol.exact_names import set_root
 from whereat.protocol.requests.base import ViewRequest
-from whereat.protocol.requests.search import SearchAnswer, SearchHit, SearchRequest
+from whereat.protocol.requests.search import CalibrateAnswer, SearchAnswer, SearchHit, SearchRequest
 from whereat.search import calibration, engine
 from whereat.search.ranking.semantic import Model
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
-from whereat.server.methods import method
+from whereat.server.dispatch import handles
 
 
-@method("search")
+@handles(methods.SEARCH)
 def search(call: Call, request: SearchRequest) -> SearchAnswer:
     ranks_by_meaning = request.mode in ("auto", "hybrid", "semantic")
     begun = engine.Search(request, query_model(call) if ranks_by_meaning else None, call.check)
@@ -24,12 +24,20 @@ def search(call: Call, request: SearchRequest) -> SearchAnswer:
     }
 
 
-@method("calibrate")
-def calibrate(call: Call, request: ViewRequest) -> dict[str, object]:
+@handles(methods.CALIBRATE)
+def calibrate(call: Call, request: ViewRequest) -> CalibrateAnswer:
     _, view = call.indexed(request)
+    fitted = calibration.calibrate(view, query_model(call), call.check)
     return {
         **origin(view),
-        **msgspec.structs.asdict(calibration.calibrate(view, query_model(call), call.check)),
+        "version": fitted.version,
+        "floor": fitted.floor,
+        "kept": fitted.kept,
+        "refused": fitted.refused,
+        "probes": fitted.probes,
+        "chunks": fitted.chunks,
+        "vectors": fitted.vectors,
+        "model": fitted.model,
     }
 
 
@@ -41,7 +49,7 @@ def query_model(call: Call) -> Model | None:
 def _placed(found: engine.Found, request: SearchRequest) -> SearchHit:
     about, hit = found.view.about, found.hit
     if request.in_ or request.everywhere:
-        hit["root"] = about.root
+        set_root(hit, about.root)
     if (about.collection or request.since is not None) and (modified := about.modified(hit["path"])):
         hit["modified"] = modified
     return hit

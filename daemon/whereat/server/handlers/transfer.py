@@ -8,12 +8,14 @@ from dataclasses import replace
 from whereat.indexing import seeding
 from whereat.indexing.root import Root
 from whereat.logs import tolerating
+from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.requests.lookup import ExportRequest, ImportRequest
+from whereat.protocol.exact_names import with_root
+from whereat.protocol.requests.lookup import ExportAnswer, ExportRequest, ImportAnswer, ImportRequest
 from whereat.server.answers import origin
 from whereat.server.call import Call
-from whereat.server.handlers.indexes import index
-from whereat.server.methods import method
+from whereat.server.dispatch import handles
+from whereat.server.handlers.indexes import build_index
 from whereat.store import transfer
 from whereat.store.transfer import Export, Manifest
 from whereat.store.vectors import Recipe
@@ -22,8 +24,8 @@ _CHECK_SECONDS = 0.1
 _LEAST_SHARED = 0.1
 
 
-@method("export")
-def export(call: Call, request: ExportRequest) -> dict[str, object]:
+@handles(methods.EXPORT)
+def export(call: Call, request: ExportRequest) -> ExportAnswer:
     path, notes = _absolute(request.file), []
     transfer.check_target(path)
     head = call.repository(request).head()
@@ -31,7 +33,7 @@ def export(call: Call, request: ExportRequest) -> dict[str, object]:
     if request.branch is None and head.commit:
         request = replace(request, branch=head.ref or head.commit)
     try:
-        index(call, request)
+        build_index(call, request)
     except WhereatError as error:
         if error.code != "no_model":
             raise
@@ -45,8 +47,8 @@ def export(call: Call, request: ExportRequest) -> dict[str, object]:
     return {**origin(view), "files": manifest.files, "vectors": manifest.vectors, "notes": notes}
 
 
-@method("import")
-def import_(call: Call, request: ImportRequest) -> dict[str, object]:
+@handles(methods.IMPORT)
+def import_(call: Call, request: ImportRequest) -> ImportAnswer:
     """It asks for no view, since that would start the very work that the file is to save."""
     path, root = _absolute(request.file), call.repository(request)
     manifest = call.workers.run(transfer.verify, path, check=call.check)
@@ -66,7 +68,7 @@ def import_(call: Call, request: ImportRequest) -> dict[str, object]:
                 f"Files that differ here, or failed a check, were left out: {manifest.files - files:,}."
             )
     vectors = manifest.vectors if recipe else 0
-    return {"root": root.path, "commit": commit, "files": files, "vectors": vectors, "notes": notes}
+    return {**with_root(root.path), "commit": commit, "files": files, "vectors": vectors, "notes": notes}
 
 
 def _absolute(path: str) -> str:

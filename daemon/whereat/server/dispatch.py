@@ -1,0 +1,50 @@
+"""Joins each method of `protocol.methods` to the function that answers it."""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from whereat.protocol.errors import WhereatError
+from whereat.protocol.methods import Method
+from whereat.server import handlers
+from whereat.server.call import Call
+
+RequestT = TypeVar("RequestT")
+AnswerT = TypeVar("AnswerT")
+Handler = Callable[[Call, RequestT], AnswerT]
+
+
+class Route(NamedTuple):
+    request: type
+    handler: Handler[Any, object]
+
+
+_ROUTES: dict[str, Route] = {}
+
+
+def handles(
+    method: Method[RequestT, AnswerT],
+) -> Callable[[Handler[RequestT, AnswerT]], Handler[RequestT, AnswerT]]:
+    """Make a function the method's handler. mypy holds it to the types of the method's row."""
+
+    def register(handler: Handler[RequestT, AnswerT]) -> Handler[RequestT, AnswerT]:
+        _ROUTES[method] = Route(method.types()[0], handler)
+        return handler
+
+    return register
+
+
+@functools.cache
+def routes() -> dict[str, Route]:
+    for module in pkgutil.iter_modules(handlers.__path__):
+        importlib.import_module(f"{handlers.__name__}.{module.name}")
+    return _ROUTES
+
+
+def look_up(name: str) -> Route:
+    if route := routes().get(name):
+        return route
+    hint = f"The methods: {', '.join(sorted(routes()))}."
+    raise WhereatError("unknown_method", f"There is no method `{name[:100]}`.", hint)
