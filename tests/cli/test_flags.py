@@ -59,4 +59,4 @@ def test_a_question_imports_neither_typing_nor_dataclasses(shop, command):
 
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "whereat.cli.flags" in imported and done.returncode < 2
-    assert not imported & {"typing", "dataclasses", "msgspec", "whereat.protocol.requests.base"}
+    assert not imported & {"typing", "socket", "dataclasses", "msgspec", "whereat.protocol.requests.base"}

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import socket
 from collections.abc import Mapping, Sequence
 
 from whereat.agents.access import AnswerT, Repository
@@ -34,7 +33,7 @@ class LocalAccess:
         self._closed = True
         for connection in self._open.copy():
             with contextlib.suppress(OSError):
-                connection.socket.shutdown(socket.SHUT_RDWR)
+                connection.interrupt()
 
     def resolve(self, name: str | None) -> Repository:
         if name is None:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import socket
+# `socket` adds only conveniences to it, and would add a tenth to a whole command's time.
+import _socket
 
 from whereat.protocol import VERSION, framing, places
 from whereat.protocol.errors import WhereatError
 
-# Importing `typing` would add a tenth to a whole command's time.
+# So would `typing`.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import socket
     from collections.abc import Callable, Mapping
     from typing import Any, TypeVar, overload
 
@@ -25,15 +27,15 @@ class Client:
     """One connection, for one thread at a time. Closing it cancels its requests and drops its buffers."""
 
     def __init__(self, path: str) -> None:
-        self.socket = socket.socket(socket.AF_UNIX)
+        self._socket = _socket.socket(_socket.AF_UNIX)
         self.on_notification: Callable[[str, Any], None] | None = None
         self._unpacker = framing.unpacker(max_buffer_size=0)
         self._last_id = 0
         try:
-            self.socket.connect(path)
-            self.socket.settimeout(_HELLO_SECONDS)
+            self._socket.connect(path)
+            self._socket.settimeout(_HELLO_SECONDS)
             self.hello: Hello = self.call("hello")
-            self.socket.settimeout(None)
+            self._socket.settimeout(None)
         except BaseException:
             self.close()
             raise
@@ -67,8 +69,21 @@ class Client:
     def notify(self, method: str, params: Mapping[str, object]) -> None:
         self._send([framing.NOTIFICATION, method, [params]])
 
+    @property
+    def socket(self) -> socket.socket:
+        """The connection as an ordinary socket, such as asyncio takes."""
+        import socket
+
+        if not isinstance(self._socket, socket.socket):
+            self._socket = socket.socket(fileno=self._socket.detach())
+        return self._socket
+
+    def interrupt(self) -> None:
+        """From another thread: hang up, so that the call in progress raises `disconnected`."""
+        self._socket.shutdown(_socket.SHUT_RDWR)
+
     def close(self) -> None:
-        self.socket.close()
+        self._socket.close()
 
     def __enter__(self) -> Client:
         return self
@@ -81,14 +96,14 @@ class Client:
         if len(data) > framing.MAX_REQUEST_BYTES:
             raise WhereatError("too_large", "The message is larger than 16 MiB.", "Send less at once.")
         try:
-            self.socket.sendall(data)
+            self._socket.sendall(data)
         except ConnectionError as error:
             raise _disconnected() from error
 
     def _receive(self) -> Any:
         while (message := next(self._unpacker, None)) is None:
             try:
-                data = self.socket.recv(1 << 18)
+                data = self._socket.recv(1 << 18)
             except ConnectionError as error:
                 raise _disconnected() from error
             if not data:
