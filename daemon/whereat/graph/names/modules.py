@@ -4,7 +4,6 @@ import re
 
 from whereat.analysis.facts import Link, Span
 from whereat.analysis.model import Import
-from whereat.graph import imports
 from whereat.graph.names import inference, lookup, members
 from whereat.graph.names.model import (
     UNRESOLVED,
@@ -25,7 +24,7 @@ _SEPARATOR = re.compile(r"->|[.#:\\/]")
 
 @memoized(())
 def files_of(project: Project, file: int, module: Import) -> tuple[int, ...]:
-    return tuple(found for found in imports.resolve(project.view, file, module) if project.parsed(found))
+    return tuple(found for found in project.imported_files(file, module) if project.parsed(found))
 
 
 def imported(project: Project, file: int, statement: Import) -> Resolution:
@@ -103,7 +102,7 @@ def member(project: Project, module: Module, name: str) -> Resolution:
     found = [each for other in files if (each := exported(project, other, name)).found]
     if found:
         return merge(found)
-    inner = imports.submodule(project.view, file, statement)
+    inner = project.submodule(file, statement)
     if inner and files_of(project, file, inner):
         return _whole(project, Module(file, inner))
     if files and name == DEFAULT:
@@ -267,4 +266,4 @@ def _public_definition(project: Project, located: Located, family: str) -> Defin
 
 
 def _folder(project: Project, file: int) -> str:
-    return project.view.path(file).rpartition("/")[0]
+    return project.path(file).rpartition("/")[0]

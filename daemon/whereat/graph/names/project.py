@@ -1,13 +1,22 @@
-"""The code of one view as one request sees it."""
+"""The code of one view as one request sees it.
+
+Resolution reads other files only through a `Project`, so that what it read can be recorded, and its result
+kept for as long as that stays the same. A read through `project.view` is recorded too, but far more coarsely.
+"""
 
 import functools
 from collections.abc import Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
 from whereat.analysis.languages import LANGUAGES
+from whereat.analysis.model import Import
+from whereat.analysis.roles import Role
+from whereat.graph import imports
 from whereat.graph.names.code import Code, code_of
 from whereat.graph.names.fixed_point import Solver
 from whereat.graph.names.model import Definition
+from whereat.store import roles
+from whereat.store.arrays import Ints
 from whereat.store.view import Located, View
 
 P = ParamSpec("P")
@@ -18,31 +27,50 @@ class Project:
     """Not for several threads."""
 
     def __init__(self, view: View) -> None:
-        self.view = view.whole
+        self.view = self._view = view.whole
         self.solver = Solver()
         self._codes: dict[int, Code | None] = {}
         self._symbols: dict[str, list[Located]] = {}
 
     def parsed(self, file: int) -> Code | None:
         if file not in self._codes:
-            self._codes[file] = code_of(self.view, file)
+            self._codes[file] = code_of(self._view, file)
         return self._codes[file]
 
     def __getitem__(self, file: int) -> Code:
         code = self._codes.get(file) or self.parsed(file)
         if code is None:
-            raise KeyError(f"{self.view.path(file)} has no code")
+            raise KeyError(f"{self.path(file)} has no code")
         return code
 
     def family(self, file: int) -> str:
         """Known without reading the file's facts."""
-        language = LANGUAGES.get(self.view.language(file))
+        language = LANGUAGES.get(self._view.language(file))
         return language.family if language else ""
+
+    def path(self, file: int) -> str:
+        return self._view.path(file)
+
+    def file_at(self, path: str) -> int | None:
+        return self._view.file(path)
+
+    def role(self, file: int) -> Role:
+        return Role(self._roles.item(file))
+
+    @functools.cached_property
+    def _roles(self) -> Ints:
+        return roles.of_files(self._view)
+
+    def imported_files(self, file: int, statement: Import) -> tuple[int, ...]:
+        return imports.resolve(self._view, file, statement)
+
+    def submodule(self, file: int, statement: Import) -> Import | None:
+        return imports.submodule(self._view, file, statement)
 
     def symbols(self, name: str) -> list[Located]:
         """The definitions of a name in code."""
         if name not in self._symbols:
-            named = self.view.symbols_named(name)
+            named = self._view.symbols_named(name)
             self._symbols[name] = [each for each in named if each.symbol.kind != "heading"]
         return self._symbols[name]
 
