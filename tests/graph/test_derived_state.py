@@ -53,25 +53,29 @@ PROJECTS = {
     },
 }
 NAMES = ["Foo", "Bar", "Use", "run"]
-STEPS = 50
+STEPS = 20
 
 
-def question(dice, files):
+def questions(dice, files):
+    """Definitions need little of the graph and `importance` all of it, so state is built in stages."""
     path, name = dice.choice(sorted(files)), dice.choice(NAMES)
-    lines = files[path].split("\n")
-    places = [(n, line.rindex(each) + 1) for n, line in enumerate(lines, 1) for each in NAMES if each in line]
-    line, column = dice.choice(places or [(1, 1)])
-    return dice.choice(
-        [
-            ("dependencies", {"target": path}),
-            ("dependencies", {"target": path, "direction": "in", "depth": 2}),
-            ("definition", {"path": path, "line": line, "column": column}),
-            ("references", {"name": name, "min_certainty": "name_only"}),
-            ("hierarchy", {"name": name, "direction": dice.choice(["callers", "subtypes"])}),
-            ("impact", {"target": dice.choice([path, name])}),
-            (dice.choice(["importance", "cycles", "packages", "map", "diff"]), {}),
-        ]
-    )
+    places = [
+        {"path": file, "line": number, "column": line.rindex(each) + 1}
+        for file, text in sorted(files.items())
+        for number, line in enumerate(text.split("\n"), 1)
+        for each in NAMES
+        if each in line
+    ]
+    others = [
+        ("dependencies", {"target": path}),
+        ("dependencies", {"target": path, "direction": "in", "depth": 2}),
+        ("references", {"name": name, "min_certainty": "name_only"}),
+        ("hierarchy", {"name": name, "direction": dice.choice(["callers", "subtypes"])}),
+        ("impact", {"target": dice.choice([path, name])}),
+        *((method, {}) for method in ("cycles", "packages", "map", "diff")),
+    ]
+    definitions = [("definition", place) for place in dice.sample(places, min(len(places), 3))]
+    return [*definitions, *dice.sample(others, 3), ("importance", {})]
 
 
 def ask(client, repo, method, **params):
@@ -87,7 +91,7 @@ def edit(client, repo, path, text):
     client.notify("buffer", {"root": str(repo.path), "path": path, "text": text})
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("DERIVED_STATE_SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("DERIVED_STATE_SEEDS", 1))))
 @pytest.mark.parametrize("language", PROJECTS)
 def test_after_any_queries_buffers_and_saves_each_answer_is_a_cold_daemons(
     language, seed, new_repo, new_daemon, tmp_path
@@ -100,7 +104,7 @@ def test_after_any_queries_buffers_and_saves_each_answer_is_a_cold_daemons(
         buffers = {one: {}, other: {}}
         for step in range(STEPS):
             client, path = dice.choice([one, other]), dice.choice(sorted(texts))
-            match dice.choices(["ask", "edit", "close", "save", "delete"], [6, 5, 3, 4, 0.5])[0]:
+            match dice.choices(["edit", "close", "save", "delete", "unload"], [5, 2, 4, 1, 3])[0]:
                 case "edit":
                     buffers[client][path] = dice.choice(texts[path])
                     edit(client, warm, path, buffers[client][path])
@@ -113,12 +117,21 @@ def test_after_any_queries_buffers_and_saves_each_answer_is_a_cold_daemons(
                 case "delete" if len(saved) > 2:
                     saved.pop(path, None)
                     warm.write({path: None})
-            # The cold daemon has no index, and finds this client's buffers on the disk.
-            files = saved | buffers[client]
-            cold.write(dict.fromkeys(texts) | files).daemon.call("forget", root=str(cold.path))
-            method, params = question(dice, files)
-            expected = ask(newcomer, cold, method, **params)
-            assert ask(client, warm, method, **params) == expected, (step, method, params)
+                case "unload":
+                    warm.daemon.call("forget", root=str(warm.path))
+            asked, expected = questions(dice, saved), {}
+            for client in (one, other):
+                # The cold daemon has no index, and finds this client's buffers on the disk.
+                cold.write(dict.fromkeys(texts) | saved | buffers[client])
+                cold.daemon.call("forget", root=str(cold.path))
+                expected[client] = [ask(newcomer, cold, method, **params) for method, params in asked[::-1]]
+            for method, params in asked:
+                for client in dice.sample([one, other], 2):
+                    assert ask(client, warm, method, **params) == expected[client].pop(), (
+                        step,
+                        method,
+                        params,
+                    )
 
 
 def test_one_clients_buffer_leaves_nothing_behind_for_another(new_repo):
