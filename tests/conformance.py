@@ -9,7 +9,7 @@ from whereat.protocol import methods
 
 @functools.cache
 def _answer_type(method):
-    return methods.TABLE[method].types()[1]
+    return methods.TABLE[method].answer_type()
 
 
 def assert_conforms(method, answer):

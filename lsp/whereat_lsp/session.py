@@ -43,6 +43,7 @@ def _sentence(error: WhereatError) -> str:
 
 
 def _mark_hits(value: object, origin: Params) -> None:
+    """Give every hit in an answer, at any depth, the fields of `origin` that it lacks."""
     if isinstance(value, dict):
         if "path" in value and "line" in value:
             value.update({**origin, **value})
@@ -108,7 +109,7 @@ class Session(LanguageServer):
         _mark_hits(answer, origin)
         return answer
 
-    async def ask_all(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
+    async def ask_every_folder(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
         """One answer from all the folders, whose hits take turns, since their scores do not compare."""
         asked = (self.ask(method, {**params, "root": str(root)}) for root in self.folders.roots())
         outcomes = await asyncio.gather(*asked, return_exceptions=True)
@@ -126,7 +127,7 @@ class Session(LanguageServer):
             ),
         }
 
-    async def ask_whole(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
+    async def ask_complete(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
         """A list that must not be silently short: wait for the text tier, and say if it was cut."""
         whole = {"wait_ms": MAX_WAIT_MS, "limit": self.options.reference_limit}
         answer = await self.ask(method, {**whole, **params})
@@ -144,7 +145,7 @@ class Session(LanguageServer):
         if params is None:
             return []
         try:
-            answer = await (self.ask_whole if whole else self.ask)(method, params)
+            answer = await (self.ask_complete if whole else self.ask)(method, params)
         except RequestFailed as error:
             if error.data and error.data["code"] in _NOTHING_THERE:
                 return []

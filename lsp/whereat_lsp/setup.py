@@ -121,9 +121,9 @@ class VSCode:
         return package
 
     def _editors(self) -> list[str]:
-        found = [name for name in _VSCODE_COMMANDS if shutil.which(name)]
-        if found or shutil.which(_VSCODE_ON_MACOS):
-            return found or [_VSCODE_ON_MACOS]
+        on_path = [name for name in _VSCODE_COMMANDS if shutil.which(name)]
+        if on_path or shutil.which(_VSCODE_ON_MACOS):
+            return on_path or [_VSCODE_ON_MACOS]
         raise WhereatError(
             "not_found",
             f"VS Code's command is not on the PATH (looked for {', '.join(_VSCODE_COMMANDS)}).",

@@ -16,7 +16,7 @@ from whereat.server import validation
 
 @pytest.mark.parametrize("method", methods.TABLE.values())
 def test_a_declaration_read_cheaply_is_the_real_one(method):
-    real = {each.name: each for each in dataclasses.fields(method.types()[0]) if each.metadata}
+    real = {each.name: each for each in dataclasses.fields(method.request_type()) if each.metadata}
     cheap = declarations.fields(method)
 
     assert {name: field.metadata for name, field in cheap.items()} == {n: f.metadata for n, f in real.items()}
@@ -26,7 +26,7 @@ def test_a_declaration_read_cheaply_is_the_real_one(method):
 
 @pytest.mark.parametrize("method", methods.TABLE.values())
 def test_the_server_accepts_what_each_flag_gives(method):
-    request = method.types()[0]
+    request = method.request_type()
     declared = validation.parameters(request)
     required = {name: "x" for name, each in declared.items() if each.default is dataclasses.MISSING}
     flags.add(parser := Parser("whereat", ""), method)

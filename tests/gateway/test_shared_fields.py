@@ -68,7 +68,7 @@ def records(hint, seen):
 
 @pytest.mark.parametrize("method", SERVED)
 def test_each_parameter_and_field_of_a_served_method_is_marked_as_shared_or_local(method):
-    request, answer = method.types()
+    request, answer = method.request_type(), method.answer_type()
 
     unmarked = [
         f"{record.__name__}.{name}"
@@ -82,4 +82,4 @@ def test_each_parameter_and_field_of_a_served_method_is_marked_as_shared_or_loca
 
 @pytest.mark.parametrize("method", SERVED)
 def test_no_parameter_that_chooses_a_root_is_shared(method):
-    assert not shared_fields.of(method.types()[0]).keys() & {"root", "in_", "everywhere"}
+    assert not shared_fields.of(method.request_type()).keys() & {"root", "in_", "everywhere"}

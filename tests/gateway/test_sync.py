@@ -15,7 +15,7 @@ from tests.harness import Repo, wait_until
 from tests.server.test_log import MANY_FILES
 from whereat.gateway.clones import Clones
 from whereat.gateway.remotes import Remote
-from whereat.gateway.repositories import Connected
+from whereat.gateway.repositories import ConnectedRepository
 from whereat.protocol.errors import WhereatError
 
 
@@ -131,7 +131,7 @@ def test_a_lost_clone_comes_back_and_a_removed_one_leaves_the_disk(gateway, orig
 
 def test_a_node_that_is_behind_fetches_before_it_answers_even_after_a_revert(origin, tmp_path, gateway):
     leader, follower = Clones(str(tmp_path / "leader")), Clones(str(tmp_path / "follower"))
-    connected = Connected("1", "a", "shop", origin.path.as_uri(), "", True, False, "", "")
+    connected = ConnectedRepository("1", "a", "shop", origin.path.as_uri(), "", True, False, "", "")
 
     def served_after_a_sync():
         path = follower.current(connected._replace(refs=leader.fetch(connected)), 60)
@@ -151,7 +151,7 @@ def test_a_node_that_is_behind_fetches_before_it_answers_even_after_a_revert(ori
 def test_a_damaged_clone_is_made_anew_at_the_next_change(tmp_path, gateway, hashes):
     origin = Repo(tmp_path / "origin", gateway).init(f"--object-format={hashes}").commit({"a.py": "a = 1"})
     clones = Clones(str(tmp_path / "clones"))
-    connected = Connected("1", "a", "shop", origin.path.as_uri(), "", True, False, "", "")
+    connected = ConnectedRepository("1", "a", "shop", origin.path.as_uri(), "", True, False, "", "")
     with gateway.environment():
         clones.fetch(connected)
         (tmp_path / "clones/1/refs/heads/main").write_bytes(b"")

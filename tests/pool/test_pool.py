@@ -119,7 +119,7 @@ def test_in_an_outage_an_old_answer_is_served_and_marked(ask, pooled, web):
 
 def waiting_for_a_flight():
     def inside(frame):
-        return bool(frame) and (frame.f_code.co_qualname == "Flights.share" or inside(frame.f_back))
+        return bool(frame) and (frame.f_code.co_qualname == "SingleFlight.share" or inside(frame.f_back))
 
     return sum(frame.f_code.co_name == "wait" and inside(frame) for frame in sys._current_frames().values())
 

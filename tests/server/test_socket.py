@@ -125,7 +125,7 @@ VALUES = st.recursive(
 
 
 @settings(max_examples=400)
-@given(st.sampled_from([method.types()[0] for method in methods.TABLE.values()]), st.data())
+@given(st.sampled_from([method.request_type() for method in methods.TABLE.values()]), st.data())
 def test_any_parameters_give_a_request_or_a_clear_error(kind, data):
     keys = st.sampled_from([*validation.parameters(kind), "path_bytes"])
     try:

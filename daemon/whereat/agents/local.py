@@ -40,8 +40,8 @@ class LocalAccess:
             return self._default()
         if registered := self._registered.get(name):
             return registered
-        if "\0" not in name and (found := self._holding(name)):
-            return found
+        if "\0" not in name and (around := self._holding(name)):
+            return around
         by_folder = [each for each in self.repositories() if os.path.basename(each.root) == name]
         if len(by_folder) == 1:
             return by_folder[0]
@@ -61,22 +61,22 @@ class LocalAccess:
     @functools.cached_property
     def _offered(self) -> list[Repository]:
         tops = [top for top in map(_worktree_top, self._roots) if top]
-        found = {top: Repository(top, top, about="a root of this session") for top in tops}
+        by_root = {top: Repository(top, top, about="a root of this session") for top in tops}
         for top in tops:
             # A root that the daemon refuses, such as the home folder, must not hide the others.
             with contextlib.suppress(WhereatError):
                 for each in self.call(methods.BRANCHES, {"root": top})["worktrees"]:
                     path, about = each["path"], f"linked worktree on {each['branch'] or 'no branch'}"
-                    found.setdefault(path, Repository(path, path, about=about))
-        return list((found | {each.root: each for each in self._registered.values()}).values())
+                    by_root.setdefault(path, Repository(path, path, about=about))
+        return list((by_root | {each.root: each for each in self._registered.values()}).values())
 
     @functools.cached_property
     def _registered(self) -> dict[str, Repository]:
-        found = {}
+        by_name = {}
         for each in self.call(methods.REGISTERED, {})["results"]:
             about = f"{'collection' if each['collection'] else 'repository'} named {each['name']}"
-            found[each["name"]] = Repository(each["root"], each["root"], about=about)
-        return found
+            by_name[each["name"]] = Repository(each["root"], each["root"], about=about)
+        return by_name
 
     def _default(self) -> Repository:
         for root in self._roots:

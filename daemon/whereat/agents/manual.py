@@ -39,10 +39,13 @@ def search(question: str) -> list[Section]:
     page leads: first its sections with another of the words in their heading, then the rest in their order.
     """
     words = [word for word in re.findall(r"\w+", question.lower()) if not _FILLER.fullmatch(word)]
-    found = sections()
+    every_section = sections()
     with contextlib.closing(apsw.Connection(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE manual USING fts5(page, heading, text, tokenize=porter)")
-        rows = [(each.page.removesuffix(".md"), each.heading, _OUTPUT.sub("", each.text)) for each in found]
+        rows = [
+            (each.page.removesuffix(".md"), each.heading, _OUTPUT.sub("", each.text))
+            for each in every_section
+        ]
         database.executemany("INSERT INTO manual VALUES (?, ?, ?)", rows)
 
         def holding(columns: str, some: list[str]) -> list[int]:
@@ -55,7 +58,7 @@ def search(question: str) -> list[Section]:
         named = sorted(holding("page", words))
         headed = holding("heading", [word for word in words if not holding("page", [word])])
         ranked = [*(place for place in headed if place in named), *named, *holding("heading text", words)]
-    return [found[place] for place in dict.fromkeys(ranked)]
+    return [every_section[place] for place in dict.fromkeys(ranked)]
 
 
 def _split(page: Path) -> Iterator[Section]:

@@ -1,4 +1,9 @@
-"""Fits what a tool found into a budget of tokens, as compact text and as structured content."""
+"""Fits what a tool found into a budget of tokens, as compact text and as structured content.
+
+A tool gives its results as items of a few lines each. The heading and the notes are paid for first, and then
+items are taken in order until the next would pass the budget. The reply ends with the `offset` of the next
+page.
+"""
 
 import base64
 import json
@@ -37,7 +42,8 @@ class ToolAnswer:
 def clipped(line: str, focus: int = 0) -> str:
     """As much of a line as is worth its tokens, from a little before the offset `focus`."""
     start = 0 if focus < _LONGEST_LINE // 2 or len(line) <= _LONGEST_LINE else focus - _LONGEST_LINE // 4
-    return "…" * (start > 0) + line[start : start + _LONGEST_LINE] + "…" * (start + _LONGEST_LINE < len(line))
+    end = start + _LONGEST_LINE
+    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")
 
 
 def line_item(hit: Hit, section: str = "", remark: str = "") -> Item:
@@ -54,7 +60,7 @@ def block_item(hit: Hit, body: Sequence[str], section: str = "", remark: str = "
 
 
 def qualified(hit: Hit) -> str:
-    """The headings above a heading would cost more tokens than they are worth."""
+    """`Container.name`. A heading goes alone, as those above it are not worth their tokens."""
     container = None if hit.get("kind") == "heading" else hit.get("container")
     return ".".join(filter(None, (container, hit.get("name"))))
 
@@ -63,13 +69,22 @@ def fields_of(hit: Mapping[str, object]) -> dict[str, object]:
     return {name: hit[name] for name in _KEPT_FIELDS if hit.get(name)}
 
 
+def and_more(others: int) -> str:
+    """The end of a list that leaves out so many."""
+    return f" and {others} more" if others else ""
+
+
 def reply(
-    found: ToolAnswer, offset: int, max_tokens: int, heading: Sequence[str], origin: Mapping[str, object]
+    tool_answer: ToolAnswer,
+    offset: int,
+    max_tokens: int,
+    heading: Sequence[str],
+    origin: Mapping[str, object],
 ) -> CallToolResult:
     """The page of results that starts at `offset`. It has at least one, so that paging always gets on."""
-    lines = [*heading, *found.notes]
+    lines = [*heading, *tool_answer.notes]
     left = max_tokens - count_tokens("\n".join(lines) + _next_page(offset + max_tokens))
-    items, shown = found.items[offset - found.start :], list[Item]()
+    items, shown = tool_answer.items[offset - tool_answer.start :], list[Item]()
     for item in items:
         new_section = item.section and (not shown or shown[-1].section != item.section)
         block = [printable(line) for line in ([f"## {item.section}"] if new_section else []) + [*item.lines]]
@@ -78,7 +93,7 @@ def reply(
             break
         shown.append(item)
         lines += block
-    following = offset + len(shown) if shown and (found.more or len(shown) < len(items)) else None
+    following = offset + len(shown) if shown and (tool_answer.more or len(shown) < len(items)) else None
     if following:
         lines.append(_next_page(following))
     elif not shown:
@@ -86,16 +101,18 @@ def reply(
     results = [{**item.data, "section": item.section} if item.section else item.data for item in shown]
     content = {
         **origin,
-        **found.summary,
+        **tool_answer.summary,
         "results": results,
         "next_offset": following,
-        "notes": [*heading[1:], *found.notes],
+        "notes": [*heading[1:], *tool_answer.notes],
     }
     text = "\n".join(map(printable, lines))
-    return CallToolResult(content=[TextContent(text=valid(text))], structured_content=valid(content))
+    return CallToolResult(
+        content=[TextContent(text=as_json_value(text))], structured_content=as_json_value(content)
+    )
 
 
-def valid(value: Any) -> Any:
+def as_json_value(value: Any) -> Any:
     """As JSON can carry it: a name that is not UTF-8 is made readable, and its own bytes are in base64."""
     text = json.dumps(value, ensure_ascii=False, default=lambda raw: base64.b64encode(raw).decode())
     return json.loads(text.encode(errors=READABLE))

@@ -14,8 +14,8 @@ from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
 
 from whereat.agents.access import Access
-from whereat.agents.question import Question
-from whereat.agents.replies import ToolAnswer, reply, valid
+from whereat.agents.replies import ToolAnswer, as_json_value, reply
+from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools import briefing, graph, manual, reading, searching, web
 from whereat.protocol import VERSION, methods
 from whereat.protocol.errors import WhereatError
@@ -80,10 +80,12 @@ def _served(
                         await _in_thread(lambda: tool(access, **arguments)), offset, max_tokens, [], {}
                     )
                 repository = arguments.pop("repository")
-                question = await _in_thread(lambda: Question(access, repository, offset, max_tokens))
-                return await _with_progress(context, question, lambda: _answer(tool, question, arguments))
+                tool_call = await _in_thread(lambda: ToolCall(access, repository, offset, max_tokens))
+                return await _with_progress(context, tool_call, lambda: _answer(tool, tool_call, arguments))
         except WhereatError as error:
-            raise ToolError(valid(printable(f"{error.message} {error.hint} ({error.code})"))) from error
+            raise ToolError(
+                as_json_value(printable(f"{error.message} {error.hint} ({error.code})"))
+            ) from error
 
     shared: list[tuple[str, object, object]] = [
         *([("repository", _Repository, None)] if tool in _ABOUT_CODE else []),
@@ -103,9 +105,11 @@ def _served(
     return serve
 
 
-def _answer(tool: Callable[..., ToolAnswer], question: Question, arguments: dict[str, Any]) -> CallToolResult:
-    found = tool(question, **arguments)
-    return reply(found, question.offset, question.max_tokens, question.heading(), question.origin)
+def _answer(
+    tool: Callable[..., ToolAnswer], tool_call: ToolCall, arguments: dict[str, Any]
+) -> CallToolResult:
+    tool_answer = tool(tool_call, **arguments)
+    return reply(tool_answer, tool_call.offset, tool_call.max_tokens, tool_call.heading(), tool_call.origin)
 
 
 async def _in_thread(work: Callable[[], Any]) -> Any:
@@ -114,9 +118,9 @@ async def _in_thread(work: Callable[[], Any]) -> Any:
 
 
 async def _with_progress(
-    context: Context, question: Question, work: Callable[[], CallToolResult]
+    context: Context, tool_call: ToolCall, work: Callable[[], CallToolResult]
 ) -> CallToolResult:
-    reporter = asyncio.create_task(_report_progress(context, question))
+    reporter = asyncio.create_task(_report_progress(context, tool_call))
     try:
         result: CallToolResult = await _in_thread(work)
         return result
@@ -124,13 +128,13 @@ async def _with_progress(
         reporter.cancel()
 
 
-async def _report_progress(context: Context, question: Question) -> None:
-    reported = -1
+async def _report_progress(context: Context, tool_call: ToolCall) -> None:
+    reported: int | None = None
     # Whatever fails here fails in the tool too, which reports it.
     with suppress(WhereatError):
         while True:
             await anyio.sleep(_PROGRESS_SECONDS)
-            status = await _in_thread(lambda: question.aside(methods.STATUS, wait_ms=0))
+            status = await _in_thread(lambda: tool_call.ask_without_heading(methods.STATUS, wait_ms=0))
             left, done = status["pending"]["files"], status["files"]
-            if left and done > reported:
+            if left and (reported is None or done > reported):
                 await context.report_progress(reported := done, done + left, "Indexing files")

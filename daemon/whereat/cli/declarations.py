@@ -70,7 +70,7 @@ class _OtherModule:
 def fields(method: Method[object, object]) -> dict[str, Field]:
     """The parameters that have metadata: the request's own first, and then those that it inherits."""
     declared: dict[str, Field | None] = {}
-    for cls in method.types(_load)[0].__mro__:
+    for cls in method.request_type(_load).__mro__:
         for name, annotation in getattr(cls, "__annotations__", {}).items():
             if isinstance(field := vars(cls).get(name), Field):
                 field.annotation = annotation

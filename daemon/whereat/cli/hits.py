@@ -89,20 +89,20 @@ def note_gaps(args: Namespace, answer: Answer[HitT]) -> None:
         output.note(text)
 
 
-def gaps(args: Namespace, answer: Answer[HitT], shown: int, raising: str = "-n") -> Iterator[str]:
+def gaps(args: Namespace, answer: Answer[HitT], shown: int, limit_flag: str = "-n") -> Iterator[str]:
     """The notes that say that an answer is incomplete, or that there are more hits than those `shown`."""
     count, following = len(answer["results"]), (args.offset or 0) + shown
     if shown < count:
         left_out = f"{count - shown}{'+' if answer['truncated'] else ''} more"
         yield f"{left_out} did not fit the terminal. Give -n {count}, or go on with --offset {following}."
     elif answer["truncated"]:
-        yield more_note(args, shown, raising)
+        yield more_note(args, shown, limit_flag)
     yield from _pending(answer)
 
 
-def more_note(args: Namespace, shown: int, raising: str = "-n") -> str:
-    """How to see the rest of a list that was cut. `raising` is the flag that limits it."""
-    return f"There is more. Raise {raising}, or go on with --offset {(args.offset or 0) + shown}."
+def more_note(args: Namespace, shown: int, limit_flag: str = "-n") -> str:
+    """How to see the rest of a list that was cut. `limit_flag` is the flag that limits it."""
+    return f"There is more. Raise {limit_flag}, or go on with --offset {(args.offset or 0) + shown}."
 
 
 def note_pending(answer: Origin) -> None:
@@ -172,9 +172,9 @@ def grouped(answer: Answer[HitT], remark: Callable[[HitT], str]) -> Layout[HitT]
 
 def _grouped(answer: Answer[HitT], remark: Callable[[HitT], str], snippet_lines: int) -> Iterator[Line]:
     digits = len(str(max((hit["end_line"] + len(_after(hit)) for hit in answer["results"]), default=0)))
-    last_path, runs_on = "", False
+    last_path, was_multiline = "", False
     for path, number, row in _rows(answer):
-        if last_path and (path != last_path or runs_on):
+        if last_path and (path != last_path or was_multiline):
             yield ()
         if path != last_path:
             yield (paint(last_path := path, "path"),)
@@ -182,11 +182,11 @@ def _grouped(answer: Answer[HitT], remark: Callable[[HitT], str], snippet_lines:
             yield _numbered(number, digits, paint(row, "dim"))
             continue
         (_, first), *rest = best_lines(cast("SearchHit", row), snippet_lines)
-        aside = paint(_aside(remark(row)) + _branches(row), "dim")
+        aside = paint(_bracketed(remark(row)) + _branches(row), "dim")
         yield _numbered(number, digits, *_highlighted(row, number, first), aside)
         for following, text in rest:
             yield _numbered(following, digits, *_highlighted(row, following, text))
-        runs_on = bool(rest)
+        was_multiline = bool(rest)
 
 
 def _highlighted(hit: Hit, line: int, text: str) -> Iterator[object]:
@@ -202,8 +202,8 @@ def _highlighted(hit: Hit, line: int, text: str) -> Iterator[object]:
 
 
 def _branches(hit: Hit) -> str:
-    return _aside(", ".join(cast("BranchHit", hit).get("branches", ())))
+    return _bracketed(", ".join(cast("BranchHit", hit).get("branches", ())))
 
 
-def _aside(text: str) -> str:
+def _bracketed(text: str) -> str:
     return f"  [{text}]" if text else ""

@@ -53,7 +53,8 @@ def _run(argv: list[str], args: argparse.Namespace) -> int:
         return 0 if name else 2
     if name not in COMMANDS:
         raise _unknown(name)
-    parser = Parser(f"whereat {name}", COMMANDS[name][1] + ".")
+    _, summary = COMMANDS[name]
+    parser = Parser(f"whereat {name}", summary + ".")
     define(name, parser)
     try:
         parser.read(before + after, args)

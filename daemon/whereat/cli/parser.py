@@ -65,7 +65,8 @@ class Parser(argparse.ArgumentParser):
 
 def define(name: str, parser: Parser) -> None:
     """Give a parser the arguments of a command."""
-    getattr(importlib.import_module(f"whereat.cli.commands.{COMMANDS[name][0]}"), f"define_{name}")(parser)
+    module, _ = COMMANDS[name]
+    getattr(importlib.import_module(f"whereat.cli.commands.{module}"), f"define_{name}")(parser)
 
 
 def enter(folder: str) -> None:

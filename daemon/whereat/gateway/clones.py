@@ -10,7 +10,7 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 
 from whereat.gateway.remotes import Remote
-from whereat.gateway.repositories import Connected
+from whereat.gateway.repositories import ConnectedRepository
 from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.replacing import replace_file
@@ -27,7 +27,7 @@ class Clones:
         self._folder = Path(folder).resolve()
         self._lock = threading.Lock()
         self._fetching: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._followed: dict[str, tuple[str, Future[str]]] = {}
+        self._followed: dict[str, tuple[str, Future[str | None]]] = {}
 
     def path(self, repository: str) -> str:
         return str(self._folder / repository)
@@ -35,14 +35,14 @@ class Clones:
     def stored(self) -> list[str]:
         return os.listdir(self._folder) if self._folder.exists() else []
 
-    def refs(self, repository: str) -> str:
-        """The digest of the refs that were last fetched, or empty if there is no clone."""
+    def refs(self, repository: str) -> str | None:
+        """The digest of the refs that were last fetched, or None if there is no clone."""
         try:
             return Path(self.path(repository), _FETCHED).read_text()
         except FileNotFoundError:
-            return ""
+            return None
 
-    def fetch(self, repository: Connected) -> str:
+    def fetch(self, repository: ConnectedRepository) -> str:
         """Make the clone equal to its remote, and return `refs`."""
         remote, path = repository.remote, self.path(repository.id)
         with self._fetching[repository.id]:
@@ -59,7 +59,7 @@ class Clones:
                 replace_file(os.path.join(path, _FETCHED), refs.encode())
             return refs
 
-    def current(self, repository: Connected, seconds: float) -> str:
+    def current(self, repository: ConnectedRepository, seconds: float) -> str:
         """The path of a clone that has what any node has fetched. If the remote is down, the one there is."""
         have = self.refs(repository.id)
         if not have or repository.refs not in ("", have):
@@ -76,7 +76,7 @@ class Clones:
             shutil.rmtree(self.path(repository), ignore_errors=True)
             self._followed.pop(repository, None)
 
-    def _follow(self, repository: Connected, have: str) -> Future[str]:
+    def _follow(self, repository: ConnectedRepository, have: str | None) -> Future[str | None]:
         """One fetch for each state that is published, however many requests wait for it."""
         with self._lock:
             refs, fetch = self._followed.get(repository.id, ("", None))
@@ -86,7 +86,7 @@ class Clones:
                 threading.Thread(target=self._fetch_into, args=(fetch, repository), daemon=True).start()
             return fetch
 
-    def _fetch_into(self, outcome: Future[str], repository: Connected) -> None:
+    def _fetch_into(self, outcome: Future[str | None], repository: ConnectedRepository) -> None:
         try:
             # The repository's own job meets the same failure, and reports it.
             with tolerating(WhereatError):
@@ -119,5 +119,5 @@ def _is_sound(path: str, remote: Remote) -> bool:
 
 def _default_branch(listing: str) -> str | None:
     """The remote's HEAD, or its first branch where that names none."""
-    found = _DEFAULT_BRANCH.search(listing) or re.search(r"\t(refs/heads/\S+)", listing)
-    return found[1] if found else None
+    match = _DEFAULT_BRANCH.search(listing) or re.search(r"\t(refs/heads/\S+)", listing)
+    return match[1] if match else None

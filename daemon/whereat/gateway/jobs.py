@@ -10,22 +10,22 @@ from whereat.gateway import settings
 from whereat.gateway.listing import SyncProgress
 from whereat.gateway.storage.database import Database
 
-State = Literal["waiting", "indexing", "embedding", "ready", "on demand"]
+Stage = Literal["waiting", "indexing", "embedding", "ready", "on demand"]
 
 
 class BranchState(msgspec.Struct):
     name: str
     commit: str
-    state: State
+    state: Stage
     files: int | None = None
     pending: int = 0  # Files while it is indexing, and vectors while it is embedding.
 
-    def note(self, files: int, pending_files: int, pending_vectors: int) -> None:
+    def update(self, files: int, pending_files: int, pending_vectors: int) -> None:
         self.state = "indexing" if pending_files else "embedding" if pending_vectors else "ready"
         self.files, self.pending = files, pending_files or pending_vectors
 
 
-class Report(msgspec.Struct):
+class SyncReport(msgspec.Struct):
     """How far a repository's sync has got."""
 
     version: int = 1
@@ -74,27 +74,28 @@ class Jobs:
         self._update(repository, "leased_until = ?", _lease_end())
 
     def take_push(self, repository: str) -> bool:
+        """Whether a push has been announced since the job was claimed, or this was last asked."""
         take = (
             "UPDATE sync_jobs SET pushed = FALSE WHERE repository = ? AND holder = ? AND pushed RETURNING 1"
         )
         return bool(self._database.run(take, repository, self._holder))
 
-    def write_report(self, repository: str, report: Report) -> bool:
+    def write_report(self, repository: str, report: SyncReport) -> bool:
         """False if the job is no longer this node's."""
         return self._update(repository, "report = ?", msgspec.json.encode(report).decode())
 
-    def release(self, repository: str, rest_seconds: float | None) -> None:
-        """With None the job is unfinished, and any node may go on with it at once."""
-        due_at = 0 if rest_seconds is None else time.time() + rest_seconds
+    def release(self, repository: str, delay_seconds: float | None) -> None:
+        """Give up the lease. With no delay the job is unfinished, and any node may go on with it at once."""
+        due_at = 0 if delay_seconds is None else time.time() + delay_seconds
         self._update(repository, "holder = NULL, leased_until = 0, due_at = ?", due_at)
 
-    def report(self, repository: str) -> Report:
+    def report(self, repository: str) -> SyncReport:
         rows = self._database.run("SELECT report FROM sync_jobs WHERE repository = ?", repository)
-        return msgspec.json.decode(rows[0][0], type=Report) if rows else Report()
+        return msgspec.json.decode(rows[0][0], type=SyncReport) if rows else SyncReport()
 
-    def at_rest(self) -> set[str]:
+    def finished(self) -> set[str]:
         """The repositories whose last job ran to its end."""
-        return {row[0] for row in self._database.run("SELECT repository FROM sync_jobs WHERE due_at > 0")}
+        return {name for (name,) in self._database.run("SELECT repository FROM sync_jobs WHERE due_at > 0")}
 
     def _update(self, repository: str, changes: str, *values: object) -> bool:
         update = f"UPDATE sync_jobs SET {changes} WHERE repository = ? AND holder = ? RETURNING 1"

@@ -18,7 +18,7 @@ SESSION_SECONDS = 7 * DAY_SECONDS
 
 
 class Key(NamedTuple):
-    """A limit of 0 is none."""
+    """What a bearer key may do. A limit of 0 means no limit."""
 
     namespace: Namespace
     id: str

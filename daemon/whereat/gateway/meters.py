@@ -17,7 +17,7 @@ class OverLimit(WhereatError):
         self.wait_seconds = wait_seconds
 
 
-class Use(NamedTuple):
+class UsageRow(NamedTuple):
     day: str
     namespace: str
     key: str
@@ -51,14 +51,14 @@ class Meters:
         if wait := _take(self._database.run, "signups", DAY_SECONDS, per_day):
             raise OverLimit("quota_exceeded", "No more evaluation keys are issued today.", wait)
 
-    def usage(self, namespace: str | None = None) -> list[Use]:
+    def usage(self, namespace: str | None = None) -> list[UsageRow]:
         """The last `SHOWN_DAYS` days, newest first."""
         rows = self._database.run(
             "SELECT day, namespace, id, label, method, count FROM usage JOIN keys ON id = key"
             " WHERE namespace = coalesce(?, namespace) AND day > ? ORDER BY day DESC, count DESC, id, method",
             *(namespace, _day(time.time() - SHOWN_DAYS * DAY_SECONDS)),
         )
-        return [Use(*row) for row in rows]
+        return [UsageRow(*row) for row in rows]
 
 
 def _take(run: Run, meter: str, seconds: int, limit: int) -> int:

@@ -73,14 +73,13 @@ def admitted(method: Method[object, object], params: Mapping[str, object]) -> di
 
 @functools.cache
 def _parameters(method: Method[object, object]) -> list[str]:
-    names = [name.rstrip("_") for name in shared_fields.of(method.types()[0])]
+    names = [name.rstrip("_") for name in shared_fields.of(method.request_type())]
     return [*names, "path_bytes"] if "path" in names else names
 
 
 def _paths(method: Method[object, object], given: Mapping[str, object]) -> Iterator[object]:
     """The values of the parameters that name files."""
-    request: type = method.types()[0]
-    for name, parameter in validation.parameters(request).items():
+    for name, parameter in validation.parameters(method.request_type()).items():
         if parameter.metadata.get("holds") == "path":
             value = given.get(name)
             yield from value if isinstance(value, list | tuple) else [value]
@@ -91,7 +90,7 @@ def _paths(method: Method[object, object], given: Mapping[str, object]) -> Itera
 
 def shown_answer(method: Method[object, object], answer: object) -> dict[str, object]:
     """A copy of an answer with only the fields that its type declares as shared."""
-    return shared_fields.copy(method.types()[1], answer)
+    return shared_fields.copy(method.answer_type(), answer)
 
 
 def shown_about_code(method: Method[object, object], answer: object, name: str) -> dict[str, object]:

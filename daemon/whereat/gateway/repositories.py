@@ -12,7 +12,7 @@ from whereat.protocol.errors import WhereatError
 _NAME = re.compile(r"(?=.{1,200}\Z)\w[\w.-]*(/[\w.-]+)*")
 
 
-class Connected(NamedTuple):
+class ConnectedRepository(NamedTuple):
     id: str
     namespace: str
     name: str
@@ -41,7 +41,9 @@ class Repositories:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def connect(self, namespace: str, remote: Remote, name: str | None, public: bool = False) -> Connected:
+    def connect(
+        self, namespace: str, remote: Remote, name: str | None, public: bool = False
+    ) -> ConnectedRepository:
         """Connect a remote that answers. Connecting it again replaces its token and whether it is public."""
         name = name or "/".join(re.split("[/:]+", remote.url.rstrip("/").removesuffix(".git"))[-2:])
         if not _NAME.fullmatch(name):
@@ -63,30 +65,32 @@ class Repositories:
             if not rows:
                 hint = "Choose another name, or remove that repository first."
                 raise WhereatError("conflict", f"Another repository is named `{name}`.", hint)
-            connected = Connected(*rows[0])
+            connected = ConnectedRepository(*rows[0])
             job = "INSERT INTO sync_jobs (repository) VALUES (?) ON CONFLICT (repository)"
             run(f"{job} DO UPDATE SET pushed = TRUE", connected.id)
         return connected
 
-    def all(self, namespace: str | None = None) -> list[Connected]:
+    def all(self, namespace: str | None = None) -> list[ConnectedRepository]:
         return self._select("namespace = coalesce(?, namespace) ORDER BY namespace, name", namespace)
 
-    def visible(self, namespace: str) -> list[Connected]:
+    def visible(self, namespace: str) -> list[ConnectedRepository]:
         """A namespace's own repository hides a public one of the same name."""
-        found = self._select("namespace = ? OR public ORDER BY name, namespace = ?", namespace, namespace)
-        return list({each.name: each for each in found}.values())
+        repositories = self._select(
+            "namespace = ? OR public ORDER BY name, namespace = ?", namespace, namespace
+        )
+        return list({each.name: each for each in repositories}.values())
 
-    def named(self, namespace: str, name: str, or_public: bool = False) -> Connected:
+    def named(self, namespace: str, name: str, or_public: bool = False) -> ConnectedRepository:
         condition = "name = ? AND (namespace = ? OR public AND ?) ORDER BY namespace <> ?"
         if _NAME.fullmatch(name) and (
-            found := self._select(condition, name, namespace, or_public, namespace)
+            repositories := self._select(condition, name, namespace, or_public, namespace)
         ):
-            return found[0]
+            return repositories[0]
         # The same words for every name, so that the reply tells nothing about it.
         hint = "`repository_context`, `POST /v1/repositories` and the Repositories page list those on offer."
         raise WhereatError("not_found", "There is no such repository.", hint)
 
-    def by_id(self, repository: str) -> Connected | None:
+    def by_id(self, repository: str) -> ConnectedRepository | None:
         return next(iter(self._select("id = ?", repository)), None) if repository.isalnum() else None
 
     def publish(self, repository: str, refs: str) -> None:
@@ -94,9 +98,9 @@ class Repositories:
             "UPDATE repositories SET refs = ? WHERE id = ? AND refs <> ?", refs, repository, refs
         )
 
-    def remove(self, repository: Connected) -> None:
+    def remove(self, repository: ConnectedRepository) -> None:
         self._database.run("DELETE FROM repositories WHERE id = ?", repository.id)
 
-    def _select(self, condition: str, *values: object) -> list[Connected]:
+    def _select(self, condition: str, *values: object) -> list[ConnectedRepository]:
         rows = self._database.run(f"SELECT * FROM repositories WHERE {condition}", *values)
-        return [Connected(*row) for row in rows]
+        return [ConnectedRepository(*row) for row in rows]

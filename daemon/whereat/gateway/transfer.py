@@ -28,6 +28,6 @@ def import_pool(path: str, target: Store) -> dict[str, int]:
     # Without the model, the gateway embeds them bit by bit as questions come.
     if (settings := model.configured()).enabled and (files := model.locate(settings)):
         encoder = matching.Encoder(settings.identity, Embedder(files, settings).embed)
-        while matching.catch_up(target, encoder):
+        while matching.embed_missing(target, encoder):
             pass
     return {"imported": imported, "skipped": seen - imported}

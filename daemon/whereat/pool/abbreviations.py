@@ -1,4 +1,8 @@
-"""Finds where one question spells out what another abbreviates, with no table."""
+"""Finds where one question spells out what another abbreviates, with no table.
+
+A run of words is replaced by a word of the other question that is their initials ("pull request" and "PR"),
+the words joined ("python 3" and "python3"), or a numeronym ("kubernetes" and "k8s"). The longest run wins.
+"""
 
 from collections.abc import Sequence
 

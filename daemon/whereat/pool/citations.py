@@ -20,5 +20,5 @@ def renumbered(answer: str, numbers: Mapping[int, int]) -> str:
         return ", ".join(str(new) for old, new in sorted(numbers.items()) if first <= old <= last) or span[0]
 
     return _CODE_OR_CITATION.sub(
-        lambda found: found[1] or _NUMBER_OR_RANGE.sub(spelled_out, found[0]), answer
+        lambda match: match[1] or _NUMBER_OR_RANGE.sub(spelled_out, match[0]), answer
     )

@@ -11,7 +11,7 @@ from whereat.pool import gate
 from whereat.pool.entries import Entry
 from whereat.pool.exchange import Request, exchange
 from whereat.pool.settings import PoolSettings
-from whereat.pool.text import one_line, printable
+from whereat.pool.text import one_line, without_controls
 
 _INSTRUCTIONS = f"""\
 You answer a programmer's question from web search results. The user's message is a JSON object that holds
@@ -55,7 +55,7 @@ def distil(entry: Entry, settings: PoolSettings) -> tuple[Entry, str]:
     )
     completion = exchange(request, _Completion, settings.llm_seconds)
     choice = completion.choices[0]
-    answer = _THINKING.sub("", printable(choice.message.content or "")).strip()
+    answer = _THINKING.sub("", without_controls(choice.message.content or "")).strip()
     if objection := gate.objection(answer, choice.finish_reason, entry, settings):
         return msgspec.structs.replace(entry, failed_model=settings.llm_model), objection
     model = one_line(completion.model or settings.llm_model, 200)

@@ -11,7 +11,7 @@ from msgspec import Meta
 from whereat.pool import citations, wording
 from whereat.pool.scrubbing import scrub
 from whereat.pool.settings import PoolSettings
-from whereat.pool.text import is_web_address, one_line, printable
+from whereat.pool.text import is_web_address, one_line, without_controls
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import MAX_QUERY_LENGTH
 from whereat.protocol.requests.pool import WebEntry
@@ -113,7 +113,7 @@ def imported(record: dict[str, Any], settings: PoolSettings) -> Entry | None:
         provider=one_line(entry.provider, 100),
         # A date in the future would win over every refresh, and never expire.
         created_at=min(entry.created_at, time.time()),
-        distilled=printable(entry.distilled),
+        distilled=without_controls(entry.distilled),
         model=entry.model and one_line(entry.model, 200),
         failed_model=entry.failed_model and one_line(entry.failed_model, 200),
     )

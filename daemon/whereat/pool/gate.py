@@ -1,4 +1,7 @@
-"""Judges whether a language model's answer is fit to keep."""
+"""The quality gate: judges whether a language model's answer is fit to keep.
+
+It is not if it is a refusal, is cut off or too short, cites a source that is not there, or cites too few.
+"""
 
 import re
 

@@ -1,4 +1,10 @@
-"""Decides whether two questions have one answer. In doubt they do not: a wrong hit is worse than a miss."""
+"""Decides whether two questions have one answer. In doubt they do not: a wrong hit is worse than a miss.
+
+Vectors cannot tell "string to int" from "int to string", so the questions are compared term by term.
+Abbreviations are made alike, and each term is paired with the same term or a synonym in the other question.
+Only general words, such as "use", may be left over, and only on one side. The pairs must then agree in
+direction, in what is negated, and in which word each number follows.
+"""
 
 import itertools
 from collections.abc import Sequence
@@ -18,43 +24,41 @@ _Pairs = list[tuple[Term, Term]]
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """`objection` is empty if the questions agree, but for `loose` synonyms and general words."""
-
-    objection: str = ""
-    loose: int = 0
+class Comparison:
+    objection: str = ""  # Why the questions differ. Empty if they agree.
+    loose_words: int = 0  # If they agree: the pairs of synonyms, and the general words that only one has.
 
 
-def compare(asked: str, pooled: str) -> Verdict:
+def compare(asked: str, pooled: str) -> Comparison:
     ours, theirs = wording.words(asked), wording.words(pooled)
     if max(len(ours), len(theirs)) > _MOST_WORDS:
-        return Verdict("too long to compare")
+        return Comparison("too long to compare")
     ours = shortened(ours, theirs)
     theirs = shortened(theirs, ours)
-    a, b = wording.read(ours), wording.read(theirs)
+    a, b = wording.parse(ours), wording.parse(theirs)
     if a.intent and b.intent and a.intent != b.intent:
-        return Verdict(f"asks {b.intent}, not {a.intent}")
+        return Comparison(f"asks {b.intent}, not {a.intent}")
 
     pairs, only_a, only_b = _align(a.terms, b.terms)
     extra = only_a + only_b
     # A general word may be left out, but one in place of another is a difference: "get" and "set".
-    if (only_a and only_b) or not all(term.meaning.general for term in extra):
-        return Verdict("differs in " + ", ".join(dict.fromkeys(term.text for term in extra)))
-    if all(x.meaning.general for x, _ in pairs):
-        return Verdict("too general to compare")
+    if (only_a and only_b) or not all(term.concept.general for term in extra):
+        return Comparison("differs in " + ", ".join(dict.fromkeys(term.text for term in extra)))
+    if all(x.concept.general for x, _ in pairs):
+        return Comparison("too general to compare")
     if extra and any(term.role in _DIRECTIONS for term in extra):
-        return Verdict("differs in direction")
+        return Comparison("differs in direction")
     if _transposed(ours, theirs) or _reversed(pairs, a.terms, b.terms):
-        return Verdict("differs in direction")
+        return Comparison("differs in direction")
     if _negation_moved(pairs):
-        return Verdict("differs in what is negated")
+        return Comparison("differs in what is negated")
     if _numbers(a.terms) != _numbers(b.terms):
-        return Verdict("differs in what its numbers belong to")
-    loose = len(extra) + sum(x.key != y.key for x, y in pairs)
+        return Comparison("differs in what its numbers belong to")
+    loose_words = len(extra) + sum(x.key != y.key for x, y in pairs)
     # Among bare keywords every word is a choice: "apt update" and "apt upgrade", "sumif" and "sumifs".
-    if not (a.sentence or b.sentence) and (loose or _inflected(ours, theirs)):
-        return Verdict("differs in a keyword")
-    return Verdict(loose=loose)
+    if not (a.is_sentence or b.is_sentence) and (loose_words or _inflected(ours, theirs)):
+        return Comparison("differs in a keyword")
+    return Comparison(loose_words=loose_words)
 
 
 def _align(ours: list[Term], theirs: list[Term]) -> tuple[_Pairs, list[Term], list[Term]]:
@@ -83,7 +87,7 @@ def _same(x: Term, y: Term) -> bool:
 
 def _synonymous(x: Term, y: Term) -> bool:
     # Straight after the same word, they are likely its commands or members: "docker stop", "docker kill".
-    return bool(x.meaning.senses & y.meaning.senses) and not (x.follows and x.follows == y.follows)
+    return bool(x.concept.synsets & y.concept.synsets) and not (x.previous and x.previous == y.previous)
 
 
 def _inflected(ours: Sequence[Word], theirs: Sequence[Word]) -> bool:
@@ -114,9 +118,9 @@ def _transposed(ours: Sequence[Word], theirs: Sequence[Word]) -> bool:
 def _reversed(pairs: _Pairs, ours: list[Term], theirs: list[Term]) -> bool:
     """Whether a relation points the other way, as in "from A" and "to A", or "A in B" and "B in A"."""
     # A word on both sides of a relation says nothing of its direction: "OpenCV image to PIL image".
-    counts = [[term.key for term in side] for side in (ours, theirs)]
-    single = [(x, y) for x, y in pairs if counts[0].count(x.key) == counts[1].count(y.key) == 1]
-    if any({x.role, y.role} == _DIRECTIONS for x, y in single if not x.follows or not y.follows):
+    our_keys, their_keys = ([term.key for term in side] for side in (ours, theirs))
+    single = [(x, y) for x, y in pairs if our_keys.count(x.key) == their_keys.count(y.key) == 1]
+    if any({x.role, y.role} == _DIRECTIONS for x, y in single if not x.previous or not y.previous):
         return True
     for (x1, y1), (x2, y2) in itertools.permutations(single, 2):
         swapped = _governs(x1, x2) and _governs(y2, y1) and x1.role != y1.role and x2.role != y2.role
@@ -142,7 +146,7 @@ def _contradicts(pairs: _Pairs, sentence: list[Term], keywords: list[Term]) -> b
 
 def _negation_moved(pairs: _Pairs) -> bool:
     return any(
-        (x.follows == NEGATION and y.role != NEGATION) or (y.follows == NEGATION and x.role != NEGATION)
+        (x.previous == NEGATION and y.role != NEGATION) or (y.previous == NEGATION and x.role != NEGATION)
         for x, y in pairs
     )
 

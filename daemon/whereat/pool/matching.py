@@ -1,4 +1,9 @@
-"""Finds the pooled entries that answer a question, and those that only come close."""
+"""Finds the pooled entries that answer a question, and those that only come close.
+
+The candidates are the entries nearest by vector, and those with the same text or the same terms. One that a
+user has rejected for this question is out. One with the same text answers it, and any other must pass
+`guard.compare`. A candidate that fails but is near is reported as related.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -24,11 +29,11 @@ class Encoder:
 
 @dataclass(frozen=True)
 class Matches:
-    fitting: list[Entry] = field(default_factory=list)  # best first, expired or not
+    answering: list[Entry] = field(default_factory=list)  # best first, expired or not
     related: list[Related] = field(default_factory=list)
 
 
-def catch_up(store: Store, encoder: Encoder) -> int:
+def embed_missing(store: Store, encoder: Encoder) -> int:
     """Embed some of the entries that this model has not seen: new, imported, or from another model."""
     if entries := store.unembedded(encoder.identity, _EMBEDDED_AT_ONCE):
         vectors = encoder.embed([entry.question for entry in entries])
@@ -42,13 +47,13 @@ def find(question: str, store: Store, encoder: Encoder | None, settings: PoolSet
     key = wording.key(question)
     candidates: dict[Entry, float] = {}
     if encoder:
-        catch_up(store, encoder)
+        embed_missing(store, encoder)
         candidates.update(store.nearest(encoder.identity, encoder.embed([question])[0], _CANDIDATES))
     for entry in store.lookup(key, wording.signature(question), _CANDIDATES):
         candidates.setdefault(entry, 0)
 
     rejected = store.rejected(key)
-    fitting: list[Entry] = []
+    answering: list[Entry] = []
     related: list[Related] = []
     for entry, similarity in candidates.items():
         their_key = wording.key(entry.question)
@@ -57,10 +62,10 @@ def find(question: str, store: Store, encoder: Encoder | None, settings: PoolSet
         else:
             reason = "" if their_key == key else _objection(question, entry, similarity, settings)
         if not reason:
-            fitting.append(entry)
+            answering.append(entry)
         elif similarity >= settings.related_similarity:
             related.append({"entry": entry.id, "question": entry.question, "reason": reason})
-    return Matches(_best_first(fitting, key, store), related[:_MOST_RELATED])
+    return Matches(_best_first(answering, key, store), related[:_MOST_RELATED])
 
 
 def _best_first(entries: list[Entry], key: str, store: Store) -> list[Entry]:
@@ -84,7 +89,7 @@ def reject(question: str, entry: Entry, store: Store) -> None:
 def _objection(question: str, entry: Entry, similarity: float, settings: PoolSettings) -> str:
     if not settings.serve_similar:
         return "only exact matches are served"
-    verdict = guard.compare(question, entry.question)
-    if verdict.loose > (settings.max_loose_words if similarity >= settings.min_similarity else 0):
+    comparison = guard.compare(question, entry.question)
+    if comparison.loose_words > (settings.max_loose_words if similarity >= settings.min_similarity else 0):
         return "worded too differently"
-    return verdict.objection
+    return comparison.objection

@@ -1,4 +1,10 @@
-"""Answers a question from the pool if it can, and else from the web."""
+"""Answers a question from the pool if it can, and else from the web.
+
+Secrets are taken out of the question first. If a stored entry answers it and has not expired, that is served.
+Otherwise the providers are searched, a language model writes an answer from their snippets if one is
+configured, and the entry is stored. If the search fails, an expired entry is served and marked as stale.
+Callers that ask the same at the same time share one attempt.
+"""
 
 import os
 import re
@@ -11,10 +17,10 @@ from whereat.pool import matching, providers, wording
 from whereat.pool.distilling import distil
 from whereat.pool.entries import Entry
 from whereat.pool.exchange import ServiceError, TooSlowError
-from whereat.pool.flights import Flights
 from whereat.pool.matching import Encoder, Matches
 from whereat.pool.scrubbing import MARK, Scrubbed, scrub
 from whereat.pool.settings import PoolSettings, configured
+from whereat.pool.single_flight import SingleFlight
 from whereat.pool.sqlite import SqliteStore
 from whereat.pool.storage import Outcome, Store
 from whereat.protocol import places
@@ -22,7 +28,7 @@ from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.pool import Related, WebAnswer, WebRequest
 
 # After a language model times out, hits do not wait for it again for this long.
-_MODEL_REST_SECONDS = 300
+_COOLDOWN_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -40,8 +46,8 @@ class Pool:
     def __init__(self, store: Store, settings: Callable[[], PoolSettings] = configured) -> None:
         self.store = store
         self.settings = settings
-        self._flights: Flights[_Served] = Flights()
-        self._model_rests_until = 0.0
+        self._single_flight: SingleFlight[_Served] = SingleFlight()
+        self._cooldown_ends = 0.0
 
     @classmethod
     def local(cls) -> "Pool":
@@ -59,7 +65,7 @@ class Pool:
             self._reject(question, request.reject_entry)
         live = request.refresh or request.reject_entry is not None
         try:
-            served, shared = self._flights.share(
+            served, shared = self._single_flight.share(
                 (key, live, request.reject_entry, question.dense),
                 lambda: self._serve(question, live, encoder, settings),
             )
@@ -101,18 +107,18 @@ class Pool:
         self, question: Scrubbed, live: bool, encoder: Encoder | None, settings: PoolSettings
     ) -> _Served:
         matches = Matches() if question.dense else matching.find(question.text, self.store, encoder, settings)
-        fresh = next((entry for entry in matches.fitting if not entry.is_expired(settings)), None)
+        fresh = next((entry for entry in matches.answering if not entry.is_expired(settings)), None)
         if fresh and not live:
             return self._hit(fresh, question.text, matches, settings)
         try:
-            found = providers.search(question.text, settings)
+            results = providers.search(question.text, settings)
         except WhereatError as error:
-            if not matches.fitting:
+            if not matches.answering:
                 raise
-            return _Served(matches.fitting[0], "stale", [error.message], matches.related)
-        notes = [f"Passed over {failure}." for failure in found.failures]
+            return _Served(matches.answering[0], "stale", [error.message], matches.related)
+        notes = [f"Passed over {failure}." for failure in results.failures]
         entry = Entry(
-            question=question.text, sources=found.sources, provider=found.provider, created_at=time.time()
+            question=question.text, sources=results.sources, provider=results.provider, created_at=time.time()
         )
         entry = self._distilled(entry, settings, notes)
         if question.dense:
@@ -121,7 +127,7 @@ class Pool:
 
     def _hit(self, entry: Entry, question: str, matches: Matches, settings: PoolSettings) -> _Served:
         notes: list[str] = []
-        if time.monotonic() >= self._model_rests_until:
+        if time.monotonic() >= self._cooldown_ends:
             before, entry = entry, self._distilled(entry, settings, notes)
             # The user may have forgotten it while the model was writing.
             if entry != before and self.store.get(entry.id):
@@ -136,7 +142,7 @@ class Pool:
             entry, objection = distil(entry, settings)
         except ServiceError as error:
             if isinstance(error, TooSlowError):
-                self._model_rests_until = time.monotonic() + _MODEL_REST_SECONDS
+                self._cooldown_ends = time.monotonic() + _COOLDOWN_SECONDS
             notes.append(f"These are snippets, because the language model failed: {error}.")
             return entry
         if objection:

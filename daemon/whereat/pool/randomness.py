@@ -1,4 +1,9 @@
-"""Tells a random string from words, numbers and hashes that are joined together."""
+"""Tells a random string from words, numbers and hashes that are joined together.
+
+A run must be long and have high entropy, but so do many identifiers. So each pair of neighbouring characters
+also adds evidence: a pair that is common in source code speaks for a name, and a rare pair, or a switch
+between digits and letters, for a secret.
+"""
 
 import itertools
 import math
@@ -29,15 +34,15 @@ def is_random(run: str, settings: PoolSettings) -> bool:
     one_case = all(part in (part.lower(), part.upper()) for part in parts)
     if one_case and max(map(len, parts), default=0) <= _LONGEST_ABBREVIATION:
         return False
-    oddness = sum(_oddness(a, b, part.isupper()) for part in parts for a, b in itertools.pairwise(part))
-    return oddness >= max(4, len(letters) / 6)
+    log_odds = sum(_log_odds(a, b, part.isupper()) for part in parts for a, b in itertools.pairwise(part))
+    return log_odds >= max(4, len(letters) / 6)
 
 
 def _entropy(text: str) -> float:
     return -sum(count / len(text) * math.log2(count / len(text)) for count in Counter(text).values())
 
 
-def _oddness(a: str, b: str, in_capitals: bool) -> float:
+def _log_odds(a: str, b: str, in_capitals: bool) -> float:
     """Roughly the log of how much likelier these neighbours are in noise than in a name."""
     if a.isdigit() or b.isdigit():
         return float(a.isdigit() != b.isdigit())

@@ -1,4 +1,9 @@
-"""Takes secrets and e-mail addresses out of a question, before anything else sees it."""
+"""Takes secrets and e-mail addresses out of a question, before anything else sees it.
+
+Four searches give spans of text: the known forms of tokens and credentials; a value after a word such as
+"password", unless it is a plain word; random-looking runs; and the user's own provider keys. Overlapping
+spans are merged, and each is replaced by `MARK`.
+"""
 
 import re
 import unicodedata
@@ -6,7 +11,7 @@ from dataclasses import dataclass
 
 from whereat.pool.randomness import is_random
 from whereat.pool.settings import PoolSettings
-from whereat.pool.text import printable
+from whereat.pool.text import without_controls
 
 MARK = "[redacted]"
 
@@ -83,20 +88,20 @@ _RUN = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
 class Scrubbed:
     text: str
     redactions: int
-    dense: bool
+    dense: bool  # So much of it was secret that it is answered, but never stored.
 
 
 def scrub(question: str, settings: PoolSettings) -> Scrubbed:
-    text = unicodedata.normalize("NFKC", printable(question)).strip()
+    text = unicodedata.normalize("NFKC", without_controls(question)).strip()
     spans = [
-        found.span(found.lastgroup or 0)
+        match.span(match.lastgroup or 0)
         for pattern in (*_CERTAIN, _OPTION)
-        for found in pattern.finditer(text)
-        if not _NO_VALUE.fullmatch(found[found.lastgroup or 0])
+        for match in pattern.finditer(text)
+        if not _NO_VALUE.fullmatch(match[match.lastgroup or 0])
     ]
-    spans += [found.span("secret") for found in _DOUBTFUL.finditer(text) if _is_password(found["secret"])]
-    spans += [found.span() for found in _RUN.finditer(text) if is_random(found[0], settings)]
-    spans += [found.span() for key in _own_keys(settings) for found in re.finditer(re.escape(key), text)]
+    spans += [match.span("secret") for match in _DOUBTFUL.finditer(text) if _is_password(match["secret"])]
+    spans += [match.span() for match in _RUN.finditer(text) if is_random(match[0], settings)]
+    spans += [match.span() for key in _own_keys(settings) for match in re.finditer(re.escape(key), text)]
 
     kept, position = [], 0
     for start, end in sorted(spans):

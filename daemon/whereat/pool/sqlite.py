@@ -160,7 +160,7 @@ class SqliteStore:
             db.execute(insert, (source, host_of(source), time.time(), entry))
 
     def clicks(self, entries: Collection[str]) -> dict[str, Counter[str]]:
-        found = defaultdict[str, Counter[str]](Counter)
+        counts = defaultdict[str, Counter[str]](Counter)
         with self._transaction() as db:
             rows: Any = db.execute(
                 "SELECT entry, source, count(*) FROM clicks"
@@ -168,8 +168,8 @@ class SqliteStore:
                 (json.dumps(list(entries)),),
             )
             for entry, source, count in rows:
-                found[entry][source] = count
-        return found
+                counts[entry][source] = count
+        return counts
 
     def tally(self, outcome: Outcome) -> None:
         with self._transaction("IMMEDIATE") as db:

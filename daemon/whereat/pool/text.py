@@ -10,18 +10,18 @@ _UNSEEN = re.compile(
 _WEB_ADDRESS = re.compile(r"https?://[^\s/?#]\S{0,2000}", re.IGNORECASE)
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     return re.sub(r"\r\n?|[\v\f]", "\n", _UNSEEN.sub("", text))
 
 
 def one_line(text: str, longest: int) -> str:
-    line = " ".join(printable(text).split())
+    line = " ".join(without_controls(text).split())
     return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
 def is_web_address(url: str) -> bool:
     """Whether a link is safe to offer: `javascript:` and `file:` are not."""
-    return bool(_WEB_ADDRESS.fullmatch(url)) and url == printable(url)
+    return bool(_WEB_ADDRESS.fullmatch(url)) and url == without_controls(url)
 
 
 def host_of(url: str) -> str:

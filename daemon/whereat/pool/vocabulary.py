@@ -56,12 +56,12 @@ ALIASES = {phrase: group[0] for group in _groups("aliases") for phrase in group}
 
 
 @dataclass(frozen=True)
-class Meaning:
+class Concept:
     """What a content word or phrase stands for."""
 
-    key: str
-    senses: frozenset[int]
-    general: bool
+    key: str  # The stem, or that of the phrase which it is an alias of.
+    synsets: frozenset[int]  # The numbers of the groups of synonyms that it is in.
+    general: bool  # Such as "use" or "create": one question may have it and the other not.
 
 
 def _key(phrase: Phrase) -> str:
@@ -69,13 +69,13 @@ def _key(phrase: Phrase) -> str:
 
 
 _SYNONYMS = _groups("synonyms")
-_SENSES = [frozenset(map(_key, group)) for group in _SYNONYMS]
+_SYNSETS = [frozenset(map(_key, group)) for group in _SYNONYMS]
 _GENERAL_KEYS = frozenset(map(_key, GENERAL))
 PHRASES = frozenset({*RELATIONS, *FILLER, *GENERAL, *NEGATIONS, *ALIASES}.union(*_SYNONYMS))
 LONGEST_PHRASE = max(map(len, {*PHRASES, *INTENTS}))
 
 
 @functools.lru_cache(16384)
-def meaning(phrase: Phrase) -> Meaning:
+def concept(phrase: Phrase) -> Concept:
     key = _key(phrase)
-    return Meaning(key, frozenset(n for n, keys in enumerate(_SENSES) if key in keys), key in _GENERAL_KEYS)
+    return Concept(key, frozenset(n for n, keys in enumerate(_SYNSETS) if key in keys), key in _GENERAL_KEYS)

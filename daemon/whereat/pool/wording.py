@@ -1,4 +1,9 @@
-"""Reads a question as words, and the words as terms that each have a role."""
+"""Parses a question into words, and the words into terms that each have a role.
+
+The opening words give the intent, such as `how` or `why`. The rest is read from left to right, taking the
+longest phrase that the vocabulary knows. Filler is dropped. A relation word such as "to" or "from" starts a
+clause, and is the role of the terms in it. A word that is written as code is taken literally.
+"""
 
 import functools
 import hashlib
@@ -7,7 +12,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from whereat.pool import vocabulary
-from whereat.pool.vocabulary import Meaning, Phrase
+from whereat.pool.vocabulary import Concept, Phrase
 
 NEGATION = "not"
 PURPOSE = "in order to"
@@ -47,21 +52,21 @@ class Term:
     """A word or phrase that means something. `role` is the relation that governs its `clause`."""
 
     text: str
-    meaning: Meaning
+    concept: Concept
     literal: bool
     role: str
     clause: int
-    follows: str  # the key of the term just before it, if nothing stands between them
+    previous: str  # the key of the term just before it, if nothing stands between them
 
     @property
     def key(self) -> str:
-        return self.meaning.key
+        return self.concept.key
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedQuestion:
     intent: str
-    sentence: bool  # as opposed to keywords
+    is_sentence: bool  # as opposed to keywords
     terms: list[Term]
 
 
@@ -73,7 +78,7 @@ def key(question: str) -> str:
 
 def signature(question: str) -> str:
     """The same for questions with the same terms in any order, which finds them with no vector."""
-    return _digest(" ".join(sorted({term.key for term in read(words(question)).terms})))
+    return _digest(" ".join(sorted({term.key for term in parse(words(question)).terms})))
 
 
 def asks_for_latest(question: str) -> bool:
@@ -92,24 +97,24 @@ def words(question: str) -> Sequence[Word]:
     shouted = text.isupper()
     for pattern, expansion in _CONTRACTIONS:
         text = re.sub(pattern, expansion, text, flags=re.IGNORECASE)
-    found = []
+    tokens = []
     for token in _TOKEN.finditer(text):
         if token["pause"]:
-            found.append(Word(BREAK))
+            tokens.append(Word(BREAK))
         elif word := token["word"]:
             capitals = word.isupper() and not shouted and word != "I" and (len(word) > 1 or token.start() > 0)
             marked = text.startswith("(", token.end()) or text.count("`", 0, token.start()) % 2 == 1
-            found.append(Word(word.casefold(), capitals or marked or bool(re.search("[a-z][A-Z]", word))))
+            tokens.append(Word(word.casefold(), capitals or marked or bool(re.search("[a-z][A-Z]", word))))
         else:
-            found.append(Word(token[0], literal=True))
-    return tuple(found)
+            tokens.append(Word(token[0], literal=True))
+    return tuple(tokens)
 
 
-def read(question: Sequence[Word]) -> Reading:
+def parse(question: Sequence[Word]) -> ParsedQuestion:
     stems = [word.stem for word in question]
     opening = _longest(stems, 0, vocabulary.INTENTS)
     terms: list[Term] = []
-    role, clause, follows, position = "", 0, "", len(opening)
+    role, clause, previous, position = "", 0, "", len(opening)
     while position < len(question):
         phrase = _longest(stems, position, vocabulary.PHRASES) or (stems[position],)
         span = question[position : position + len(phrase)]
@@ -122,24 +127,26 @@ def read(question: Sequence[Word]) -> Reading:
             relation = PURPOSE
         if phrase in vocabulary.NEGATIONS:
             phrase, relation = (NEGATION,), NEGATION
-        meaning = vocabulary.meaning(phrase)
+        concept = vocabulary.concept(phrase)
         if relation or phrase == (BREAK,):
-            role, clause, follows = meaning.key if relation == "meaningful" else relation, clause + 1, ""
+            role, clause, previous = concept.key if relation == "meaningful" else relation, clause + 1, ""
             if relation not in ("meaningful", NEGATION):
                 continue
         elif grammar and phrase in vocabulary.FILLER:
-            follows = ""
+            previous = ""
             continue
         if literal:
-            meaning = replace(meaning, senses=frozenset(), general=False)
-        if terms and terms[-1].key == meaning.key:
+            concept = replace(concept, synsets=frozenset(), general=False)
+        if terms and terms[-1].key == concept.key:
             # A list of lists is not a list, nor Docker in Docker Docker.
-            meaning = Meaning(meaning.key + " again", frozenset(), general=False)
+            concept = Concept(concept.key + " again", frozenset(), general=False)
         text = " ".join(word.text for word in span)
-        terms.append(Term(text, meaning, literal and phrase not in vocabulary.ALIASES, role, clause, follows))
-        follows = meaning.key
-    sentence = bool(opening) or tuple(stems[:1]) in vocabulary.FILLER or stems[:1] == ["where"]
-    return Reading(vocabulary.INTENTS.get(opening, ""), sentence, terms)
+        terms.append(
+            Term(text, concept, literal and phrase not in vocabulary.ALIASES, role, clause, previous)
+        )
+        previous = concept.key
+    is_sentence = bool(opening) or tuple(stems[:1]) in vocabulary.FILLER or stems[:1] == ["where"]
+    return ParsedQuestion(vocabulary.INTENTS.get(opening, ""), is_sentence, terms)
 
 
 def _longest(stems: list[str], start: int, phrases: Container[Phrase]) -> Phrase:

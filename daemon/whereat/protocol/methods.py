@@ -4,7 +4,7 @@ The server validates and dispatches by this table, the gateway takes from it wha
 their flags from it, and mypy knows from it what `client.call(methods.SEARCH, ...)` returns.
 
 Every command imports this module, and `typing` and `dataclasses` would add a third to a command's time. So
-the types are named in annotations only, and are not loaded until somebody calls `Method.types`.
+the types are named in annotations only, and are not loaded until somebody asks a row for them.
 """
 
 from __future__ import annotations
@@ -42,14 +42,25 @@ class Method(str, Generic[RequestT, AnswerT]):
         method.gateway = gateway
         return method
 
-    def types(self, load: Callable[[str], object] = import_module) -> tuple[type[RequestT], type[AnswerT]]:
-        """The request's type and the answer's, from the annotation of this method's row."""
-        names = _ANNOTATIONS[self.upper()].removeprefix("Method[").removesuffix("]").split(", ")
-        request, answer = (
-            getattr(load(f"whereat.protocol.requests.{module}"), name)
-            for module, name in (dotted.split(".") for dotted in names)
-        )
-        return request, answer
+    def request_type(self, load: Callable[[str], object] = import_module) -> type:
+        """`load` gives a module by its name."""
+        request, _ = _type_names(self)
+        return _load_type(request, load)
+
+    def answer_type(self) -> type:
+        _, answer = _type_names(self)
+        return _load_type(answer, import_module)
+
+
+def _type_names(method: str) -> list[str]:
+    """The two names in the annotation of a method's row, such as `search.SearchRequest`."""
+    return _ANNOTATIONS[method.upper()].removeprefix("Method[").removesuffix("]").split(", ")
+
+
+def _load_type(dotted: str, load: Callable[[str], object]) -> type:
+    module, name = dotted.split(".")
+    declared: type = getattr(load(f"whereat.protocol.requests.{module}"), name)
+    return declared
 
 
 # A row's constant is its method's name in capitals.

@@ -64,20 +64,20 @@ def make_private(folder: str) -> None:
     """Create a folder that only this user can enter, and refuse one that is somebody else's."""
     try:
         os.makedirs(folder, mode=0o700, exist_ok=True)
-        found = os.lstat(folder)
+        status = os.lstat(folder)
     except OSError as error:
         raise WhereatError(
             "unavailable",
             f"Cannot create {folder}: {error.strerror}.",
             "Set WHEREAT_HOME to a folder that you can write to.",
         ) from error
-    if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode):
+    if status.st_uid != os.getuid() or not stat.S_ISDIR(status.st_mode):
         raise WhereatError(
             "unavailable",
             f"{folder} is not a folder of your own.",
             "Remove it, or set WHEREAT_HOME to a short path that you own.",
         )
-    if found.st_mode & 0o077:
+    if status.st_mode & 0o077:
         os.chmod(folder, 0o700)
 
 

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from whereat.analysis.detection import known_languages, languages_named
 from whereat.indexing.index import Index
@@ -22,7 +22,14 @@ if TYPE_CHECKING:
     from whereat.pool.pool import Pool
 
 
+class Indexed(NamedTuple):
+    index: Index  # type: ignore[assignment]  # It hides `tuple.index`, which nobody needs here.
+    view: View
+
+
 class Call:
+    """One request while it is being answered. It keeps the roots that it has read loaded until `release`."""
+
     def __init__(self, library: Library, session: Session, pool: "Callable[[], Pool]") -> None:
         self.library = library
         self.session = session
@@ -38,7 +45,7 @@ class Call:
         return self._pool()
 
     def check(self) -> None:
-        """Long work calls this often."""
+        """Raise `cancelled` if the client no longer waits. Long work calls this often."""
         if self.cancelled or self.session.closed:
             raise WhereatError("cancelled", "The request was cancelled.", "Ask again if it is still wanted.")
 
@@ -55,11 +62,11 @@ class Call:
                 self.roots[request.root] = self.library.acquire(request.root)
         return self.roots[request.root]
 
-    def indexed(self, request: ViewRequest) -> tuple[Index, View]:
+    def indexed(self, request: ViewRequest) -> Indexed:
         """The index, and its view without this client's buffers. One call's waits share one deadline."""
         root = self.repository(request)
         with self.timing.phase("refresh"):
-            return root.view(request.branch, self.deadline(request), self.check)
+            return Indexed(*root.view(request.branch, self.deadline(request), self.check))
 
     def deadline(self, request: ViewRequest) -> float:
         return self._began + request.wait_ms / 1000
@@ -67,7 +74,7 @@ class Call:
     def view(self, request: ViewRequest) -> View:
         root = self.repository(request)
         root.repository.last_queried = time.monotonic()
-        saved = self.indexed(request)[1]
+        saved = self.indexed(request).view
         with self.timing.phase("buffers"):
             return self.session.buffers.over(saved, root)
 
@@ -84,15 +91,15 @@ class Call:
 
     def _named_roots(self, request: FilteredRequest) -> list[str]:
         registry = self.library.registry
-        there = {
+        existing = {
             name: entry.root
             for name, entry in registry.entries().items()
             if is_repository(entry.root) or (entry.collection and os.path.isdir(entry.root))
         }
-        for name in set(request.in_) - there.keys():
+        for name in set(request.in_) - existing.keys():
             message = f"`{name}` is no longer at {registry.named(name).root}."
             raise WhereatError("not_found", message, "Add it again where it is now, or remove the name.")
-        roots = [there[name] for name in (there if request.everywhere else request.in_)]
+        roots = [existing[name] for name in (existing if request.everywhere else request.in_)]
         if not roots:
             hint = "Add some with `whereat repo add` or `whereat collection add`."
             raise WhereatError("not_found", "No repository or collection is registered.", hint)
@@ -104,4 +111,5 @@ class Call:
 
     def release(self) -> None:
         while self.roots:
-            self.library.release(self.roots.popitem()[1])
+            _, root = self.roots.popitem()
+            self.library.release(root)

@@ -1,4 +1,9 @@
-"""One client's connection: reads its messages, runs them side by side, and sends one reply to each."""
+"""One client's connection: reads its messages, runs them side by side, and sends one reply to each.
+
+One thread reads the socket. It carries out a notification itself, so that a buffer or a cancellation holds
+for every later request. It hands each request to a pool of threads, and each of those writes its own reply
+under a lock.
+"""
 
 import logging
 import socket

@@ -30,7 +30,7 @@ def handles(
     """Make a function the method's handler. mypy holds it to the types of the method's row."""
 
     def register(handler: Handler[RequestT, AnswerT]) -> Handler[RequestT, AnswerT]:
-        _ROUTES[method] = Route(method.types()[0], handler)
+        _ROUTES[method] = Route(method.request_type(), handler)
         return handler
 
     return register

@@ -33,7 +33,9 @@ def run(detach: bool = False) -> NoReturn:
         places.make_private(folder)
     # The client that starts a detached daemon holds this lock for it.
     with contextlib.nullcontext() if detach else launch.one_at_a_time():
-        locks = [_lock(launch.daemon_lock()), _lock(os.path.join(places.cache_folder(), "lock"))]
+        # Both stay locked for as long as these names keep their files open.
+        pid_file = _lock(launch.daemon_lock())
+        _cache_lock = _lock(os.path.join(places.cache_folder(), "lock"))
         _start_log(to_terminal=not detach)
         tune_process()
         signals = _catch_signals()
@@ -66,7 +68,7 @@ def run(detach: bool = False) -> NoReturn:
     try:
         service.close()
         log.info("stopped")
-        locks[0].truncate(0)
+        pid_file.truncate(0)
     finally:
         # Threads that still serve clients would hold up an ordinary exit.
         os._exit(0)

@@ -42,6 +42,8 @@ def accept_for_ever(listener: socket.socket, service: Service) -> None:
 
 def peer_uid(peer: socket.socket) -> int:
     if sys.platform == "linux":
-        return int(struct.unpack("iII", peer.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[1])
-    # macOS: `struct xucred` at level SOL_LOCAL starts with a version and the uid.
-    return int(struct.unpack_from("II", peer.getsockopt(0, socket.LOCAL_PEERCRED, 76))[1])
+        _pid, uid, _gid = struct.unpack("iII", peer.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))
+    else:
+        # macOS: the start of a `struct xucred`, at level SOL_LOCAL.
+        _version, uid = struct.unpack_from("II", peer.getsockopt(0, socket.LOCAL_PEERCRED, 76))
+    return int(uid)

@@ -25,11 +25,11 @@ def progress_of(view: View) -> Progress:
 
 
 def follow(call: Call, request: ViewRequest) -> None:
-    """Report every change of state. Its own call keeps the root loaded."""
-    key = call.repository(request).path, request.branch
-    if key not in call.session.subscriptions:
-        call.session.subscriptions.add(key)
-        arguments = call.another(), replace(request, root=key[0], wait_ms=0)
+    """Start a thread that reports each change. It has a `Call` of its own, which keeps the root loaded."""
+    root = call.repository(request).path
+    if (root, request.branch) not in call.session.subscriptions:
+        call.session.subscriptions.add((root, request.branch))
+        arguments = call.another(), replace(request, root=root, wait_ms=0)
         threading.Thread(target=_report, args=arguments, name="progress", daemon=True).start()
 
 
@@ -38,7 +38,7 @@ def _report(call: Call, request: ViewRequest) -> None:
     try:
         while not call.session.closed:
             root = call.repository(request)
-            index = call.indexed(request)[0]
+            index = call.indexed(request).index
             while not (call.session.closed or root.closed or index.closed):
                 seen = root.repository.changed.count
                 if (now := progress_of(index.view())) != last:

@@ -19,29 +19,29 @@ from whereat_lsp.places import REVISION_SCHEME, Places, RevisionHit, title_of
 from whereat_lsp.session import Params, RequestFailed, Session, no_folder
 
 # The editor's parameters, which are JSON of any shape until the daemon has checked them.
-Asked = Mapping[str, Any]
+EditorParams = Mapping[str, Any]
 
 _KEPT_OF_A_DIFF: Final = ("root", "branch", "commit", "base", "truncated", "pending")
 _CHANGES = {"signature": "new signature", "body": "changed"}
 
 
-async def _in_one_folder(method: Method[object, AnswerT], session: Session, asked: Asked) -> AnswerT:
-    return await session.ask(method, _with_root(session, asked))
+async def _in_one_folder(method: Method[object, AnswerT], session: Session, sent: EditorParams) -> AnswerT:
+    return await session.ask(method, _with_root(session, sent))
 
 
 async def _in_all_folders(
-    method: Method[object, Answer[HitT]], session: Session, asked: Asked
+    method: Method[object, Answer[HitT]], session: Session, sent: EditorParams
 ) -> Answer[HitT]:
-    params = _for_daemon(session, asked)
-    return await (session.ask if _names_roots(params) else session.ask_all)(method, params)
+    params = _for_daemon(session, sent)
+    return await (session.ask if _names_roots(params) else session.ask_every_folder)(method, params)
 
 
-async def _references(session: Session, asked: Asked) -> object:
-    return await session.ask_whole(methods.REFERENCES, _with_root(session, asked))
+async def _references(session: Session, sent: EditorParams) -> object:
+    return await session.ask_complete(methods.REFERENCES, _with_root(session, sent))
 
 
-async def _diff(session: Session, asked: Asked) -> DiffAnswer:
-    diff = await _in_one_folder(methods.DIFF, session, asked)
+async def _diff(session: Session, sent: EditorParams) -> DiffAnswer:
+    diff = await _in_one_folder(methods.DIFF, session, sent)
     for hit in diff["results"]:
         # What a symbol was before, and all of a removed one, is a place in the base.
         if old := hit if hit["change"] == "removed" else hit.get("before"):
@@ -49,9 +49,9 @@ async def _diff(session: Session, asked: Asked) -> DiffAnswer:
     return diff
 
 
-async def _branch_impact(session: Session, asked: Asked) -> object:
+async def _branch_impact(session: Session, sent: EditorParams) -> object:
     """A `diff` as one list: the uses that it left broken, the symbols that it changed, the tests to run."""
-    diff = await _diff(session, {"wait_ms": MAX_WAIT_MS, **asked})
+    diff = await _diff(session, {"wait_ms": MAX_WAIT_MS, **sent})
     broken = [{**hit, "note": "uses what was removed"} for hit in diff["dangling"]]
     changed = [{**hit, "note": _CHANGES.get(hit["change"], hit["change"])} for hit in diff["results"]]
     tests = [{**hit, "note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
@@ -62,16 +62,16 @@ def _names_roots(params: Params) -> bool:
     return bool(params.keys() & {"root", "in", "everywhere"})
 
 
-def _with_root(session: Session, asked: Asked) -> Params:
+def _with_root(session: Session, sent: EditorParams) -> Params:
     """A request that names no repository is about the first folder."""
-    if _names_roots(params := _for_daemon(session, asked)):
+    if _names_roots(params := _for_daemon(session, sent)):
         return params
     if not (roots := session.folders.roots()):
         raise no_folder()
     return {**params, "root": str(roots[0])}
 
 
-def _for_daemon(session: Session, params: Asked) -> Params:
+def _for_daemon(session: Session, params: EditorParams) -> Params:
     """LSP's `textDocument` and `position` may stand for `root`, `branch`, `path`, `line` and `column`."""
     rest = dict(params)
     if not (document := rest.pop("textDocument", None)):
@@ -103,9 +103,9 @@ def _for_editor(places: Places, value: object) -> object:
 
 
 def _handler(
-    ask: Callable[[Session, Asked], Awaitable[object]],
-) -> Callable[[Session, Asked | None], Awaitable[object]]:
-    async def handle(session: Session, params: Asked | None) -> object:
+    ask: Callable[[Session, EditorParams], Awaitable[object]],
+) -> Callable[[Session, EditorParams | None], Awaitable[object]]:
+    async def handle(session: Session, params: EditorParams | None) -> object:
         return _for_editor(session.places(), await ask(session, params or {}))
 
     return handle

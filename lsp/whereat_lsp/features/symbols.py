@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from lsprotocol import types
 
@@ -25,12 +26,14 @@ async def workspace_symbols(
         return []
     places = session.places()
     if not typed.startswith("?"):
-        symbols = await session.ask_all(methods.SYMBOLS, {"query": query})
+        symbols = await session.ask_every_folder(methods.SYMBOLS, {"query": query})
         return [_information(places, hit, hit["name"]) for hit in symbols["results"]]
     if _HYPHENATED.fullmatch(query):
         query = query.replace("-", " ")
     scope = "docs" if typed.startswith("??") else "all"
-    answer = await session.ask_all(methods.SEARCH, {"query": query, "scope": scope, "limit": _SEARCH_LIMIT})
+    answer = await session.ask_every_folder(
+        methods.SEARCH, {"query": query, "scope": scope, "limit": _SEARCH_LIMIT}
+    )
     # Editors drop the names that do not match what was typed, and sort the others.
     return [
         _information(places, hit, f"{typed} · {rank:02} {title_of(hit)}")
@@ -61,14 +64,19 @@ def _information(places: Places, hit: Hit, name: str) -> types.SymbolInformation
     )
 
 
+class _Parent(NamedTuple):
+    hit: SymbolHit
+    children: list[types.DocumentSymbol]
+
+
 def _tree(places: Places, hits: Sequence[SymbolHit]) -> list[types.DocumentSymbol]:
     top: list[types.DocumentSymbol] = []
-    around: list[tuple[SymbolHit, list[types.DocumentSymbol]]] = []
+    around: list[_Parent] = []
     for hit in hits:
-        while around and not _holds(around[-1][0], hit):
+        while around and not _holds(around[-1].hit, hit):
             around.pop()
         children: list[types.DocumentSymbol] = []
-        (around[-1][1] if around else top).append(
+        (around[-1].children if around else top).append(
             types.DocumentSymbol(
                 name=hit["name"],
                 kind=kind_of(hit),
@@ -77,7 +85,7 @@ def _tree(places: Places, hits: Sequence[SymbolHit]) -> list[types.DocumentSymbo
                 children=children,
             )
         )
-        around.append((hit, children))
+        around.append(_Parent(hit, children))
     return top
 
 

@@ -62,14 +62,14 @@ def _object(text: str, *keys: str) -> _Object | None:
     if not isinstance(jsonc.loads(text), dict):
         raise ValueError("it is not a JSON object")
     plain = jsonc.plain(text)
-    found = _object_at(plain, plain.index("{"))
+    inner = _object_at(plain, plain.index("{"))
     for key in keys:
-        if not (member := found.get(key)):
+        if not (member := inner.get(key)):
             return None
         if plain[member.value_start] != "{":
             raise ValueError(f"{json.dumps(key)} is not an object")
-        found = _object_at(plain, member.value_start)
-    return found
+        inner = _object_at(plain, member.value_start)
+    return inner
 
 
 def _object_at(plain: str, start: int) -> _Object:

@@ -35,6 +35,6 @@ def without_entry(text: str, table: str, name: str, drop_empty_table: bool) -> s
 
 
 def _table(parent: MutableMapping[str, Any], key: str) -> MutableMapping[str, Any]:
-    if not isinstance(found := parent[key], MutableMapping):
+    if not isinstance(table := parent[key], MutableMapping):
         raise ValueError(f"`{key}` is not a table")
-    return found
+    return table

@@ -2,30 +2,34 @@
 
 from dataclasses import replace
 
-from whereat.agents.question import Question
-from whereat.agents.replies import Item, ToolAnswer, block_item, line_item, qualified
-from whereat.agents.tools.searching import as_signature, doubts
+from whereat.agents.replies import Item, ToolAnswer, and_more, block_item, line_item, qualified
+from whereat.agents.tool_call import ToolCall
+from whereat.agents.tools.searching import as_signature, confidence_notes
 from whereat.protocol import methods
 from whereat.protocol.requests.briefing import Excerpt
 
 _SHOWN_BRANCHES = 15
 
 
-def get_task_context(question: Question, query: str) -> ToolAnswer:
+def get_task_context(tool_call: ToolCall, query: str) -> ToolAnswer:
     """Call this at the start of a task, with the task in words. Gives the definitions, callers, tests and
     docs that it needs, within max_tokens and with no line twice, in place of rounds of grep and reading."""
-    answer = question.ask_page(methods.CONTEXT, task=query, max_tokens=question.max_tokens)
-    found = question.items(answer, _excerpt_item)
-    return replace(found, notes=doubts(answer["confidence"]), summary={"confidence": answer["confidence"]})
+    answer = tool_call.ask_page(methods.CONTEXT, task=query, max_tokens=tool_call.max_tokens)
+    tool_answer = tool_call.items(answer, _excerpt_item)
+    return replace(
+        tool_answer,
+        notes=confidence_notes(answer["confidence"]),
+        summary={"confidence": answer["confidence"]},
+    )
 
 
-def repository_context(question: Question) -> ToolAnswer:
+def repository_context(tool_call: ToolCall) -> ToolAnswer:
     """Call this to get your bearings, instead of ls and reading READMEs: the repositories, worktrees and
     branches that `repository` can name, languages, layout, entry points, the most important symbols, and
     how fresh the index is."""
-    summary = question.ask(methods.MAP)
+    summary = tool_call.ask(methods.MAP)
     branches = (
-        [each["name"] for each in question.call(methods.BRANCHES, {})["results"]]
+        [each["name"] for each in tool_call.call(methods.BRANCHES, {})["results"]]
         if not summary["collection"]
         else []
     )
@@ -33,7 +37,7 @@ def repository_context(question: Question) -> ToolAnswer:
         Item(
             [f"{each.name}  {each.about}".rstrip()], {"name": each.name, "about": each.about}, "repositories"
         )
-        for each in question.access.repositories()
+        for each in tool_call.access.repositories()
     ]
     items += [
         Item(
@@ -48,9 +52,9 @@ def repository_context(question: Question) -> ToolAnswer:
     shown, others = branches[:_SHOWN_BRANCHES], len(branches[_SHOWN_BRANCHES:])
     languages = ", ".join(f"{name} {files}" for name, files in summary["languages"].items())
     notes = [f"{summary['files']} files: {languages}"]
-    notes += [f"Branches: {', '.join(shown)}" + f" and {others} more" * bool(others)] if shown else []
+    notes += [f"Branches: {', '.join(shown)}" + and_more(others)] if shown else []
     facts = {"files": summary["files"], "languages": summary["languages"], "branches": shown}
-    return ToolAnswer(items, notes=notes * (not question.offset), summary=facts)
+    return ToolAnswer(items, notes=[] if tool_call.offset else notes, summary=facts)
 
 
 def _excerpt_item(hit: Excerpt) -> Item:

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
-from whereat.agents.question import Question
-from whereat.agents.replies import Item, ToolAnswer, fields_of, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, and_more, fields_of, line_item, qualified
+from whereat.agents.tool_call import ToolCall
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import (
@@ -28,17 +28,17 @@ Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
 
 
 def dependency_search(
-    question: Question, query: str, direction: Direction = "in", depth: Depth = 1
+    tool_call: ToolCall, query: str, direction: Direction = "in", depth: Depth = 1
 ) -> ToolAnswer:
     """Follows imports, calls or inheritance from a file or symbol (a name, or path:name): `in` for what
     uses it, `out` for what it uses. Grep sees neither aliases nor relative imports."""
-    return question.page(
+    return tool_call.page(
         methods.DEPENDENCIES, _dependency_item, target=query, direction=direction, depth=depth
     )
 
 
 def analyze_dependencies(
-    question: Question,
+    tool_call: ToolCall,
     query: Annotated[str, Field(description="A file, folder, symbol or package; empty for all")] = "",
     analysis: Literal["impact", "cycles", "hot_spots", "packages"] | None = None,
     depth: Depth = 2,
@@ -48,22 +48,22 @@ def analyze_dependencies(
     that most depends on. packages: outside packages and who imports them. Grep can give none of these."""
     match analysis or ("impact" if query else "hot_spots"):
         case "cycles":
-            return question.page(methods.CYCLES, _cycle_item, target=query)
+            return tool_call.page(methods.CYCLES, _cycle_item, target=query)
         case "hot_spots":
-            return question.page(methods.IMPORTANCE, _hot_spot_item, target=query)
+            return tool_call.page(methods.IMPORTANCE, _hot_spot_item, target=query)
         case "packages":
-            return question.page(methods.PACKAGES, _package_item, name=query)
+            return tool_call.page(methods.PACKAGES, _package_item, name=query)
     if not query:
         raise WhereatError(
             "bad_request", "impact needs a query.", "Give the file or symbol that will change."
         )
-    answer = question.ask_page(methods.IMPACT, target=query, depth=depth)
-    found = question.items(answer, _dependency_item)
-    return found if question.offset else _with_tests(found, answer)
+    answer = tool_call.ask_page(methods.IMPACT, target=query, depth=depth)
+    tool_answer = tool_call.items(answer, _dependency_item)
+    return tool_answer if tool_call.offset else _with_tests(tool_answer, answer)
 
 
 def branch_diff(
-    question: Question,
+    tool_call: ToolCall,
     base: Annotated[str | None, Field(description="Default: the default branch")] = None,
     head: Annotated[str | None, Field(description="Default: the working tree")] = None,
     direct: Annotated[bool, Field(description="Compare with base itself, not the merge base")] = False,
@@ -71,8 +71,8 @@ def branch_diff(
     """What changed between two branches as symbols (added, removed, moved, new signature or body), the
     references that are left dangling, and the tests to run. Much shorter than git diff, and needs no
     checkout."""
-    question.branch = head or question.branch
-    answer = question.ask(methods.DIFF, base=base, direct=direct, limit=question.enough_from_the_start)
+    tool_call.branch = head or tool_call.branch
+    answer = tool_call.ask(methods.DIFF, base=base, direct=direct, limit=tool_call.limit_from_start)
     items = [line_item(hit, "dangling references", hit["name"]) for hit in answer["dangling"]]
     items += [line_item(hit, "symbols", f"{hit['change']}: {qualified(hit)}") for hit in answer["results"]]
     if not answer["truncated"]:
@@ -84,33 +84,31 @@ def branch_diff(
     since = (
         f"Since {answer['base']['name']} ({(answer['base']['commit'] or '')[:8]}): {counts or 'no change'}"
     )
-    found = ToolAnswer(
+    tool_answer = ToolAnswer(
         items, answer["truncated"], [since], {"base": answer["base"], "summary": answer["summary"]}
     )
-    return found if question.offset else _with_tests(found, answer)
+    return tool_answer if tool_call.offset else _with_tests(tool_answer, answer)
 
 
-def _with_tests(found: ToolAnswer, answer: ImpactAnswer | DiffAnswer) -> ToolAnswer:
+def _with_tests(tool_answer: ToolAnswer, answer: ImpactAnswer | DiffAnswer) -> ToolAnswer:
     paths = [test["path"] for test in answer["tests"]]
     nearest, others = paths[:_NEAREST_TESTS], len(paths[_NEAREST_TESTS:])
-    notes = (
-        [f"Tests to run, nearest first: {' '.join(nearest)}" + f" and {others} more" * bool(others)]
-        if paths
-        else []
-    )
+    notes = [f"Tests to run, nearest first: {' '.join(nearest)}" + and_more(others)] if paths else []
     if unfollowed := answer["unfollowed"]:
         notes.append(f"To answer in time, the uses of {unfollowed} symbols were not followed.")
-    return replace(found, notes=[*found.notes, *notes], summary={**found.summary, "tests": nearest})
+    return replace(
+        tool_answer, notes=[*tool_answer.notes, *notes], summary={**tool_answer.summary, "tests": nearest}
+    )
 
 
 def _dependency_item(hit: ReachedHit) -> Item:
     """Where the use is in the hit's own file, that line says more than the definition's."""
     shown = hit["site"] if hit["site"]["path"] == hit["path"] else hit
     remark = [hit["relation"], "" if hit["kind"] == "file" else qualified(hit)]
-    remark += [
-        f"via {hit['via'][-1]}" * (hit["depth"] > 1),
-        hit["certainty"] * (hit["certainty"] != "resolved"),
-    ]
+    if hit["depth"] > 1:
+        remark.append(f"via {hit['via'][-1]}")
+    if hit["certainty"] != "resolved":
+        remark.append(hit["certainty"])
     item = line_item(cast(Hit, {**hit, **shown}), remark=" ".join(filter(None, remark)))
     return item._replace(data={**item.data, "relation": hit["relation"], "depth": hit["depth"]})
 

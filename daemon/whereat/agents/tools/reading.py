@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from whereat.agents.question import Question
 from whereat.agents.replies import Item, ToolAnswer, line_item, qualified
+from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools.searching import symbol_item
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError, did_you_mean
@@ -20,22 +20,22 @@ Line = Annotated[int | None, Field(ge=1, le=10**9)]
 
 
 def find_symbol(
-    question: Question, query: str, references: bool = True, min_certainty: CertaintyName = "likely"
+    tool_call: ToolCall, query: str, references: bool = True, min_certainty: CertaintyName = "likely"
 ) -> ToolAnswer:
     """The definition, signature and uses of a name, such as `save` or `Model.save`. Unlike grep it follows
     imports and aliases, and leaves out comments, strings and other things of the same name. A name that is
     not exact gets the nearest ones."""
-    limit = question.enough_from_the_start
-    definitions = question.ask(methods.DEFINITION, name=query, limit=limit)
+    limit = tool_call.limit_from_start
+    definitions = tool_call.ask(methods.DEFINITION, name=query, limit=limit)
     if not definitions["results"]:
-        found = question.page(methods.SYMBOLS, symbol_item, query=query, limit=_NEAR_NAMES)
+        tool_answer = tool_call.page(methods.SYMBOLS, symbol_item, query=query, limit=_NEAR_NAMES)
         names = definitions["suggestions"]
-        offer = "The nearest:" if found.items else did_you_mean(names) if names else ""
-        return replace(found, notes=[f"Nothing has exactly that name. {offer}".rstrip()])
+        offer = "The nearest:" if tool_answer.items else did_you_mean(names) if names else ""
+        return replace(tool_answer, notes=[f"Nothing has exactly that name. {offer}".rstrip()])
     items = [symbol_item(hit, "definitions") for hit in definitions["results"]]
     if not references or definitions["truncated"]:
         return ToolAnswer(items, definitions["truncated"])
-    uses = question.ask(methods.REFERENCES, name=query, min_certainty=min_certainty, limit=limit)
+    uses = tool_call.ask(methods.REFERENCES, name=query, min_certainty=min_certainty, limit=limit)
     items += [line_item(hit, "references", _about_use(hit)) for hit in uses["results"]]
     left_out = uses["less_certain"]
     notes = (
@@ -47,7 +47,7 @@ def find_symbol(
 
 
 def get_file(
-    question: Question,
+    tool_call: ToolCall,
     path: str,
     symbol: Annotated[str | None, Field(description="Read only this definition, such as Model.save")] = None,
     line: Line = None,
@@ -56,28 +56,33 @@ def get_file(
 ) -> ToolAnswer:
     """Reads one symbol or some lines of a file, on any branch, for far fewer tokens than the whole file."""
     if outline:
-        return question.page(methods.OUTLINE, _outline_item, path=path)
+        return tool_call.page(methods.OUTLINE, _outline_item, path=path)
     notes = []
     if symbol:
-        (line, end_line), *others = _spans(question, path, symbol)
+        (line, end_line), *others = _spans(tool_call, path, symbol)
         notes = [f"Also defined at lines {', '.join(f'{a}-{b}' for a, b in others)}."] if others else []
-    answer = question.ask(
-        methods.GET, path=path, line=line, end_line=end_line, offset=question.offset, limit=question.enough
+    answer = tool_call.ask(
+        methods.GET,
+        path=path,
+        line=line,
+        end_line=end_line,
+        offset=tool_call.offset,
+        limit=tool_call.page_limit,
     )
     hit = answer["results"][0]
     # A line may be longer than the whole budget.
-    longest = 3 * question.max_tokens
-    lines = [text[:longest] + "…" * (len(text) > longest) for text in hit["text"].split("\n")]
+    longest = 3 * tool_call.max_tokens
+    lines = [text[:longest] + "…" if len(text) > longest else text for text in hit["text"].split("\n")]
     items = [
         Item([f"{number} {text}"], {"line": number, "text": text})
         for number, text in enumerate(lines, hit["line"])
     ]
     notes.insert(0, f"{hit['path']}:{hit['line']} (of {hit['total_lines']} lines)")
-    return ToolAnswer(items, answer["truncated"], notes, {"path": hit["path"]}, start=question.offset)
+    return ToolAnswer(items, answer["truncated"], notes, {"path": hit["path"]}, start=tool_call.offset)
 
 
-def _spans(question: Question, path: str, symbol: str) -> list[list[int]]:
-    hits = question.ask(methods.OUTLINE, path=path, limit=MAX_LIMIT)["results"]
+def _spans(tool_call: ToolCall, path: str, symbol: str) -> list[list[int]]:
+    hits = tool_call.ask(methods.OUTLINE, path=path, limit=MAX_LIMIT)["results"]
     whole = [hit["span"] for hit in hits if qualified(hit) == symbol]
     if spans := whole or [hit["span"] for hit in hits if qualified(hit).endswith("." + symbol)]:
         return spans

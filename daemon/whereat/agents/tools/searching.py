@@ -7,8 +7,8 @@ from typing import Annotated, Literal, cast
 
 from pydantic import Field
 
-from whereat.agents.question import Question
 from whereat.agents.replies import Item, ToolAnswer, block_item, clipped, line_item, qualified
+from whereat.agents.tool_call import ToolCall
 from whereat.protocol import methods
 from whereat.protocol.requests.search import SearchHit
 from whereat.protocol.results import Hit, SymbolHit
@@ -22,7 +22,7 @@ Limit = Annotated[int, Field(ge=1, le=1000)]
 
 
 def intelligent_search(
-    question: Question,
+    tool_call: ToolCall,
     query: str,
     scope: Scope = "all",
     path: Globs = None,
@@ -33,11 +33,11 @@ def intelligent_search(
     """Use this first, instead of grep, to find where something is. Takes a description in words, a name,
     "who calls X", a "quoted string" or a /regex/, picks the right search, and gives the best lines of
     the best files, ranked."""
-    return _search(question, query, scope=scope, path=path, language=language, tests=tests, limit=limit)
+    return _search(tool_call, query, scope=scope, path=path, language=language, tests=tests, limit=limit)
 
 
 def semantic_search(
-    question: Question,
+    tool_call: ToolCall,
     query: str,
     scope: Scope = "all",
     path: Globs = None,
@@ -46,11 +46,11 @@ def semantic_search(
 ) -> ToolAnswer:
     """Finds code or docs by what they do or say, where grep fails because you do not know their words.
     The query is always read as a description, never as a name or a pattern."""
-    return _search(question, query, mode="hybrid", scope=scope, path=path, language=language, limit=limit)
+    return _search(tool_call, query, mode="hybrid", scope=scope, path=path, language=language, limit=limit)
 
 
 def structural_search(
-    question: Question,
+    tool_call: ToolCall,
     query: str,
     language: str | None = None,
     kind: Annotated[
@@ -62,14 +62,14 @@ def structural_search(
     query is an ast-grep pattern, where $X is one node and $$$ many, as in `$X.filter($$$).count()`, and
     needs language. Or give kind and part of a name, to list definitions."""
     if kind or re.fullmatch(r"[\w.]*", query):
-        return question.page(
+        return tool_call.page(
             methods.SYMBOLS, symbol_item, query=query, kind=kind, language=language, path=path
         )
-    return question.page(methods.AST, _match_item, pattern=query, language=language, path=path)
+    return tool_call.page(methods.AST, _match_item, pattern=query, language=language, path=path)
 
 
 def text_pattern_search(
-    question: Question,
+    tool_call: ToolCall,
     query: str,
     regex: bool = True,
     ignore_case: bool = False,
@@ -81,7 +81,7 @@ def text_pattern_search(
     any branch with no checkout, skips ignored files and keeps to a budget. For uses of a name, find_symbol
     is more exact."""
     flags = {"regex": regex, "ignore_case": ignore_case, "word": word}
-    return question.page(methods.GREP, line_item, pattern=query, path=path, language=language, **flags)
+    return tool_call.page(methods.GREP, line_item, pattern=query, path=path, language=language, **flags)
 
 
 def as_signature(hit: SymbolHit) -> SymbolHit:
@@ -106,20 +106,21 @@ def _match_item(hit: Hit) -> Item:
     if hit["line"] == hit["end_line"]:
         return line_item(hit)
     lines = textwrap.dedent(hit["text"]).split("\n")
-    return block_item(hit, list(map(clipped, lines[:_SNIPPET_LINES])) + ["…"] * (len(lines) > _SNIPPET_LINES))
+    body = list(map(clipped, lines[:_SNIPPET_LINES]))
+    return block_item(hit, [*body, "…"] if len(lines) > _SNIPPET_LINES else body)
 
 
-def _search(question: Question, query: str, **params: object) -> ToolAnswer:
-    answer = question.ask_page(methods.SEARCH, query=query, **params)
-    found = question.items(answer, _ranked_item)
+def _search(tool_call: ToolCall, query: str, **params: object) -> ToolAnswer:
+    answer = tool_call.ask_page(methods.SEARCH, query=query, **params)
+    tool_answer = tool_call.items(answer, _ranked_item)
     return replace(
-        found,
-        notes=doubts(answer["confidence"]),
+        tool_answer,
+        notes=confidence_notes(answer["confidence"]),
         summary={"modes": answer["modes"], "confidence": answer["confidence"]},
     )
 
 
-def doubts(confidence: str) -> list[str]:
+def confidence_notes(confidence: str) -> list[str]:
     if confidence == "high":
         return []
     return [f"Confidence: {confidence}. Nothing matches well; try other words, or fewer filters."]

@@ -12,7 +12,7 @@ from whereat.cli.parser import Parser
 from whereat.protocol.errors import WhereatError
 
 if TYPE_CHECKING:
-    from whereat.gateway.repositories import Connected
+    from whereat.gateway.repositories import ConnectedRepository
     from whereat.gateway.state import State
 
     Task = Callable[[State, Namespace], int]
@@ -167,7 +167,7 @@ def _connect(state: State, args: Namespace) -> int:
     return _done(args, _described(state, connected), f"Connected {connected.name} in {args.namespace}.")
 
 
-def _described(state: State, repository: Connected) -> dict[str, object]:
+def _described(state: State, repository: ConnectedRepository) -> dict[str, object]:
     shown = ("name", "namespace", "url", "webhook_path", "webhook_secret")
     fields = {name: getattr(repository, name) for name in shown}
     return fields | {"public": bool(repository.public)} | state.jobs.report(repository.id).to_wire()

@@ -63,7 +63,8 @@ def _add_target(parser: Parser) -> None:
 def _target(args: Namespace) -> dict[str, object]:
     path, *position = args.target.rstrip(":").rsplit(":", 2)
     if len(position) == 2 and all(part.isdecimal() for part in position):
-        return {"path": options.absolute(path), "line": int(position[0]), "column": int(position[1])}
+        line, column = map(int, position)
+        return {"path": options.absolute(path), "line": line, "column": column}
     return {"name": args.target}
 
 

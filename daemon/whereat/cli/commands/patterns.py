@@ -88,9 +88,9 @@ def _file_lines(args: Namespace, answer: GrepAnswer) -> Iterator[Sequence[object
         yield paint(path, "path"), f":{hit['count']}" if args.count else ""
 
 
-def _is_file(typed: str, found: list[str]) -> bool:
+def _is_file(typed: str, matching: list[str]) -> bool:
     """A file of another revision need not be on the disk."""
-    return os.path.isfile(typed) or found == [os.path.relpath(typed)]
+    return os.path.isfile(typed) or matching == [os.path.relpath(typed)]
 
 
 def _report_not_indexed(answer: GrepAnswer) -> int:

@@ -7,7 +7,7 @@ from starlette.routing import BaseRoute
 
 from whereat.gateway import meters, namespaces, remotes, settings
 from whereat.gateway.http import rendering
-from whereat.gateway.http.endpoints import Asked, route
+from whereat.gateway.http.endpoints import HttpRequest, route
 from whereat.gateway.http.site import GatewaySite, frame_for
 from whereat.gateway.keys import Key
 from whereat.gateway.state import State
@@ -29,13 +29,13 @@ class AccountPages:
         }
         return [
             route("GET /usage", self._usage),
-            route("GET /admin", lambda asked: self._overview(asked, self._admin(asked))),
+            route("GET /admin", lambda request: self._overview(request, self._admin(request))),
             route("POST /admin/keys", self._issue),
             *(route(f"POST /admin/{path}", self._changing(change)) for path, change in changes.items()),
         ]
 
-    def _usage(self, asked: Asked) -> Response:
-        key = self._site.key(asked)
+    def _usage(self, request: HttpRequest) -> Response:
+        key = self._site.key(request)
         rows = [
             use
             for use in self._state.meters.usage(key.namespace.name)
@@ -43,13 +43,13 @@ class AccountPages:
         ]
         return rendering.page("usage", frame_for(key), "/usage", key=key, rows=rows, days=meters.SHOWN_DAYS)
 
-    def _admin(self, asked: Asked) -> Key:
-        key = self._site.key(asked)
+    def _admin(self, request: HttpRequest) -> Key:
+        key = self._site.key(request)
         if key.role != "admin":
             raise WhereatError("forbidden", "This needs an admin key.", "The gateway's operator issues them.")
         return key
 
-    def _overview(self, asked: Asked, key: Key, issued: str = "") -> Response:
+    def _overview(self, request: HttpRequest, key: Key, issued: str = "") -> Response:
         try:
             own_providers = sorted(key.namespace.provider_keys)
         except WhereatError:
@@ -61,7 +61,7 @@ class AccountPages:
             "/admin",
             key=key,
             issued=issued,
-            base_url=asked.base_url,
+            base_url=request.base_url,
             keys=self._state.keys.all(key.namespace.name),
             repositories=self._state.repositories.all(key.namespace.name),
             git_hosts=settings.configured().git_hosts,
@@ -69,22 +69,22 @@ class AccountPages:
             own_providers=own_providers,
         )
 
-    def _issue(self, asked: Asked) -> Response:
+    def _issue(self, request: HttpRequest) -> Response:
         """The new key's limits and life are within its issuer's own."""
-        key, fields = self._admin(asked), asked.fields
+        key, fields = self._admin(request), request.fields
         secret = self._state.keys.create(
             key.namespace.name,
             fields.get("label", ""),
             "admin" if "admin" in fields else "member",
-            _within(asked.number("per_minute"), key.per_minute),
-            _within(asked.number("per_day"), key.per_day),
+            _within(request.number("per_minute"), key.per_minute),
+            _within(request.number("per_day"), key.per_day),
             key.expires_at,
         )
-        return self._overview(asked, key, secret)
+        return self._overview(request, key, secret)
 
-    def _changing(self, change: Callable[[str, dict[str, str]], None]) -> Callable[[Asked], Response]:
-        def handle(asked: Asked) -> Response:
-            change(self._admin(asked).namespace.name, asked.fields)
+    def _changing(self, change: Callable[[str, dict[str, str]], None]) -> Callable[[HttpRequest], Response]:
+        def handle(request: HttpRequest) -> Response:
+            change(self._admin(request).namespace.name, request.fields)
             return RedirectResponse("/admin", 303)
 
         return handle
@@ -114,5 +114,5 @@ class AccountPages:
 
 
 def _within(wanted: int | None, ceiling: int) -> int:
-    """A limit of 0 is none."""
+    """The limit that was asked for, held to the issuer's own. 0 means no limit."""
     return min(filter(None, (wanted, ceiling)), default=0)

@@ -8,9 +8,9 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute
 
 from whereat.gateway import links, policy
-from whereat.gateway.http.endpoints import Asked, route
+from whereat.gateway.http.endpoints import HttpRequest, route
+from whereat.gateway.key_access import KeyAccess
 from whereat.gateway.node import Node
-from whereat.gateway.reach import Reach
 from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.server import wire
@@ -34,33 +34,35 @@ class Api:
             route("GET /healthz", self._health),
         ]
 
-    def _method(self, asked: Asked) -> Response:
-        key = self._state.keys.by_secret(asked.bearer)
-        method = policy.served(asked.request.path_params["method"])
+    def _method(self, request: HttpRequest) -> Response:
+        key = self._state.keys.by_secret(request.bearer)
+        method = policy.served(request.raw.path_params["method"])
         self._state.meters.spend(key, str(method))
-        return json_response(Reach(self._node, key, asked.base_url).call(method, _parameters(asked.body)))
+        return json_response(
+            KeyAccess(self._node, key, request.base_url).call(method, _parameters(request.body))
+        )
 
-    def _webhook(self, asked: Asked) -> Response:
-        repository = self._state.repositories.by_id(asked.request.path_params["repository"])
-        given = asked.request.headers.get("x-hub-signature-256", "").removeprefix("sha256=")
-        expected = hmac.new(repository.webhook_secret.encode() if repository else b"", asked.body, "sha256")
+    def _webhook(self, request: HttpRequest) -> Response:
+        repository = self._state.repositories.by_id(request.raw.path_params["repository"])
+        given = request.raw.headers.get("x-hub-signature-256", "").removeprefix("sha256=")
+        expected = hmac.new(repository.webhook_secret.encode() if repository else b"", request.body, "sha256")
         if not (hmac.compare_digest(given.encode(), expected.hexdigest().encode()) and repository):
             hint = "Give the webhook the address and secret that `whereat gateway repo list --json` shows."
             raise WhereatError("unauthorized", "The signature is missing or wrong.", hint)
         # Nothing in the body is believed: the remote itself says what changed.
-        if queued := asked.request.headers.get("x-github-event", "push") in ("push", "create", "delete"):
+        if queued := request.raw.headers.get("x-github-event", "push") in ("push", "create", "delete"):
             self._state.jobs.request(repository.id)
         return json_response({"queued": queued}, 202 if queued else 200)
 
-    def _citation(self, asked: Asked) -> Response:
-        citation = links.verified(**asked.request.path_params)
+    def _citation(self, request: HttpRequest) -> Response:
+        citation = links.verified(**request.raw.path_params)
         # A HEAD is a link checker, not a reader; and a reader gets there even with the database down.
-        if asked.request.method == "GET":
+        if request.raw.method == "GET":
             with tolerating(WhereatError):
                 self._state.store(citation.pool).click(citation.entry, citation.url)
         return RedirectResponse(citation.url, 302)
 
-    def _health(self, asked: Asked) -> Response:
+    def _health(self, request: HttpRequest) -> Response:
         self._state.database.run("SELECT 1")
         return json_response({"status": "ok"})
 

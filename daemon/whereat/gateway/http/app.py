@@ -10,10 +10,10 @@ from whereat.gateway import policy
 from whereat.gateway.http import rendering
 from whereat.gateway.http.account import AccountPages
 from whereat.gateway.http.api import Api, json_response
-from whereat.gateway.http.endpoints import Asked, headers_of, status_of
-from whereat.gateway.http.guard import Guard
+from whereat.gateway.http.endpoints import HttpRequest, headers_of, status_of
 from whereat.gateway.http.mcp import McpEndpoint
 from whereat.gateway.http.pages import Pages
+from whereat.gateway.http.security import SecurityMiddleware
 from whereat.gateway.http.site import GatewaySite, frame_for
 from whereat.gateway.node import Node
 from whereat.protocol.errors import WhereatError
@@ -21,16 +21,16 @@ from whereat.protocol.errors import WhereatError
 _FOR_PROGRAMS = ("/v1", "/mcp", "/webhooks", "/healthz")
 
 
-def application(node: Node) -> Guard:
+def application(node: Node) -> SecurityMiddleware:
     site, mcp = GatewaySite(node), McpEndpoint(node)
     parts = Api(node), Pages(site), site, AccountPages(node.state, site)
     routes = [Route("/mcp", mcp), *(route for part in parts for route in part.routes())]
-    return Guard(routes, functools.partial(_explain, site), mcp.running)
+    return SecurityMiddleware(routes, functools.partial(_explain, site), mcp.running)
 
 
 def _explain(site: GatewaySite, request: Request, error: WhereatError) -> Response:
     error, path = policy.shown_error(error), request.scope["path"]
     if path.startswith(_FOR_PROGRAMS) or error.code in ("bad_settings", "bad_host"):
         return json_response({"error": error.to_wire()}, status_of(error), headers_of(error))
-    key = None if error.code == "unavailable" else site.key_if_any(Asked(request, b""))
+    key = None if error.code == "unavailable" else site.key_if_any(HttpRequest(request, b""))
     return rendering.failure(error, frame_for(key), path)

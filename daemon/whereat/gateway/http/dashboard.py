@@ -12,11 +12,11 @@ from starlette.responses import RedirectResponse, Response
 from whereat.agents.local import LocalAccess
 from whereat.agents.setup.targets import AGENTS
 from whereat.gateway.http import rendering
-from whereat.gateway.http.endpoints import Asked, route
-from whereat.gateway.http.guard import Guard
-from whereat.gateway.http.pages import TABS, Need, Pages, Visit
-from whereat.gateway.http.rendering import Frame
-from whereat.gateway.jobs import BranchState, Report
+from whereat.gateway.http.endpoints import HttpRequest, route
+from whereat.gateway.http.pages import TABS, Exposure, Pages, Visitor
+from whereat.gateway.http.rendering import PageFrame
+from whereat.gateway.http.security import SecurityMiddleware
+from whereat.gateway.jobs import BranchState, SyncReport
 from whereat.gateway.listing import REPOSITORIES, ListedRepository, RepositoriesAnswer, SyncProgress
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
@@ -24,11 +24,11 @@ from whereat.protocol.methods import Method
 
 AnswerT = TypeVar("AnswerT")
 
-_FRAME = Frame(TABS)
+_FRAME = PageFrame(TABS)
 
 
 class LocalSite:
-    """Other users of this machine can reach loopback too, so the browser is handed a token."""
+    """One user's site. Others on this machine can reach loopback too, so the browser is handed a token."""
 
     def __init__(self) -> None:
         self._token = secrets.token_urlsafe(24)
@@ -36,18 +36,18 @@ class LocalSite:
         self._cookie = f"whereat_dashboard_{os.getpid()}"
         self.entrance = f"/open/{self._token}"
 
-    def application(self) -> Guard:
-        return Guard([route("GET /open/{token}", self._enter), *Pages(self).routes()], _explain)
+    def application(self) -> SecurityMiddleware:
+        return SecurityMiddleware([route("GET /open/{token}", self._enter), *Pages(self).routes()], _explain)
 
-    def visit(self, asked: Asked, need: Need, spend: str = "") -> Visit:
-        self._check(asked.request.cookies.get(self._cookie, ""))
-        return Visit(_Listing([os.getcwd()]), _FRAME)
+    def visit(self, request: HttpRequest, exposure: Exposure, spend: str = "") -> Visitor:
+        self._check(request.raw.cookies.get(self._cookie, ""))
+        return Visitor(_Listing([os.getcwd()]), _FRAME)
 
-    def snippets(self, asked: Asked) -> dict[str, str]:
+    def snippets(self, request: HttpRequest) -> dict[str, str]:
         return {name: f"whereat setup {name}" for name in AGENTS}
 
-    def _enter(self, asked: Asked) -> Response:
-        self._check(asked.fields["token"])
+    def _enter(self, request: HttpRequest) -> Response:
+        self._check(request.fields["token"])
         response = RedirectResponse("/", 303)
         response.set_cookie(self._cookie, self._token, httponly=True, samesite="lax")
         return response
@@ -74,13 +74,13 @@ class _Listing(LocalAccess):
             status = self.call(methods.STATUS, {"root": root, "wait_ms": 0})
             listed = self.call(methods.BRANCHES, {"root": root})["results"]
         except WhereatError as error:
-            return Report(error=error.message).to_wire()
+            return SyncReport(error=error.message).to_wire()
         tree = BranchState("working tree", status["commit"] or "", "waiting")
-        tree.note(status["files"], status["pending"]["files"], status["pending"]["vectors"])
+        tree.update(status["files"], status["pending"]["files"], status["pending"]["vectors"])
         others = [
             BranchState(b["name"], b["commit"], "ready" if b["indexed"] else "on demand") for b in listed
         ]
-        return {**Report(branches=[tree, *others]).to_wire(), "state": tree.state}
+        return {**SyncReport(branches=[tree, *others]).to_wire(), "state": tree.state}
 
 
 def _explain(request: Request, error: WhereatError) -> Response:

@@ -31,27 +31,27 @@ _STATUSES = {
 }
 
 
-class Asked(NamedTuple):
+class HttpRequest(NamedTuple):
     """A request whose body has arrived."""
 
-    request: Request
+    raw: Request
     body: bytes
 
     @property
     def fields(self) -> dict[str, str]:
         """Those of the path, and of the form that was posted or else of the query."""
-        posted = self.request.method == "POST"
-        given = parse_qsl(self.body.decode(errors="replace")) if posted else self.request.query_params.items()
-        return {name: value for name, value in given if value} | self.request.path_params
+        posted = self.raw.method == "POST"
+        given = parse_qsl(self.body.decode(errors="replace")) if posted else self.raw.query_params.items()
+        return {name: value for name, value in given if value} | self.raw.path_params
 
     @property
     def bearer(self) -> str:
-        scheme, _, secret = self.request.headers.get("authorization", "").partition(" ")
+        scheme, _, secret = self.raw.headers.get("authorization", "").partition(" ")
         return secret.strip() if scheme.lower() == "bearer" else ""
 
     @property
     def base_url(self) -> str:
-        return (settings.configured().public_url or str(self.request.base_url)).rstrip("/")
+        return (settings.configured().public_url or str(self.raw.base_url)).rstrip("/")
 
     def number(self, name: str) -> int | None:
         text = self.fields.get(name, "").strip()
@@ -60,7 +60,7 @@ class Asked(NamedTuple):
         return int(text) if text else None
 
 
-def route(spec: str, handle: Callable[[Asked], Response], max_bytes: int = MAX_BODY_BYTES) -> Route:
+def route(spec: str, handle: Callable[[HttpRequest], Response], max_bytes: int = MAX_BODY_BYTES) -> Route:
     """`spec` is a method and a path, as in `GET /pool`."""
 
     async def endpoint(request: Request) -> Response:
@@ -71,7 +71,7 @@ def route(spec: str, handle: Callable[[Asked], Response], max_bytes: int = MAX_B
                 raise WhereatError(
                     "too_large", "The request is too large.", f"Keep it to {max_bytes:,} bytes."
                 )
-        return await run_in_threadpool(handle, Asked(request, bytes(body)))
+        return await run_in_threadpool(handle, HttpRequest(request, bytes(body)))
 
     method, path = spec.split()
     return Route(path, endpoint, methods=[method])

@@ -10,24 +10,24 @@ from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
 from whereat.agents.server import build
-from whereat.gateway.http.endpoints import MAX_BODY_BYTES, Asked
+from whereat.gateway.http.endpoints import MAX_BODY_BYTES, HttpRequest
+from whereat.gateway.key_access import KeyAccess
 from whereat.gateway.node import Node
-from whereat.gateway.reach import Reach
 
-_REACH = "whereat.reach"
+_ACCESS = "whereat.access"
 
 
 class McpEndpoint:
     def __init__(self, node: Node) -> None:
         self._node = node
         # A namespace with provider keys of its own has the web's tools even where the others do not.
-        self._servers = {with_web: build(_reach_of, with_web) for with_web in (False, True)}
+        self._servers = {with_web: build(_access_of, with_web) for with_web in (False, True)}
         for server in self._servers.values():
             server.streamable_http_app(
                 json_response=True,
                 stateless_http=True,
                 max_request_body_size=MAX_BODY_BYTES,
-                # The guard has checked Host and Origin.
+                # The middleware has checked Host and Origin.
                 transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
             )
 
@@ -37,18 +37,18 @@ class McpEndpoint:
             yield
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope[_REACH], with_web = await run_in_threadpool(self._admit, Asked(Request(scope), b""))
+        scope[_ACCESS], with_web = await run_in_threadpool(self._admit, HttpRequest(Request(scope), b""))
         await self._servers[with_web].session_manager.handle_request(scope, receive, send)
 
-    def _admit(self, asked: Asked) -> tuple[Reach, bool]:
-        key = self._node.state.keys.by_secret(asked.bearer)
+    def _admit(self, request: HttpRequest) -> tuple[KeyAccess, bool]:
+        key = self._node.state.keys.by_secret(request.bearer)
         self._node.state.meters.spend(key, "mcp")
-        reach = Reach(self._node, key, asked.base_url)
-        return reach, reach.pool_is_on
+        access = KeyAccess(self._node, key, request.base_url)
+        return access, access.pool_is_on
 
 
-def _reach_of(context: Context) -> Reach:
+def _access_of(context: Context) -> KeyAccess:
     request = context.request_context.request
     assert request is not None
-    reach: Reach = request.scope[_REACH]
-    return reach
+    access: KeyAccess = request.scope[_ACCESS]
+    return access

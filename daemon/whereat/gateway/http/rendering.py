@@ -16,7 +16,7 @@ from whereat.protocol.requests.pool import CurvePoint
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
 
-class Frame(NamedTuple):
+class PageFrame(NamedTuple):
     """What is around every page."""
 
     tabs: Mapping[str, str]  # Titles by path.
@@ -24,11 +24,11 @@ class Frame(NamedTuple):
     signs_in: bool = False
 
 
-def page(template: str, frame: Frame, path: str, **values: object) -> Response:
+def page(template: str, frame: PageFrame, path: str, **values: object) -> Response:
     return HTMLResponse(_filled(template, frame=frame, path=path, **values))
 
 
-def failure(error: WhereatError, frame: Frame, path: str) -> Response:
+def failure(error: WhereatError, frame: PageFrame, path: str) -> Response:
     template = "login" if error.code == "unauthorized" and frame.signs_in else "error"
     return HTMLResponse(
         _filled(template, frame=frame, path=path, error=error), status_of(error), headers_of(error)

@@ -21,10 +21,10 @@ _GRACE_SECONDS = 5
 
 
 class Listener:
-    """The port and the certificate are tried at once, before anything slow is started."""
+    """A bound port. It and the certificate are tried at once, before anything slow is started."""
 
     def __init__(self, host: str, port: int, certificate: str | None = None, key: str | None = None) -> None:
-        self._tls = certificate, key
+        self._certificate, self._key = certificate, key
         try:
             if certificate:
                 ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, lambda: "")
@@ -40,14 +40,15 @@ class Listener:
         # Connections inherit it. Without it, a reply's body waits 40 ms for its headers to be acknowledged.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         shown = f"[{host}]" if ":" in host else host
-        self.url = f"{'https' if certificate else 'http'}://{shown}:{self._socket.getsockname()[1]}"
+        _, port, *_ = self._socket.getsockname()
+        self.url = f"{'https' if certificate else 'http'}://{shown}:{port}"
 
     def serve(self, app: ASGIApp) -> None:
         config = uvicorn.Config(
             app,
             interface="asgi3",
-            ssl_certfile=self._tls[0],
-            ssl_keyfile=self._tls[1],
+            ssl_certfile=self._certificate,
+            ssl_keyfile=self._key,
             forwarded_allow_ips=list(settings.configured().trusted_proxies),
             # It would hold each reader's address beside the citation that they followed.
             access_log=False,

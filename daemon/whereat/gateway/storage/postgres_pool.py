@@ -101,14 +101,14 @@ class PostgresStore:
         )
 
     def clicks(self, entries: Collection[str]) -> dict[str, Counter[str]]:
-        found = defaultdict[str, Counter[str]](Counter)
+        counts = defaultdict[str, Counter[str]](Counter)
         for entry, source, count in self._run(
             "SELECT id, source, count(*) FROM pool_entries JOIN pool_clicks ON entry = number"
             " WHERE pool = ? AND id = ANY(?) GROUP BY id, source",
             *(self._pool, list(entries)),
         ):
-            found[entry][source] = count
-        return found
+            counts[entry][source] = count
+        return counts
 
     def tally(self, outcome: Outcome) -> None:
         [(entries,)] = self._run("SELECT entries FROM pools WHERE number = ?", self._pool)

@@ -20,9 +20,9 @@ class PostgresVectors:
 
     def get(self, keys: list[int]) -> dict[int, bytes]:
         """The caller is expected to `put` the rest. Waits for those that another node is embedding now."""
-        while (found := self._get_or_claim(keys)) is None:
+        while (stored := self._get_or_claim(keys)) is None:
             time.sleep(_WAIT_SECONDS)
-        return found
+        return stored
 
     def put(self, vectors: dict[int, bytes]) -> None:
         with self._in_turn() as run:
@@ -34,9 +34,9 @@ class PostgresVectors:
         """Claims all that are missing or none, so that two nodes never wait for each other."""
         with self._in_turn() as run:
             rows = run("SELECT key, vector FROM content_vectors WHERE key = ANY(?::int8[])", keys)
-            found: dict[int, bytes] = dict(rows)
-            if not (missing := list(set(keys) - found.keys())):
-                return found
+            stored: dict[int, bytes] = dict(rows)
+            if not (missing := list(set(keys) - stored.keys())):
+                return stored
             run("DELETE FROM vector_claims WHERE leased_until < ?", now := time.time())
             if run(
                 "SELECT 1 FROM vector_claims WHERE key = ANY(?::int8[]) AND holder <> ?",
@@ -46,7 +46,7 @@ class PostgresVectors:
                 return None
             claim = "INSERT INTO vector_claims SELECT unnest(?::int8[]), ?, ? ON CONFLICT DO NOTHING"
             run(claim, missing, self._holder, now + settings.configured().lease_seconds)
-            return found
+            return stored
 
     @contextlib.contextmanager
     def _in_turn(self) -> Iterator[Run]:

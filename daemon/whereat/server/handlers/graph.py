@@ -53,17 +53,17 @@ _FILES_OF_A_PACKAGE = 100
 
 @handles(methods.DEPENDENCIES)
 def dependencies(call: Call, request: DependenciesRequest) -> DependenciesAnswer:
-    return _walked(_reach(call, request), request)
+    return _dependencies_answer(_reach(call, request), request)
 
 
 @handles(methods.IMPACT)
 def impact(call: Call, request: ImpactRequest) -> ImpactAnswer:
-    found = _reach(call, request)
-    tests = tests_reached(found.view, found.seeds, found.reached)
+    walk = _reach(call, request)
+    tests = tests_reached(walk.view, walk.seeds, walk.reached)
     return {
-        **_walked(found, request),
-        "tests": tests[: _side(request.limit)],
-        "summary": {"reached": len(found.reached), "tests": len(tests)},
+        **_dependencies_answer(walk, request),
+        "tests": tests[: _side_list_limit(request.limit)],
+        "summary": {"reached": len(walk.reached), "tests": len(tests)},
     }
 
 
@@ -77,18 +77,18 @@ def _reach(call: Call, request: DependenciesRequest) -> Reach:
         raise
 
 
-def _walked(found: Reach, request: DependenciesRequest) -> DependenciesAnswer:
-    starts = {each.via[0] for each in found.reached}
-    seeds = [seed for seed in found.seeds if seed in starts] or found.seeds[:1]
+def _dependencies_answer(walk: Reach, request: DependenciesRequest) -> DependenciesAnswer:
+    starts = {each.via[0] for each in walk.reached}
+    seeds = [seed for seed in walk.seeds if seed in starts] or walk.seeds[:1]
     return {
-        **answer(found.view, request, found.hits()),
-        "targets": [node_hit(found.view, seed) for seed in seeds[: _side(request.limit)]],
-        "direction": found.direction,
-        "unfollowed": found.unfollowed,
+        **answer(walk.view, request, walk.hits()),
+        "targets": [node_hit(walk.view, seed) for seed in seeds[: _side_list_limit(request.limit)]],
+        "direction": walk.direction,
+        "unfollowed": walk.unfollowed,
     }
 
 
-def _side(limit: int) -> int:
+def _side_list_limit(limit: int) -> int:
     return max(limit, _SIDE_LIST)
 
 
@@ -100,7 +100,7 @@ def cycles(call: Call, request: CyclesRequest) -> CyclesAnswer:
         through = set(_files(view, request))
         for files, cycle in cycle_search.import_cycles(view, through, request.include_deferred, call.check):
             steps = [site_hit(view, Site(edge.source, edge.line, edge.column)) for edge in cycle]
-            paths = [view.path(file) for file in files[: _side(request.limit)]]
+            paths = [view.path(file) for file in files[: _side_list_limit(request.limit)]]
             yield {**steps[0], "size": len(files), "files": paths, "cycle": steps}
 
     return {**answer(view, request, hits())}
@@ -134,7 +134,7 @@ def packages(call: Call, request: PackagesRequest) -> PackagesAnswer:
         for package in package_search.packages(view, call.check):
             if request.name and not package_search.is_called(package, request.name):
                 continue
-            uses = package.uses[: _side(request.limit) if request.name else _FILES_OF_A_PACKAGE]
+            uses = package.uses[: _side_list_limit(request.limit) if request.name else _FILES_OF_A_PACKAGE]
             yield {
                 **hit_at(view, package.manifest, package.line, package.column, package.end_column),
                 "name": package.requirement.name,
@@ -157,28 +157,29 @@ def diff(call: Call, request: DiffRequest) -> DiffAnswer:
     # Waiting for the base can take long, and the working tree must be as it is afterwards.
     old = call.view(replace(request, branch=commit)) if commit else None
     new = call.view(replace(request, branch=head))
-    old = old or _nothing(new)
-    found, most = compare(old, new, request.depth, call.check), _side(request.limit)
+    old = old or _empty_view(new)
+    difference, most = compare(old, new, request.depth, call.check), _side_list_limit(request.limit)
     files: list[ChangedFile] = [
         {
             **with_path(path),
             "change": "added" if before is None else "removed" if after is None else "modified",
         }
-        for path, before, after in found.files[:most]
+        for path, before, after in difference.files[:most]
     ]
     return {
-        **answer(new, request, found.hits()),
+        **answer(new, request, difference.hits()),
         "pending": {**origin(new)["pending"], "files": old.about.pending_files + new.about.pending_files},
         "base": {"name": name, "commit": commit},
         "files": files,
-        "dangling": list(islice(found.dangling_hits(), most)),
-        "tests": found.tests[:most],
-        "summary": found.summary(),
-        "unfollowed": found.unfollowed,
+        "dangling": list(islice(difference.dangling_hits(), most)),
+        "tests": difference.tests[:most],
+        "summary": difference.summary(),
+        "unfollowed": difference.unfollowed,
     }
 
 
-def _nothing(view: View) -> View:
+def _empty_view(view: View) -> View:
+    """A view of the same root with no files: the base of a diff before the first commit."""
     layer = Layer(view.layers[0].store, np.zeros(0, np.int32))
     return View(About(root=view.about.root), PathTable(()), [layer])
 

@@ -115,7 +115,7 @@ def why_not_indexed(index: Index, path: str) -> str:
 
 @handles(methods.SUBSCRIBE)
 def subscribe(call: Call, request: ViewRequest) -> Progress:
-    now = progress.progress_of(call.indexed(replace(request, wait_ms=0))[1])
+    now = progress.progress_of(call.indexed(replace(request, wait_ms=0)).view)
     progress.follow(call, request)
     return now
 

@@ -56,7 +56,7 @@ def symbols(call: Call, request: SymbolsRequest) -> SymbolsAnswer:
         return _on_all_branches(call, request, find)
     views = call.views(request)
     matches = merged((view, find(view)) for view in views)
-    hits = (_placed(symbol_hit(view, match.located), view, request) for view, match in matches)
+    hits = (_with_root_and_time(symbol_hit(view, match.located), view, request) for view, match in matches)
     return cast(SymbolsAnswer, answer(views, request, hits))
 
 
@@ -92,7 +92,7 @@ def _on_all_branches(
 def find_files(call: Call, request: FindFilesRequest) -> FindFilesAnswer:
     views, most = call.views(request), request.offset + request.limit + 1
     matches = find_paths(views, request.query, most, call.check)
-    return answer(views, request, (_placed(hit, view, request) for view, hit in matches))
+    return answer(views, request, (_with_root_and_time(hit, view, request) for view, hit in matches))
 
 
 @handles(methods.GREP)
@@ -134,13 +134,17 @@ def _why_not_searched(index: Index, path: str) -> str:
 def _grep_lines(call: Call, request: GrepRequest, pattern: LinePattern, views: list[View]) -> GrepAnswer:
     before, after = (request.context if lines is None else lines for lines in (request.before, request.after))
     request = replace(request, limit=min(request.limit, MAX_LIMIT // (1 + before + after)))
-    hits = _in_turn(views, request, lambda view: find_lines(view, pattern, call.check, before, after))
+    hits = _hits_of_each_view(
+        views, request, lambda view: find_lines(view, pattern, call.check, before, after)
+    )
     return cast(GrepAnswer, answer(views, request, hits))
 
 
 def _grep_files(call: Call, request: GrepRequest, pattern: LinePattern, views: list[View]) -> GrepAnswer:
     hits = list(
-        _in_turn(views, request, lambda view: matching_files(view, pattern, call.check, request.count))
+        _hits_of_each_view(
+            views, request, lambda view: matching_files(view, pattern, call.check, request.count)
+        )
     )
     page = cast(GrepAnswer, answer(views, request, hits))
     page["total_files"] = len(hits)
@@ -154,7 +158,7 @@ def ast(call: Call, request: AstRequest) -> AstAnswer:
     run = functools.partial(call.workers.run, check=call.check)
     patterns = compile_patterns(request.pattern, request.language, run)
     views, most = call.views(request), request.offset + request.limit + 1
-    hits = _in_turn(views, request, lambda view: find_code(view, patterns, most, run, call.check))
+    hits = _hits_of_each_view(views, request, lambda view: find_code(view, patterns, most, run, call.check))
     return answer(views, request, hits)
 
 
@@ -173,13 +177,13 @@ def get(call: Call, request: GetRequest) -> GetAnswer:
     return {"results": [hit], **origin(view), "truncated": cut}
 
 
-def _in_turn(
+def _hits_of_each_view(
     views: Sequence[View], request: FilteredRequest, find: Callable[[View], Iterable[HitT]]
 ) -> Iterator[HitT]:
-    return (_placed(hit, view, request) for view in views for hit in find(view))
+    return (_with_root_and_time(hit, view, request) for view in views for hit in find(view))
 
 
-def _placed(hit: HitT, view: View, request: FilteredRequest) -> HitT:
+def _with_root_and_time(hit: HitT, view: View, request: FilteredRequest) -> HitT:
     if request.in_ or request.everywhere:
         set_root(hit, view.about.root)
     if view.about.collection and (modified := view.about.modified(hit["path"])):

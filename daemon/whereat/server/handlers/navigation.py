@@ -32,25 +32,27 @@ class _WithSuggestions(NavigationAnswer, Generic[HitT]):
 
 @handles(methods.DEFINITION)
 def definition(call: Call, request: DefinitionRequest) -> DefinitionAnswer:
-    view, navigator, target = _ask(call, request)
+    view, navigator, target = _resolve_target(call, request)
     hits = _symbol_hits(view, navigator.definitions(target), target.certainty)
     return _answer(call, view, request, target, hits)
 
 
 @handles(methods.REFERENCES)
 def references(call: Call, request: ReferencesRequest) -> ReferencesAnswer:
-    view, navigator, target = _ask(call, request)
-    found = navigator.references(target, Certainty.NAME_ONLY)
-    wanted = [each for each in found if request.include_definition or each.role != "definition"]
-    kept = [each for each in wanted if each.certainty >= Certainty[request.min_certainty.upper()]]
-    hits = (_reference_hit(view, navigator, each) for each in kept)
+    view, navigator, target = _resolve_target(call, request)
+    every = navigator.references(target, Certainty.NAME_ONLY)
+    asked_for = [each for each in every if request.include_definition or each.role != "definition"]
+    certain_enough = [
+        each for each in asked_for if each.certainty >= Certainty[request.min_certainty.upper()]
+    ]
+    hits = (_reference_hit(view, navigator, each) for each in certain_enough)
     page = _answer(call, view, request, target, hits)
-    return {**page, "total": len(kept), "less_certain": len(wanted) - len(kept)}
+    return {**page, "total": len(certain_enough), "less_certain": len(asked_for) - len(certain_enough)}
 
 
 @handles(methods.HIERARCHY)
 def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
-    view, navigator, target = _ask(call, request)
+    view, navigator, target = _resolve_target(call, request)
     at_least = Certainty[request.min_certainty.upper()]
     match request.direction:
         case "callers" | "callees":
@@ -58,12 +60,12 @@ def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
             hits = (_calls_hit(view, navigator, each) for each in find(target, at_least))
             return _answer(call, view, request, target, hits)
         case "supertypes":
-            found = navigator.supertypes(target)
+            related = navigator.supertypes(target)
         case "subtypes":
-            found = navigator.subtypes(target, at_least)
+            related = navigator.subtypes(target, at_least)
         case "implementations":
-            found = navigator.implementations(target)
-    types = (cast(HierarchyHit, symbol_hit(view, each)) for each in found)
+            related = navigator.implementations(target)
+    types = (cast(HierarchyHit, symbol_hit(view, each)) for each in related)
     return _answer(call, view, request, target, types)
 
 
@@ -76,7 +78,7 @@ def _answer(
     return {**page, "suggestions": near_names(view, request.name or "", call.check) if is_unknown else []}
 
 
-def _ask(call: Call, request: DefinitionRequest) -> tuple[View, Navigator, Target]:
+def _resolve_target(call: Call, request: DefinitionRequest) -> tuple[View, Navigator, Target]:
     hint = "Give `name`, such as `QuerySet.filter`, or else all of `path`, `line` and `column`."
     if request.name and (request.path, request.line, request.column) != (None, None, None):
         raise WhereatError("bad_request", "Both a name and a place were given.", hint)

@@ -79,12 +79,12 @@ def web_export(call: Call, request: WebPageRequest) -> WebExportAnswer:
 @handles(methods.WEB_IMPORT)
 def web_import(call: Call, request: WebImportRequest) -> WebImportAnswer:
     from whereat.pool.entries import imported
-    from whereat.pool.matching import catch_up
+    from whereat.pool.matching import embed_missing
 
     settings, store = call.pool.settings(), call.pool.store
     count = store.put([entry for record in request.records if (entry := imported(record, settings))])
     encoder = _encoder(call)
-    while encoder and catch_up(store, encoder):
+    while encoder and embed_missing(store, encoder):
         call.check()
     return {"imported": count, "skipped": len(request.records) - count}
 

@@ -38,7 +38,7 @@ def export(call: Call, request: ExportRequest) -> ExportAnswer:
         if error.code != "no_model":
             raise
         notes.append(f"No more vectors can be made. {error.message} {error.hint}")
-    view = call.indexed(request)[1]
+    view = call.indexed(request).view
     if view.about.pending_files:
         raise WhereatError(
             "unavailable", "Some files are still being indexed.", "Try again, or raise `wait_ms`."

@@ -8,7 +8,7 @@ from whereat.gateway import links, policy, settings
 from whereat.gateway.keys import Key
 from whereat.gateway.listing import REPOSITORIES, ListedRepository, RepositoriesAnswer
 from whereat.gateway.node import Node
-from whereat.gateway.repositories import Connected
+from whereat.gateway.repositories import ConnectedRepository
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
@@ -20,7 +20,7 @@ AnswerT = TypeVar("AnswerT")
 _FETCH_WAIT_SECONDS = 15
 
 
-class Reach:
+class KeyAccess:
     """Lives for one request. A `root` here is a repository's name, and never a path."""
 
     def __init__(self, node: Node, key: Key, base_url: str) -> None:
@@ -66,14 +66,14 @@ class Reach:
         visible = self._node.state.repositories.visible(self.key.namespace.name)
         return RepositoriesAnswer(results=list(map(self._listed, visible)))
 
-    def _listed(self, repository: Connected) -> ListedRepository:
+    def _listed(self, repository: ConnectedRepository) -> ListedRepository:
         report = self._node.state.jobs.report(repository.id)
         private = repository.namespace != self.key.namespace.name or repository.is_local
         if report.error and (private or policy.tells_of_host(report.error)):
             report.error = "The last sync failed. The operator's log has the reason."
         return {"name": repository.name, "public": bool(repository.public), **report.to_wire()}
 
-    def _connected(self, name: object) -> Connected:
+    def _connected(self, name: object) -> ConnectedRepository:
         repositories, namespace = self._node.state.repositories, self.key.namespace.name
         if isinstance(name, str):
             return repositories.named(namespace, name, or_public=True)

@@ -20,7 +20,9 @@ _FEWEST_TOKENS_PER_HIT = 4
 OriginT = TypeVar("OriginT", bound=Origin)
 
 
-class Question:
+class ToolCall:
+    """Sends a tool's requests, which share one deadline, and remembers what the first was about."""
+
     def __init__(self, access: Access, repository: str | None, offset: int, max_tokens: int) -> None:
         self.access = access
         self.repository, self.branch = _resolve(access, repository)
@@ -30,14 +32,14 @@ class Question:
         self._deadline = time.monotonic() + _WAIT_SECONDS
 
     @property
-    def enough(self) -> int:
+    def page_limit(self) -> int:
         """A `limit` that is sure to fill the page."""
         return self.max_tokens // _FEWEST_TOKENS_PER_HIT
 
     @property
-    def enough_from_the_start(self) -> int:
+    def limit_from_start(self) -> int:
         """The same with no `offset`, for a reply that is made of several lists."""
-        return min(self.offset + self.enough, MAX_LIMIT)
+        return min(self.offset + self.page_limit, MAX_LIMIT)
 
     @property
     def origin(self) -> Origin:
@@ -47,7 +49,7 @@ class Question:
 
     def ask(self, method: Method[object, OriginT], **params: object) -> OriginT:
         """Call a method about the repository. The reply's heading comes from the first answer."""
-        answer = self.aside(method, **params)
+        answer = self.ask_without_heading(method, **params)
         self._origin = self._origin or Origin(
             root=self.repository.name,
             branch=answer["branch"],
@@ -58,7 +60,7 @@ class Question:
 
     def ask_page(self, method: Method[object, OriginT], **params: object) -> OriginT:
         """As `ask`, for the page of hits that the agent wants."""
-        return self.ask(method, **{"offset": self.offset, "limit": self.enough} | params)
+        return self.ask(method, **{"offset": self.offset, "limit": self.page_limit} | params)
 
     def items(self, answer: Answer[HitT], item: Callable[[HitT], Item]) -> ToolAnswer:
         """The hits of an answer to `ask_page`, each as `item` shows it."""
@@ -67,10 +69,10 @@ class Question:
     def page(
         self, method: Method[object, Answer[HitT]], item: Callable[[HitT], Item], **params: object
     ) -> ToolAnswer:
-        """Both of those, for a tool that needs only the hits."""
+        """`ask_page` and then `items`, for a tool that needs only the hits."""
         return self.items(self.ask_page(method, **params), item)
 
-    def aside(self, method: Method[object, AnswerT], **params: object) -> AnswerT:
+    def ask_without_heading(self, method: Method[object, AnswerT], **params: object) -> AnswerT:
         """Call a method about the revision, with no effect on the heading."""
         wait_ms = max(0, int(1000 * (self._deadline - time.monotonic())))
         return self.call(method, {"branch": self.branch, "wait_ms": wait_ms} | params)
@@ -116,7 +118,7 @@ class Question:
 
 
 def _resolve(access: Access, spelled: str | None) -> tuple[Repository, str | None]:
-    """A ref's name holds no colon, but a folder's may."""
+    """Take `repository[:branch]` apart. A ref's name holds no colon, but a folder's may."""
     name, colon, branch = (spelled or "").rpartition(":")
     if colon:
         try:

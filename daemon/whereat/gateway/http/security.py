@@ -30,7 +30,7 @@ _HEADERS = {
 log = logging.getLogger(__name__)
 
 
-class Guard:
+class SecurityMiddleware:
     """The ASGI application."""
 
     def __init__(
