@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import html
 import os
 import re
 import shutil
@@ -117,6 +118,9 @@ def test_an_empty_repository_and_a_name_that_is_not_utf8(gateway, tmp_path, key,
     [hit] = gateway.ask(key, "grep", pattern="espresso")["results"]
     assert base64.b64decode(hit["path_bytes"]) == b"caf\xe9.py"
     assert gateway.ask(key, "get", path_bytes=hit["path_bytes"])["results"][0]["text"] == "espresso = 1"
+    page = gateway.http.get("/search", params={"q": "espresso"}, headers=bearer(key)).text
+    link = html.unescape(re.search(r'href="(/file[^"]+)"', page)[1])
+    assert "caf\ufffd.py" in page and "espresso = 1" in gateway.http.get(link, headers=bearer(key)).text
 
 
 def test_a_lost_clone_comes_back_and_a_removed_one_leaves_the_disk(gateway, origin, key, namespace):

@@ -41,9 +41,14 @@ def copy(record: type, value: object) -> dict[str, object]:
 @functools.cache
 def _record_copier(record: type) -> _Copier:
     copiers = {name: _copier(hint) for name, hint in of(record).items()}
+    nested = {name: copier for name, copier in copiers.items() if copier is not _whole}
 
     def copy_record(value: dict[str, object]) -> dict[str, object]:
-        return {name: copiers[name](item) for name, item in value.items() if name in copiers}
+        return {
+            name: nested[name](item) if name in nested else item
+            for name, item in value.items()
+            if name in copiers
+        }
 
     return copy_record
 

@@ -6,5 +6,9 @@ from whereat.protocol.exact_names import READABLE
 
 
 def pack(message: object) -> bytes:
-    packed: bytes = msgpack.packb(message, unicode_errors=READABLE)
+    try:
+        packed: bytes = msgpack.packb(message)
+    except UnicodeEncodeError:
+        # Only now, since msgpack takes half as long again with an error handler.
+        packed = msgpack.packb(message, unicode_errors=READABLE)
     return packed

@@ -1,9 +1,8 @@
 """Makes the hits of an answer from places in a view, cutting lines that are too long to show."""
 
 from collections.abc import Sequence
-from typing import cast
 
-from whereat.protocol.exact_names import with_path
+from whereat.protocol.exact_names import exact_bytes
 from whereat.protocol.results import Hit, SymbolHit
 from whereat.store.records import LONGEST_SHOWN_LINE
 from whereat.store.view import Located, View
@@ -13,8 +12,9 @@ _KEPT_BEFORE = 200
 
 def line_hit(path: str, line: int, column: int, end_column: int, text: str) -> Hit:
     """A range within the line `text`. A very long line is cut around it, and `text_column` says where."""
-    hit = cast(Hit, with_path(path))
-    hit.update({"line": line, "column": column, "end_line": line, "end_column": end_column, "text": text})
+    hit = Hit(path=path, line=line, column=column, end_line=line, end_column=end_column, text=text)
+    if exact := exact_bytes(path):
+        hit["path_bytes"] = exact
     if len(text) > LONGEST_SHOWN_LINE:
         start = 0 if end_column <= LONGEST_SHOWN_LINE else max(0, column - 1 - _KEPT_BEFORE)
         hit["text"], hit["text_column"] = text[start : start + LONGEST_SHOWN_LINE], start + 1
