@@ -1,8 +1,9 @@
-"""Precision and recall of `references`, against jedi for Python and the compiler for TypeScript.
+"""Precision and recall of `references`, against jedi, the TypeScript compiler, javac and go/types.
 
     python -m tests.benchmarks.references FOLDER... [--typescript NODE_MODULES/typescript]
 
-A folder is a project or a package. docs/references.md has the method.
+A folder is a project or a package. `java` and `go` must be on the PATH for theirs.
+docs/references.md has the method.
 """
 
 import argparse
@@ -14,10 +15,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from tests.benchmarks.oracles import python, typescript
+from tests.benchmarks.oracles import compiled, python, typescript
 from tests.harness import Daemon, Repo
 
-SOURCES = (".py", ".pyi", ".ts", ".tsx", ".json", ".toml", ".yaml")
+SOURCES = (".py", ".pyi", ".ts", ".tsx", ".java", ".go", ".mod", ".json", ".toml", ".yaml")
+ORACLES = (python, typescript, compiled.java, compiled.go)
 
 
 def copy_sources(folder, root):
@@ -51,8 +53,8 @@ def report(title, tally):
 
 
 def measure(repo, folder, options):
-    is_python = len(list(repo.path.rglob("*.py"))) > len(list(repo.path.rglob("*.ts")))
-    oracle = python if is_python else typescript
+    suffixes = Counter(file.suffix for file in repo.path.rglob("*"))
+    oracle = max(ORACLES, key=lambda oracle: suffixes[oracle.SUFFIXES[0]])
     cases = oracle.cases(repo.path, options)
     spelled = words_by_spelling(repo.path, oracle.SUFFIXES)
     repo.call("index", wait="text")
@@ -68,6 +70,9 @@ def measure(repo, folder, options):
         )
         answers = {
             "whereat": found,
+            "whereat, resolved only": {
+                (hit["path"], hit["line"], hit["column"]) for hit in hits if hit["certainty"] == "resolved"
+            },
             "whereat, name_only too": {(hit["path"], hit["line"], hit["column"]) for hit in every},
             "by name": set(spelled.get(case.name, ())),
         }

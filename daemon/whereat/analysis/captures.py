@@ -1,6 +1,7 @@
 """Runs a language's query over a text, and sorts the matches by what they say. Places are in bytes."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,14 +11,16 @@ from typing import NamedTuple
 import tree_sitter
 from tree_sitter import Node
 
-from whereat.analysis import unparsed
-from whereat.analysis.facts import Link, ScopeKind
+from whereat.analysis import narrowing, parsing, unparsed
+from whereat.analysis.facts import LITERALS, Link, ScopeKind
 from whereat.analysis.languages import LANGUAGES
 
 Match = dict[str, list[Node]]
 
 # A query takes time by the square of the depth. What lies deeper is found by text search only.
 MAX_DEPTH = 2000
+# Each level of macros inside macros is parsed once more.
+MAX_EMBEDDING = 4
 
 SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
     **dict.fromkeys(("function", "method", "constructor", "macro"), ScopeKind.FUNCTION),
@@ -30,10 +33,23 @@ SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
 }
 SCOPES = {"scope": ScopeKind.BLOCK, "scope.function": ScopeKind.FUNCTION, "scope.type": ScopeKind.TYPE}
 _DEFINITIONS = {f"{how}.{kind}" for how in ("definition", "declaration") for kind in SCOPE_OF_KIND}
-_SUBJECTS = {*_DEFINITIONS, *SCOPES, "import", "import.group", "comment", "prefix", "package", "words"}
+_SUBJECTS = {
+    *_DEFINITIONS,
+    *SCOPES,
+    *("import", "import.group", "comment", "prefix", "package", "words", "narrowed", "embedded", "verbatim"),
+}
 _NO_LINK = -1
 _TOKENS = ("name", "imported", "alias")
-NAMING_LINKS = (Link.MEMBER, Link.KEY, Link.LOCAL, Link.HOISTED, Link.OUTER, Link.EXPORT, Link.QUOTED)
+NAMING_LINKS = (
+    Link.MEMBER,
+    Link.KEY,
+    Link.LOCAL,
+    Link.HOISTED,
+    Link.OUTER,
+    Link.EXPORT,
+    Link.QUOTED,
+    Link.PLACEHOLDER,
+)
 
 
 class _Rule(NamedTuple):
@@ -41,6 +57,7 @@ class _Rule(NamedTuple):
     subject: str
     operand: str = ""
     needs_operand: bool = False
+    by_children: bool = False  # The operands are the children of the captured node.
 
 
 _RULES = [
@@ -50,6 +67,7 @@ _RULES = [
     _Rule(Link.SAME, "same", "inner"),
     _Rule(Link.GENERIC, "generic", "inner"),
     _Rule(Link.ARGUMENT, "generic", "argument", True),
+    _Rule(Link.ARGUMENT, "generic.call", "argument", True),
     _Rule(Link.ELEMENT, "element", "inner"),
     _Rule(Link.LITERAL, "literal"),
     _Rule(Link.BASE, "base"),
@@ -64,10 +82,45 @@ _RULES = [
     _Rule(Link.LOCAL, "local"),
     _Rule(Link.HOISTED, "local.hoisted"),
     _Rule(Link.PRIVATE, "name", "private", True),
+    _Rule(Link.STATIC, "name", "static", True),
+    _Rule(Link.STATIC, "member", "static", True),
+    _Rule(Link.PASSED, "call", "arguments", True, by_children=True),
+    _Rule(Link.PASSED, "call", "passed", True),
+    _Rule(Link.TRAILING, "call", "trailing", True),
+    _Rule(Link.PARAMETER, "parameter"),
+    *(
+        _Rule(link, f"parameter.{link.name.lower()}")
+        for link in (
+            Link.OPTIONAL,
+            Link.REST,
+            Link.KEYWORDS,
+            Link.RECEIVER,
+            Link.NAMED_AFTER,
+            Link.UNNAMED_BEFORE,
+        )
+    ),
+    _Rule(Link.LABEL, "parameter", "label", True),
+    _Rule(Link.TYPE_PARAMETER, "parameter.type", "region"),
+    _Rule(Link.TUPLE, "tuple", "item", True),
+    _Rule(Link.TUPLE, "tuple.all", "tuple.all", True, by_children=True),
+    _Rule(Link.LIST, "list", "item", True),
+    _Rule(Link.FIELDS, "name", "fields", True),
+    _Rule(Link.VARIANT, "pattern", "variant", True),
+    _Rule(Link.ASSIGNED, "assigned", "value", True),
+    _Rule(Link.VALUE, "key", "argument", True),
+    _Rule(Link.SUM, "sum", "inner", True),
+    *(_Rule(link, f"literal.{link.name.lower()}") for link in LITERALS),
+    *(
+        _Rule(link, link.name.lower())
+        for link in (
+            *(Link.SPREAD, Link.CONTEXTUAL, Link.ENTERED, Link.YIELD, Link.PLACEHOLDER),
+            *(Link.SHORTHAND, Link.ANNOTATION, Link.MODULAR, Link.EVERYWHERE),
+        )
+    ),
     *(
         _Rule(link, subject, link.name.lower(), True)
         for link in (Link.TYPE, Link.VALUE, Link.ITEMS, Link.OWNER)
-        for subject in ("name", "local", "local.hoisted", "scope.function", "scope.type")
+        for subject in ("name", "local", "local.hoisted", "scope.function", "scope.type", "pattern")
     ),
 ]
 _KNOWN = {
@@ -75,6 +128,7 @@ _KNOWN = {
     *_TOKENS,
     "body",
     "doc",
+    *narrowing.CAPTURES,
     *(name for rule in _RULES for name in (rule.subject, rule.operand)),
 }
 
@@ -93,8 +147,8 @@ class _Plan(NamedTuple):
             return None
         if self.tokens:
             return (self.tokens[0], "", _NO_LINK) if self.tokens[0] in single else None
-        link, subject, operand, _ = self.rules[0]
-        return (subject, operand, int(link)) if {subject, operand} <= single else None
+        link, subject, operand, _, by_children = self.rules[0]
+        return (subject, operand, int(link)) if {subject, operand} <= single and not by_children else None
 
 
 class Group(NamedTuple):
@@ -118,12 +172,13 @@ class Captures:
 
 
 def capture(source: bytes, language: str) -> Captures:
-    grammar, query, plans, shortcuts = _compiled(language)
-    cursor = tree_sitter.QueryCursor(query)
-    cursor.set_max_start_depth(MAX_DEPTH)
-    left = cursor.matches(tree_sitter.Parser(grammar).parse(source).root_node)
+    grammar, _, plans, shortcuts = _compiled(language)
+    roots = parsing.parse(grammar, source, LANGUAGES[language])
+    left = [match for root in roots for match in _matches(root, source, language, MAX_EMBEDDING)]
     left.reverse()
     found = Captures()
+    if error := parsing.first_error(roots):
+        found.links += (*error.byte_range, error.start_byte, error.start_byte, Link.SYNTAX_ERROR)
     tokens = found.tokens
     by_pattern: defaultdict[int, list[Match]] = defaultdict(list)
     links: defaultdict[int, list[int]] = defaultdict(list)
@@ -153,12 +208,57 @@ def capture(source: bytes, language: str) -> Captures:
             _add_links(found.links, rule, matches)
         for name in plan.subjects:
             found.groups.append(Group(name, [match for match in matches if name in match], plan.settings))
-    unparsed.add_words(source, found.nodes("words"), tokens, found.links)
+    for subject, matches, settings in found.groups:
+        if subject == "words":
+            nodes = [node for match in matches for node in match[subject]]
+            unparsed.add_words(source, nodes, settings.get("find"), tokens, found.links)
+        elif subject == "narrowed":
+            narrowing.add_links(matches, found.links)
     return found
 
 
+def _matches(root: Node, source: bytes, language: str, depth: int) -> list[tuple[int, Match]]:
+    """Where a node is `@embedded`, the matches of its own parse take the place of those inside it."""
+    grammar, query, plans, _ = _compiled(language)
+    cursor = tree_sitter.QueryCursor(query)
+    cursor.set_max_start_depth(MAX_DEPTH)
+    matches = cursor.matches(root)
+    embedding = _embedding_patterns(language)
+    marked = [(pattern, match) for pattern, match in matches if pattern in embedding] if embedding else []
+    verbatim = [node.byte_range for _, match in marked for node in match.get("verbatim", ())]
+    ranges = {
+        node.start_byte: parsing.inside(node, brackets="brackets" in plans[pattern].settings)
+        for pattern, match in (marked if depth else ())
+        for node in match.get("embedded", ())
+        if not any(start <= node.start_byte < end for start, end in verbatim)
+    }
+    if not ranges:
+        return matches
+    # Only what is in brackets has nodes of its own.
+    if edges := sorted(
+        e for at, each in ranges.items() if at < each.start_byte for e in (at + 1, each.end_byte)
+    ):
+        matches = [pair for pair in matches if not bisect_right(edges, _start(pair[1])) % 2]
+    for each in ranges.values():
+        matches += _matches(parsing.parse_range(grammar, source, each), source, language, depth - 1)
+    return matches
+
+
+def _start(match: Match) -> int:
+    return min((nodes[0].start_byte for nodes in match.values()), default=0)
+
+
+@cache
+def _embedding_patterns(language: str) -> frozenset[int]:
+    plans = enumerate(_compiled(language)[2])
+    return frozenset(number for number, plan in plans if {"embedded", "verbatim"} & {*plan.subjects})
+
+
 def _add_links(links: list[int], rule: _Rule, matches: list[Match]) -> None:
-    link, subject, operand, needs_operand = int(rule.link), *rule[1:]
+    link, subject, operand, needs_operand = int(rule.link), rule.subject, rule.operand, rule.needs_operand
+    if rule.by_children:
+        _add_children(links, link, subject, operand, matches)
+        return
     for match in matches:
         for node in match.get(subject, ()):
             if operand in match:
@@ -169,6 +269,19 @@ def _add_links(links: list[int], rule: _Rule, matches: list[Match]) -> None:
             elif not needs_operand:
                 start, end = node.byte_range
                 links += (start, end, start, start, link)
+
+
+def _add_children(links: list[int], link: int, subject: str, operand: str, matches: list[Match]) -> None:
+    for match in matches:
+        if operand in match:
+            span, before = match[subject][0].byte_range, len(links)
+            for child in match[operand][0].named_children:
+                if not child.is_extra:
+                    links += span
+                    links += child.byte_range
+                    links.append(link)
+            if len(links) == before:
+                links += (*span, span[0], span[0], link)
 
 
 @cache

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from whereat.analysis.model import Import
 
 # Stored facts are made anew only if `analyze.VERSION` is raised too.
-VERSION = 1
+VERSION = 2
 Column = NDArray[np.int32]
 Span = tuple[int, int]
 
@@ -46,14 +46,56 @@ class Link(IntEnum):
     EXPORT = 16
     DEFAULT_EXPORT = 17
     QUOTED = 18
+    # Calls and signatures.
+    PASSED = 19  # Of a call. Operand: one argument, or empty if it has none.
+    TRAILING = 20  # Of a call. Operand: a function that follows the brackets.
+    SPREAD = 21
+    PARAMETER = 22
+    OPTIONAL = 23
+    REST = 24
+    KEYWORDS = 25
+    RECEIVER = 26
+    LABEL = 27  # Of a parameter. Operand: what callers call it.
+    NAMED_AFTER = 28
+    UNNAMED_BEFORE = 29
+    # Types.
+    TYPE_PARAMETER = 30
+    TUPLE = 31  # Operand: one of its parts.
+    LIST = 32  # Operand: one of its items.
+    FIELDS = 33  # Of a definition. Operand: the tuple of the types of its unnamed fields.
+    VARIANT = 34  # Of a pattern. Operand: the type or variant that it takes apart.
+    ASSIGNED = 35  # Of a target. Operand: the value.
+    CONTEXTUAL = 36
+    NARROWED = 37  # Of a type that something is tested for. Operand: code that runs only if the test held.
+    TESTED = 38  # Of that type too. Operand: what is tested.
+    ENTERED = 39
+    YIELD = 40
+    PLACEHOLDER = 41
+    SUM = 42
+    STRING = 43
+    INTEGER = 44
+    FLOAT = 45
+    BOOLEAN = 46
+    CHARACTER = 47
+    NULL = 48
+    # What else a name or a file can be.
+    STATIC = 49
+    SHORTHAND = 50
+    ANNOTATION = 51
+    MODULAR = 52
+    EVERYWHERE = 53
+    SYNTAX_ERROR = 54
     # From here on, links bind their name. The operand of the last four is the rest of the definition.
-    OUTER = 32
-    LOCAL = 33
-    HOISTED = 34
-    VARIABLE = 35
-    FIELD = 36
-    DEFINITION = 37
-    DECLARATION = 38
+    OUTER = 64
+    LOCAL = 65
+    HOISTED = 66
+    VARIABLE = 67
+    FIELD = 68
+    DEFINITION = 69
+    DECLARATION = 70
+
+
+LITERALS = (Link.STRING, Link.INTEGER, Link.FLOAT, Link.BOOLEAN, Link.CHARACTER, Link.NULL)
 
 
 class ScopeKind(IntEnum):

@@ -26,6 +26,7 @@ def imports(source: Source, captures: Captures, separator: str) -> list[PlacedIm
         for match in matches
     )
     found: dict[tuple[int, str], PlacedImport] = {}
+    binding: set[int] = set()  # The places of the modules from which an import binds a name.
     for subject, matches, settings in captures.groups:
         for match in matches if subject == "import" else ():
             at = next(match[c][0] for c in ("imported", "path", "alias", "module", "import") if c in match)
@@ -33,12 +34,13 @@ def imports(source: Source, captures: Captures, separator: str) -> list[PlacedIm
             placed = _import(source, match, settings, around, separator, at.start_byte)
             # A pattern with an alias and one without may both match: the first in the query wins.
             found.setdefault((at.start_byte, placed.imported.name), placed)
-    binding = {each.imported.module for each in found.values() if each.imported.alias}
+            if placed.imported.alias and "module" in match:
+                binding.add(match["module"][0].start_byte)
     # `a = require("m")` also matches the pattern of a bare `require("m")`, which then adds nothing.
     return sorted(
         each
         for each in found.values()
-        if each.imported.name or each.imported.alias or each.imported.module not in binding
+        if each.imported.name or each.imported.alias or each.start not in binding
     )
 
 
@@ -48,7 +50,7 @@ def _import(
     module, name = _text(source, match, "module"), _text(source, match, "imported")
     name_start = match["imported"][0].start_byte if name else -1
     if "path" in match:
-        module, _, name = _text(source, match, "path").rpartition(separator)
+        module, _, name = _text(source, match, "path").rpartition(settings.get("separator") or separator)
         at = name_start = match["path"][0].end_byte - len(name.encode())
     module = separator.join(filter(None, [settings.get("under"), *around, module]))
     name = settings.get("imported") or name

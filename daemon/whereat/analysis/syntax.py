@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from whereat.analysis import masks
+from whereat.analysis import doc_types, masks
 from whereat.analysis.captures import NAMING_LINKS, capture
 from whereat.analysis.definitions import join_clauses, outline
 from whereat.analysis.facts import (
@@ -33,8 +33,11 @@ def structure(text: str, language: str) -> Structure:
     source = Source(text)
     source.data = masks.code(source.data, language)
     captures = capture(masks.parsable(source.data, language), language)
+    tags = doc_types.read(source.data, captures) if LANGUAGES[language].doc_types else []
     placed = imports(source, captures, LANGUAGES[language].separator)
     found = outline(source, captures, {each.alias_start for each in placed})
+    if tags:
+        found.links += list(doc_types.links(source.data, tags, captures.links + found.links))
     if LANGUAGES[language].clauses:
         found.symbols = join_clauses(found.symbols)
     package = ".".join(source.slice(*node.byte_range) for node in captures.nodes("package"))

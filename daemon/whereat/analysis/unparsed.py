@@ -30,7 +30,8 @@ def refine(matches: list[dict[str, list[Node]]], settings: dict[str, str | None]
     """Puts the names inside the captured nodes in their place, as a pattern's `trim` or `each` asks."""
     if marks := settings.get("trim"):
         for match in matches:
-            match["name"] = [_trimmed(node, marks.encode()) for node in match["name"]]
+            for capture in match.keys() & {"name", "member"}:
+                match[capture] = [_trimmed(node, marks.encode()) for node in match[capture]]
     if leaf := settings.get("each"):
         closed = (settings.get("except") or "").split()
         for match in matches:
@@ -48,18 +49,27 @@ def _leaves(nodes: list[Node], leaf: str, closed: list[str]) -> Iterator[Node]:
 def _trimmed(node: Node, marks: bytes) -> Node:
     text = node.text or b""
     start = node.end_byte - len(text.lstrip(marks))
-    end = start + len(text.strip(marks))
+    return part(start, start + len(text.strip(marks)))
+
+
+def part(start: int, end: int) -> Node:
     return cast(Node, _Part(start, end, (start, end), start == end))
 
 
-def add_words(source: bytes, nodes: list[Node], tokens: list[int], links: list[int]) -> None:
-    """Adds the identifiers in the nodes' text, outside strings and comments, to the rows of `Captures`."""
+def add_words(
+    source: bytes, nodes: list[Node], find: str | None, tokens: list[int], links: list[int]
+) -> None:
+    """Adds the identifiers in the nodes' text to the rows of `Captures`.
+
+    They are the group `name` of the regex `find`, or by default all that are outside strings and comments.
+    """
+    pattern = re.compile(find.encode()) if find else _WORD
     for node in nodes:
-        for word in _WORD.finditer(source, *node.byte_range):
+        for word in pattern.finditer(source, *node.byte_range):
             if word["name"]:
                 start, end = word.span("name")
                 tokens += (start, end)
-                if word["dot"]:
+                if not find and word["dot"]:
                     links += (start, end, start, start, Link.MEMBER)
-                if word["call"]:
+                if not find and word["call"]:
                     links += (start, end + 1, start, end, Link.CALL)

@@ -22,6 +22,8 @@ class Names:
         self.places = defaultdict(list)
         self.aliases = defaultdict(set)
         self.renamings = set()
+        # jedi does not look inside a quoted annotation.
+        self.quoted = set()
         # Overloads, and a property with its setter, are one symbol: a name in a scope.
         self.symbols = defaultdict(list)
         for file in files:
@@ -29,6 +31,9 @@ class Names:
             while leaf:
                 if leaf.type == "name":
                     self._add(str(file.relative_to(root)), leaf)
+                elif leaf.type == "string" and leaf.line == leaf.end_pos[0] and _is_in_annotation(leaf):
+                    columns = range(leaf.column + 1, leaf.end_pos[1] + 1)
+                    self.quoted.update((str(file.relative_to(root)), leaf.line, at) for at in columns)
                 leaf = leaf.get_next_leaf()
 
     def _add(self, path, leaf):
@@ -41,6 +46,12 @@ class Names:
             self.renamings.add(place)
         else:
             self.places[leaf.value].append(place)
+
+
+def _is_in_annotation(leaf):
+    function = leaf.search_ancestor("funcdef")
+    result = function and function.annotation
+    return leaf.search_ancestor("tfpdef", "annassign") or (result and result.start_pos <= leaf.start_pos < result.end_pos)
 
 
 def cases(root, options):
@@ -84,5 +95,5 @@ def cases(root, options):
         uses = {place for place in places if meanings[place].intersection(own)}
         unresolved = {place for place in places if not meanings[place]}
         headers = {place for symbol in defined[name] for place in symbol}
-        found.append(Case(name, own[0], uses, unresolved | names.renamings | headers, len(defined[name]) > 1))
+        found.append(Case(name, own[0], uses, unresolved | names.renamings | names.quoted | headers, len(defined[name]) > 1))
     return found

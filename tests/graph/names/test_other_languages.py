@@ -131,10 +131,10 @@ def test_lua_methods_of_a_table(check_references):
     """)
 
 
-def test_an_extension_of_a_built_in_type_is_likely(check_references):
+def test_an_extension_of_a_built_in_type_resolves(check_references):
     check_references("""
         #- a.swift
         extension String { func sho$0ut() {} }
         func f(s: String) { s.shout(); "a".shout() }
-        //                    ~~~~~        ~~~~~
+        //                    ^^^^^        ^^^^^
     """)

@@ -1,13 +1,38 @@
 """The table of languages: one row for each folder here. README.md describes rows and queries."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 FOLDER = Path(__file__).parent
+
+
+@dataclass(frozen=True, kw_only=True)
+class Library:
+    """What the functions of a language's standard library do with the values that they are given."""
+
+    item: frozenset[str] = frozenset()
+    same: frozenset[str] = frozenset()
+    keys: frozenset[str] = frozenset()
+    pairs: frozenset[str] = frozenset()
+    numbered: frozenset[str] = frozenset()
+    parts: tuple[frozenset[str], ...] = ()
+    argument: frozenset[str] = frozenset()
+    collection: frozenset[str] = frozenset()
+    result: frozenset[str] = frozenset()
+    results: frozenset[str] = frozenset()
+    passes_items: frozenset[str] = frozenset()
+    passes_two_items: frozenset[str] = frozenset()
+    passes_item_second: frozenset[str] = frozenset()
+    passes_itself: frozenset[str] = frozenset()
+    runs_inside: frozenset[str] = frozenset()
+    tuples: frozenset[str] = frozenset()
+    returns: dict[str, frozenset[str]] = field(default_factory=dict)
+    literals: dict[str, str] = field(default_factory=dict)
+    conversions: dict[str, frozenset[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +47,9 @@ class Language:
     container: Literal["", "html", "notebook"] = ""
     dialects: tuple[tuple[str, str], ...] = ()
     ignored: tuple[str, ...] = ()
+    repairs: tuple[tuple[str, str], ...] = ()
+    declaration: str = ""
+    doc_types: bool = False
     comment: str = r"//|/\*|\*+(?![\w(*])|@"
     clauses: bool = False
     separator: str = "."
@@ -30,14 +58,14 @@ class Language:
     super_names: frozenset[str] = frozenset()
     constructors: frozenset[str] = frozenset()
     implicit_self: bool = False
-    headers_outside: bool = False
     function_locals: bool = False
-    explicit_imports: bool = False
+    overloads: bool = False
     duck_typed: bool = False
     calls_skip_variables: bool = False
     wrapper_types: frozenset[str] = frozenset()
     unknown_types: frozenset[str] = frozenset()
     builtin_members: frozenset[str] = frozenset()
+    library: Library = field(default_factory=Library)
 
     def query_source(self) -> str:
         files = [FOLDER / file for file in self.queries] or sorted((FOLDER / self.name).glob("*.scm"))

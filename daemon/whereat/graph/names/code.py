@@ -1,41 +1,15 @@
-"""The scopes of one file, and what binds each name in them. Nothing here looks at another file."""
+"""One file as resolution sees it: its scopes, its family's rules, and what it exports."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-import numpy as np
-
-from whereat.analysis.facts import (
-    KIND,
-    SPAN,
-    START,
-    Column,
-    Facts,
-    Link,
-    ScopeKind,
-    Span,
-)
-from whereat.analysis.model import Import
-from whereat.graph.names.tables import Tables, items
+from whereat.analysis.facts import Facts, Link, Span
+from whereat.graph.names.families import rules_of
+from whereat.graph.names.scopes import Scopes
 from whereat.store.memo import derived_property
 from whereat.store.view import View
 
-NO_SCOPE = -1
-
-
-class Scope(NamedTuple):
-    start: int
-    end: int
-    body: int
-    name: int  # The start of its name, or -1.
-    kind: int
-    parent: int
-
-
-class Binding(NamedTuple):
-    start: int
-    link: int  # `Link.MODULE` for an import.
+T = TypeVar("T")
 
 
 def code_of(view: View, file: int) -> "Code | None":
@@ -48,99 +22,19 @@ def _read(view: View, file: int) -> "Code | None":
     return Code(Facts.unpack(packed)) if packed else None
 
 
-class Code(Tables):
+class Code(Scopes):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
-        self._scope_starts = items(facts.scopes[START])
-        self._scopes: dict[int, Scope] = {}
-        self._bindings: dict[str, dict[int, list[Binding]]] = {}
+        self._by_scope: dict[tuple[object, int], Any] = {}
+        self.rules = rules_of(self.language.family)
+        self.subscripts_are_generics = self.rules.subscripts_are_generics
 
-    # Scopes.
-
-    def scope(self, index: int) -> Scope:
-        if index not in self._scopes:
-            self._scopes[index] = Scope._make(self.facts.scopes[:, index].tolist())
-        return self._scopes[index]
-
-    def scopes_around(self, offset: int) -> Iterator[tuple[int, Scope]]:
-        """From the innermost to the file's own."""
-        index = bisect_right(self._scope_starts, offset) - 1
-        while index != NO_SCOPE:
-            scope = self._scopes.get(index) or self.scope(index)
-            if offset < scope.end:
-                yield index, scope
-            index = scope.parent
-
-    def scope_named(self, start: int) -> int | None:
-        """The scope that the definition of this name opens."""
-        return next((index for index, scope in self.scopes_around(start) if scope.name == start), None)
-
-    def scopes_spanning(self, span: Span) -> list[int]:
-        """The anonymous scopes that an expression is."""
-        rows = range(bisect_left(self._scope_starts, span[0], 1), bisect_right(self._scope_starts, span[0]))
-        return [index for index in rows if self.scope(index).end == span[1] and self.scope(index).name < 0]
-
-    def owner(self, scope: Scope) -> Span | None:
-        """The type that a method, or a block of them, is written outside of."""
-        links = self.links_of(scope.name) if scope.name >= 0 else self.links(scope.start, scope.end)
-        return next(iter(links.get(Link.OWNER, ())), None)
-
-    def container(self, offset: int) -> list[str]:
-        """The names of the definitions around a place, outermost first."""
-        starts: list[int | None] = []
-        for _, scope in self.scopes_around(offset):
-            if scope.name != offset:
-                starts.append(scope.name)
-            if owner := self.owner(scope):
-                starts.append(self.head(owner))
-        return [self.name(start) for start in reversed(starts) if start is not None and start >= 0]
-
-    def spans_in(self, scope: int, link: Link) -> list[Span]:
-        """The spans with such a link that are directly in a function or type."""
-        start, end, *_ = self.scope(scope)
-        rows = range(bisect_left(self._link_starts, start), bisect_left(self._link_starts, end))
-        table = self.facts.links[:, rows.start : rows.stop]
-        spans = zip(*table[SPAN, table[KIND] == link].tolist(), strict=True)
-        return [span for span in spans if self._holder(*span) == scope]
-
-    def _holder(self, start: int, end: int) -> int:
-        for index, scope in self.scopes_around(start):
-            if scope.kind != ScopeKind.BLOCK and scope.start < start and end <= scope.end:
-                return index
-        return 0
-
-    # Imports, exports and bindings.
-
-    @derived_property
-    def import_at(self) -> dict[int, Import]:
-        """Each import, under its own place and those of its name and alias."""
-        places = self.facts.import_places.T.tolist()
-        return {
-            at: each for row, each in zip(places, self.facts.imports, strict=True) for at in row if at >= 0
-        }
-
-    def import_from(self, offset: int) -> Import | None:
-        """The first import at a place or after it."""
-        row = int(self.facts.import_places[START].searchsorted(offset))
-        return self.facts.imports[row] if row < len(self.facts.imports) else None
-
-    @derived_property
-    def mentions(self) -> set[int]:
-        """The names that are no use of what they mean: new names for it, and names in strings."""
-        _, names, aliases = self.facts.import_places
-        starts, *_, kinds = self.facts.links
-        renamings = aliases[(names >= 0) & (names != aliases)].tolist()
-        return {*renamings, *starts[(kinds == Link.QUOTED) | (kinds == Link.EXPORT)].tolist()}
-
-    @derived_property
-    def headers(self) -> set[int]:
-        """The names that define or declare a function or a type."""
-        starts, *_, kinds = self.facts.links
-        return set(starts[kinds >= Link.DEFINITION].tolist())
-
-    @derived_property
-    def wildcards(self) -> list[Import]:
-        return [each for each in self.facts.imports if each.name == "*"]
+    def of_scope(self, read: Callable[["Code", int], T], scope: int) -> T:
+        """`read(self, scope)`, computed once."""
+        if (read, scope) not in self._by_scope:
+            self._by_scope[read, scope] = read(self, scope)
+        value: T = self._by_scope[read, scope]
+        return value
 
     @derived_property
     def exports(self) -> dict[str, list[Span]]:
@@ -159,56 +53,36 @@ class Code(Tables):
 
     @derived_property
     def export_names(self) -> dict[int | None, list[str]]:
-        """What `exports` calls each name that it holds."""
+        """The other names by which files may know a name here: those in `exports`, and the family's own."""
         found: dict[int | None, list[str]] = {}
         for name, values in self.exports.items():
             for value in values:
-                found.setdefault(self.last_name(value), []).append(name)
+                found.setdefault(self.exported_name(self.wrapped(value)), []).append(name)
+        for start, name in self.rules.other_names(self):
+            found.setdefault(start, []).append(name)
         return found
 
+    def wrapped(self, span: Span) -> Span:
+        """`A` of `memo(A)` or `connect(f)(A)`: what calls around an exported name most likely stand for."""
+        while passed := self.links(*span).get(Link.PASSED):
+            span = min(passed)
+        return span
+
+    def exported_name(self, span: Span) -> int | None:
+        """The name that an exported expression is, or that it defines, as `class A {}` does."""
+        around = self.scopes_around(span[0])
+        named = (scope.name for _, scope in around if (scope.start, scope.end) == span and scope.name >= 0)
+        return next(named, self.last_name(span))
+
     @derived_property
-    def _binders(self) -> tuple[Column, ...]:
-        """The start, the link and the name's number of all that bind."""
-        starts, *_, kinds = self.facts.links[:, self.facts.links[KIND] >= Link.OUTER]
-        token_starts, numbers = self.facts.tokens
-        # A name that the parser made up, to mend a syntax error, has no token.
-        rows = token_starts.searchsorted(starts)
-        real = np.append(token_starts, -1)[rows] == starts
-        return starts[real], kinds[real], numbers[rows[real]]
+    def narrowings(self) -> dict[str, list[tuple[Span, Span, Span]]]:
+        """By the last name of what is tested: that expression, the type, and the code where the test held."""
+        found: dict[str, list[tuple[Span, Span, Span]]] = {}
+        for tested, region in self.rows(Link.NARROWED):
+            for subject in self.links(*tested)[Link.TESTED][:1]:
+                if (last := self.last_name(subject)) is not None:
+                    found.setdefault(self.name(last), []).append((subject, tested, region))
+        return found
 
-    def bindings(self, name: str) -> dict[int, list[Binding]]:
-        """All that bind a name, by scope, in the order of the text."""
-        if name not in self._bindings:
-            starts, kinds, numbers = self._binders
-            rows = (numbers == self._number(name)).nonzero()[0]
-            links: dict[int, set[int]] = {}
-            for start, link in zip(starts[rows].tolist(), kinds[rows].tolist(), strict=True):
-                if start not in self.import_at:
-                    links.setdefault(start, set()).add(link)
-            for row, each in enumerate(self.facts.imports):
-                if each.alias == name:
-                    links[self.facts.import_places.item(START, row)] = {Link.MODULE}
-            found: dict[int, list[Binding]] = {}
-            for start in sorted(links):
-                for link in _strongest(links[start]):
-                    found.setdefault(self._home(start, link), []).append(Binding(start, link))
-            self._bindings[name] = found
-        return self._bindings[name]
-
-    def _home(self, start: int, link: int) -> int:
-        if link >= Link.VARIABLE and Link.OWNER in self.links_of(start):
-            return NO_SCOPE
-        for index, scope in self.scopes_around(start):
-            if link == Link.FIELD:
-                if scope.kind == ScopeKind.TYPE:
-                    return index
-            elif scope.name != start and not (link == Link.HOISTED and scope.kind == ScopeKind.BLOCK):
-                return index
-        return NO_SCOPE
-
-
-def _strongest(links: set[int]) -> set[int]:
-    """Of the ways in which one name binds, those that count. A parameter can be a field as well."""
-    if Link.HOISTED in links and links <= {Link.HOISTED, Link.VARIABLE, Link.LOCAL}:
-        return {Link.HOISTED}
-    return links if Link.FIELD in links else {max(links)}
+    def spelling(self, span: Span) -> list[str]:
+        return [self.name(start) for start in self.names_between(*span)]

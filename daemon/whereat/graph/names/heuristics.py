@@ -1,11 +1,17 @@
-"""Decides between `likely` and `name_only` for a name that resolves to nothing in the repository."""
+"""Decides between `likely` and `name_only` for a name that resolves to nothing in the repository.
+
+A member of an unknown receiver is `likely` if the receiver is named after the target's type, or if no
+unrelated type has such a member. It is not if the receiver is known to be external, or the call cannot fit
+the target.
+"""
 
 from functools import cached_property
 
 from whereat.analysis.captures import SCOPE_OF_KIND
 from whereat.analysis.facts import Link
 from whereat.analysis.roles import Role
-from whereat.graph.names import members, modules
+from whereat.graph.names import members, modules, signatures
+from whereat.graph.names.code import Code
 from whereat.graph.names.hierarchy import Hierarchy
 from whereat.graph.names.model import Certainty, Resolution, This, type_of
 from whereat.store import roles
@@ -27,7 +33,9 @@ class Heuristics:
         links = code.links_of(start)
         if Link.KEY in links:
             return Certainty.NAME_ONLY if self._target.are_fields else None
-        if Link.MEMBER in links and start not in code.import_at:
+        if code.language.overloads and self._fits_none(code, start):
+            likely = False
+        elif Link.MEMBER in links and start not in code.import_at:
             likely = self._suits_receiver(file, start, found)
         elif found.values:
             likely = self._suits_module(file, found)
@@ -35,8 +43,18 @@ class Heuristics:
             likely = self._suits_bare_name(file)
         return Certainty.LIKELY if likely else Certainty.NAME_ONLY
 
+    def _fits_none(self, code: Code, start: int) -> bool:
+        own = (
+            signatures.parameters_of(self._project[file], at) for file, at in self._target.named_definitions
+        )
+        misfits = [each is not None and signatures.misfit(code, start, each) for each in own]
+        return bool(misfits) and all(misfits)
+
     def _suits_bare_name(self, file: int) -> bool:
         if self._target.all_have(Link.PRIVATE):
+            return False
+        homes = ((self._project[home], start) for home, start in self._target.named_definitions)
+        if not any(code.rules.is_global(code, start) for code, start in homes):
             return False
         if self._project[file].language.implicit_self:
             return not self._homonyms
@@ -44,7 +62,7 @@ class Heuristics:
 
     def _suits_module(self, file: int, found: Resolution) -> bool:
         """An import that leads to no file may still name the module of a definition."""
-        if self._project[file].language.explicit_imports:
+        if not self._project[file].rules.imports_can_mislead:
             return False
         origins = modules.origins(self._project, found)
         return any(len(parts) > 1 and _folded(parts[-2]) in self._homes for parts in origins)

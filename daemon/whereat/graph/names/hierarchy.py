@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from whereat.analysis.facts import Link
-from whereat.graph.names import members
+from whereat.graph.names import extensions, members
 from whereat.graph.names.model import Definition, TypeScope
 from whereat.graph.names.project import Project
 
@@ -50,6 +50,8 @@ class Hierarchy:
             code = self.project[definition.file]
             return any(code.owner(scope) for _, scope in code.scopes_around(definition.start))
 
+        if any(extensions.extended_type(self.project, each) for each in self.named_definitions):
+            return True
         return not self.holders and any(map(has_owner, self.named_definitions))
 
     def is_in(self, definition: Definition, types: set[TypeScope]) -> bool:

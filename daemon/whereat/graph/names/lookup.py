@@ -1,28 +1,41 @@
-"""What the name at a place means: by the scopes around it, or by its receiver.
+"""Resolves the name at a place.
 
-This module, `members`, `modules` and `inference` need each other, as names and types do.
+A member is looked up in the value of its receiver. Any other name is looked for in the scopes around it, from
+the innermost out, and then in other files. What is found is narrowed to the sort that the use can mean, and
+to the overload that its arguments fit. The modules of this package need each other, as names and types do.
 """
 
 from whereat.analysis.facts import Link, ScopeKind, Span
-from whereat.graph.names import inference, members, modules
-from whereat.graph.names.code import NO_SCOPE, Binding, Code, Scope
+from whereat.graph.names import (
+    containers,
+    expectations,
+    extensions,
+    inference,
+    members,
+    modules,
+    overloads,
+    signatures,
+    variables,
+)
+from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
-    UNKNOWN,
+    ARRAY,
     UNRESOLVED,
     Definition,
-    External,
     Function,
     Resolution,
     This,
     TypeScope,
+    Value,
     Values,
     as_owner,
     merge,
+    type_of,
+    union,
 )
 from whereat.graph.names.project import Project, memoized
+from whereat.graph.names.scopes import NO_SCOPE, Binding, Scope
 from whereat.graph.names.tables import Links
-
-_FUNCTIONS = (ScopeKind.FUNCTION, ScopeKind.PROPERTY)
 
 
 @memoized(UNRESOLVED)
@@ -30,7 +43,8 @@ def resolve(project: Project, file: int, start: int) -> Resolution:
     code = project[file]
     name = code.name(start)
     if start in code.import_at and start != _path_start(code, start):
-        return modules.imported(project, file, code.import_at[start])
+        found = modules.imported(project, file, code.import_at[start])
+        return _as_used(project, file, start, name, found)
     links = code.links(start, start + len(name))
     if Link.EXPORT in links:
         return merge([of_expression(project, file, value) for value in links[Link.EXPORT]])
@@ -38,20 +52,81 @@ def resolve(project: Project, file: int, start: int) -> Resolution:
         return _of_binder(project, file, start, name, links)
     if path := code.module_path_around(start):
         return modules.path_part(project, file, path, start)
-    if Link.MEMBER in links:
-        return _of_member(project, file, start, name, links[Link.MEMBER])
-    if Link.KEY in links:
+    if Link.SHORTHAND in links:
+        field = (
+            _of_key(project, file, start, name, links[Link.KEY])
+            if Link.KEY in links
+            else expectations.field_of_literal(project, file, start)
+        )
+        variable = in_scope(project, file, start, name)
+        return variable._replace(definitions=variable.definitions + field.definitions)
+    if Link.KEY in links and Link.MEMBER not in links:
         return _of_key(project, file, start, name, links[Link.KEY])
-    return in_scope(project, file, start, name)
+    found = _of_use(project, file, start, name, links)
+    if not found.definitions or Link.ANNOTATION in links:
+        others = (
+            _of_use(project, file, start, other, links) for other in code.rules.spellings(code, start, name)
+        )
+        found = next((other for other in others if other.definitions), found)
+    return _as_used(project, file, start, name, found)
+
+
+def _of_use(project: Project, file: int, start: int, name: str, links: Links) -> Resolution:
+    return (
+        of_member(project, file, start, name)
+        if Link.MEMBER in links
+        else in_scope(project, file, start, name)
+    )
+
+
+def _as_used(project: Project, file: int, start: int, name: str, found: Resolution) -> Resolution:
+    """Adds what a call runs without naming it, and leaves out the overloads that it cannot mean."""
+    code = project[file]
+    if not code.language.overloads:
+        return found
+    if not found.definitions:
+        this = next((value for value in found.values if isinstance(value, This)), None)
+        if this is None or (given := signatures.arguments_of(code, start)) is None:
+            return found
+        made = members.bases(project, this.type)[:1] if this.is_super else (this.type,)
+        return overloads.with_constructor(project, file, given, found, made)
+    first = found.definitions[0]
+    if (
+        not code.language.calls_skip_variables
+        and project[first.file].defines_variable(first.start)
+        and code.is_called(start, name)
+    ):
+        values = inference.values_of(project, found)
+        operators = (
+            members.declared(project, each, operator)
+            for each in values
+            for operator in code.rules.call_operators
+        )
+        return found._replace(
+            definitions=found.definitions + tuple(each for one in operators for each in one.definitions)
+        )
+    return overloads.choose(project, file, start, found)
 
 
 def of_expression(project: Project, file: int, span: Span) -> Resolution:
     """What an expression that is passed on under another name refers to."""
     code = project[file]
-    start = code.last_name(span)
-    if start is not None and span[0] in (start, *(at for at, _ in code.links_of(start).get(Link.MEMBER, ()))):
-        return resolve(project, file, start)
+    inner = code.wrapped(span)
+    start = code.exported_name(inner)
+    if start is not None and (start in code.headers or inner[0] in (start, code.expression_of(start)[0])):
+        found = resolve(project, file, start)
+        if inner == span:
+            return found
+        values = inference.values_of(project, found)
+        if all(isinstance(value, Function | TypeScope) for value in values) and not _makes_instance(
+            project, file, span
+        ):
+            return found._replace(likely=True, complete=False)
     return Resolution(values=inference.evaluate(project, file, span))
+
+
+def _makes_instance(project: Project, file: int, call: Span) -> bool:
+    return any(map(type_of, inference.any_of(project, file, project[file].links(*call).get(Link.CALL, ()))))
 
 
 def _path_start(code: Code, start: int) -> int | None:
@@ -61,73 +136,151 @@ def _path_start(code: Code, start: int) -> int | None:
 
 
 def _of_binder(project: Project, file: int, start: int, name: str, links: Links) -> Resolution:
+    itself = Resolution((Definition(file, start),))
     if Link.FIELD in links and links.get(Link.MEMBER):
-        found = _of_member(project, file, start, name, links[Link.MEMBER])
-        return found if found.definitions else Resolution((Definition(file, start),), complete=False)
+        found = of_member(project, file, start)
+        return found if found.definitions else itself._replace(complete=False)
     code = project[file]
     homes = [
-        bindings
+        (scope, bindings)
         for scope, bindings in code.bindings(name).items()
         if scope != NO_SCOPE and any(binding.start == start for binding in bindings)
     ]
     if not homes:
-        return Resolution((Definition(file, start),))
-    bindings = homes[0]
+        return itself
+    scope, bindings = homes[0]
     if any(binding.link == Link.OUTER for binding in bindings):
         found = in_scope(project, file, start, name)
-        return found if found.definitions else Resolution((Definition(file, start),))
-    own = next(binding for binding in bindings if binding.start == start)
-    if code.language.calls_skip_variables:
-        bindings = [each for each in bindings if _is_variable(each) == _is_variable(own)]
-    found = bound(project, file, [each for each in bindings if each.link != Link.MODULE])
-    if own.link == Link.LOCAL and Link.MEMBER in links:
-        return merge([_of_member(project, file, start, name, links[Link.MEMBER]), found])
-    # The key of an object literal may also be the field of the type that is expected there.
-    return found._replace(complete=Link.KEY not in links)
+        return found if found.definitions else itself
+    bindings = [each for each in bindings if each.link != Link.MODULE]
+    if (
+        len(bindings) > 1
+        and code.rules.separates_members(code)
+        and (code.language.calls_skip_variables or code.scope(scope).kind <= ScopeKind.TYPE)
+    ):
+        sort = code.rules.sort_of(code, start)
+        bindings = [each for each in bindings if code.rules.sort_of(code, each.start) == sort]
+    if len(bindings) > 1 and code.language.overloads:
+        own = Definition(file, start)
+        is_variable = code.defines_variable(start)
+        bindings = [
+            each
+            for each in bindings
+            if code.defines_variable(each.start) == is_variable
+            and overloads.same_signature(project, own, Definition(file, each.start))
+        ]
+    found = bound(project, file, bindings)
+    if Link.LOCAL in links and Link.MEMBER in links:
+        return merge([of_member(project, file, start), found])
+    if Link.KEY not in links and not (code.rules.labels_are_fields and Link.DEFINITION in links):
+        return found
+    # The key of an object literal is also the field of the type that is expected there.
+    field = expectations.field_of_literal(project, file, start)
+    if not field.definitions:
+        return found._replace(complete=Link.KEY not in links)
+    return found._replace(definitions=found.definitions + field.definitions)
 
 
-def _of_member(project: Project, file: int, start: int, name: str, receivers: list[Span]) -> Resolution:
-    values = tuple(value for span in receivers for value in inference.evaluate(project, file, span))
-    found = members.of_values(project, values or UNKNOWN, name)
-    return _in_role(project, file, start, name, found)
+def of_member(project: Project, file: int, start: int, name: str = "") -> Resolution:
+    code = project[file]
+    name = name or code.name(start)
+    values = inference.any_of(project, file, code.links_of(start)[Link.MEMBER])
+    found = _of_sort(project, file, start, name, members.of_values(project, values, name))
+    if not found.definitions and (code.language.overloads or code.rules.has_absolute_paths):
+        extension = extensions.of_values(project, file, found.receivers, name)
+        return extension if extension.definitions else found
+    return found
 
 
 def _of_key(project: Project, file: int, start: int, name: str, receivers: list[Span]) -> Resolution:
-    callee = next(iter(receivers), None) or project[file].callee_around(start)
-    found = []
-    for value in inference.evaluate(project, file, callee) if callee else ():
-        if isinstance(value, Function):
-            code = project[value.file]
-            body = code.scope(value.scope).body
-            parameters = [each for each in code.bindings(name).get(value.scope, ()) if each.start < body]
-            found.append(bound(project, value.file, parameters) if parameters else UNRESOLVED)
-        else:
-            member = members.of_values(project, (value,), name)
-            fields = all(_defines_variable(project, definition) for definition in member.definitions)
-            found.append(member if fields else UNRESOLVED)
-    return merge(found)
-
-
-def _in_role(project: Project, file: int, start: int, name: str, found: Resolution) -> Resolution:
-    """Where a field and a method can share a name, keeps the one that fits the use."""
     code = project[file]
-    if len(found.definitions) < 2 or not code.language.calls_skip_variables:
-        return found
-    called = code.is_called(start, name)
-    fitting = tuple(
-        definition for definition in found.definitions if _defines_variable(project, definition) != called
+    callee = next(iter(receivers), None) or code.callee_around(start)
+    values = inference.evaluate(project, file, callee) if callee else ()
+    if code.rules.labels_are_fields:
+        found = members.of_values(project, _props(project, values), name)
+        return found if found.definitions else UNRESOLVED
+    if code.rules.keys_can_be_values and not all(
+        type_of(value) and containers.as_external(project, value) is None for value in values
+    ):
+        is_collection = any(
+            (held := containers.as_external(project, value)) and held.origin == ARRAY for value in values
+        )
+        if is_collection:
+            return in_scope(project, file, start, name)
+    each = [_label_of(project, value, name) for value in values]
+    return merge(each)
+
+
+def _label_of(project: Project, callee: Value, name: str) -> Resolution:
+    if isinstance(callee, Function):
+        code = project[callee.file]
+        body = code.scope(callee.scope).body
+        parameters = [each for each in code.bindings(name).get(callee.scope, ()) if each.start < body]
+        return bound(project, callee.file, parameters) if parameters else UNRESOLVED
+    member = members.of_values(project, (callee,), name)
+    fields = tuple(
+        each
+        for each in member.definitions
+        if each.start >= 0 and project[each.file].function_named(each.start) is None
     )
-    return found._replace(definitions=fitting or found.definitions)
+    return member._replace(definitions=fields) if fields or not member.definitions else UNRESOLVED
 
 
-def _is_variable(binding: Binding) -> bool:
-    return Link.LOCAL <= binding.link <= Link.FIELD
+def _props(project: Project, components: Values) -> Values:
+    """The types of what some components take: a function's first parameter, or the `P` of `Component<P>`."""
+    found: list[Values] = []
+    for value in components:
+        if isinstance(value, Function):
+            for first in signatures.parameters(project[value.file], value.scope)[:1]:
+                found.append(variables.of_pattern(project, value.file, first.span))
+        elif (held := containers.as_external(project, value)) and held.arguments:
+            found.append(held.arguments[0])
+    return union(found)
 
 
-def _defines_variable(project: Project, definition: Definition) -> bool:
-    return (
-        definition.start >= 0
-        and max(project[definition.file].links_of(definition.start), default=0) <= Link.FIELD
+def _of_sort(project: Project, file: int, start: int, name: str, found: Resolution) -> Resolution:
+    """Where members of several sorts can share a name, keeps those that fit the use."""
+    code = project[file]
+    if not found.definitions or found.definitions[0].start < 0 or not code.rules.separates_members(code):
+        return found
+    if len(found.definitions) == 1 and not found.receivers:
+        return found
+    inherited = (each for value in found.receivers for each in members.all_named(project, value, name))
+    sorts: dict[Definition, str] = {}
+    for sort in code.rules.sorts_used(code, start, _is_on_type(project, file, start)):
+        for definitions in (found.definitions, inherited):
+            sorts |= {
+                each: code.rules.sort_of(project[each.file], each.start)
+                for each in definitions
+                if each.start >= 0
+            }
+            if fitting := [each for each in sorts if sorts[each] == sort]:
+                if definitions is not found.definitions:
+                    nearest = members.declaring_types(project, fitting[0])
+                    fitting = [each for each in fitting if members.declaring_types(project, each) == nearest]
+                return found._replace(definitions=tuple(fitting))
+    is_member = found.receivers and all(map(type_of, found.receivers)) and not code.language.clauses
+    is_variant = any(project[each.file].name(each.start)[:1].isupper() for each in found.definitions)
+    return Resolution(complete=False, receivers=found.receivers) if is_member and not is_variant else found
+
+
+def _is_on_type(project: Project, file: int, start: int) -> bool:
+    """Whether a member's receiver is a type itself, and no instance of it."""
+    code = project[file]
+    if not code.has(Link.STATIC) and not code.links_of(start).get(Link.MEMBER):
+        return False
+    for receiver in code.links_of(start).get(Link.MEMBER, ()):
+        last = code.last_name(receiver)
+        if last is None or Link.CALL in code.links(*receiver):
+            return False
+        if code.name(last) not in code.language.self_names | code.language.super_names:
+            return any(
+                each.start >= 0 and inference.opens_type(project, each)
+                for each in resolve(project, file, last).definitions
+            )
+    named = next((scope for _, scope in code.scopes_around(start) if scope.name >= 0), None)
+    return named is not None and (
+        Link.STATIC in code.links_of(named.name) or (code.rules.modules_are_types and not named.is_function)
     )
 
 
@@ -147,63 +300,79 @@ def _bound(project: Project, file: int, bindings: tuple[Binding, ...]) -> Resolu
     return merge(found)
 
 
+def _with_destructured(project: Project, file: int, found: Resolution) -> Resolution:
+    """After `const { f } = value`, `f` is the function that the value holds, as if it were imported."""
+    if len(found.definitions) != 1 or found.definitions[0].file != file:
+        return found
+    links = (
+        project[file].links_of(start := found.definitions[0].start) if found.definitions[0].start >= 0 else {}
+    )
+    if Link.LOCAL not in links or Link.MEMBER not in links:
+        return found
+    taken = of_member(project, file, start)
+    functions = tuple(
+        each
+        for each in taken.definitions
+        if each.start >= 0 and Link.DEFINITION in project[each.file].links_of(each.start) and not taken.likely
+    )
+    return found._replace(definitions=functions + found.definitions)
+
+
 def in_scope(project: Project, file: int, start: int, name: str) -> Resolution:
     """What a bare name would mean at a place."""
     code = project[file]
-    language, table = code.language, code.bindings(name)
+    language, rules, table = code.language, code.rules, code.bindings(name)
     is_this = name in language.self_names or name in language.super_names
     if is_this and (this := _this(project, file, start, name)):
         return Resolution(values=this)
+    if (unscoped := rules.unscoped_binding(code, start, name)) is not None:
+        return Resolution((Definition(file, unscoped),))
     direct, complete = True, True
     later: list[Binding] = []
     for index, scope in code.scopes_around(start):
-        if language.headers_outside and start < scope.body:
+        if not rules.sees_scope(scope, start):
             continue
-        bindings = _seen_from_inside(code, scope, table.get(index, []), direct)
-        bindings = bindings and _fitting(code, scope, bindings, start)
+        bindings = table.get(index, [])
+        if bindings and scope.kind == ScopeKind.TYPE:
+            bindings = rules.visible_in_type(code, bindings, direct)
+        bindings = bindings and rules.fitting(code, scope, bindings, start)
         if bindings and all(each.link != Link.OUTER for each in bindings):
-            if not direct or any(_in_force(code, scope, each, start) for each in bindings):
-                found = _in_role(project, file, start, name, bound(project, file, bindings))
+            if not direct or any(rules.in_force(code, scope, each, start) for each in bindings):
+                found = _of_sort(project, file, start, name, bound(project, file, bindings))
+                if rules.labels_are_fields:
+                    found = _with_destructured(project, file, found)
                 return modules.with_definitions(project, file, name, found)
             later = later or bindings
+        if name in rules.implicit_parameters and (values := _implicit(project, file, index, name)):
+            return Resolution(values=values, complete=False)
         if language.implicit_self and index:
-            types = _types_opened(project, file, index, scope)
+            types = _types_opened(project, file, index, scope, start)
             found = members.of_values(project, types, name) if types else UNRESOLVED
+            found = _of_sort(project, file, start, name, found)
             if found.definitions and not _yields_to_type(project, found.definitions[0], file, start):
-                return _in_role(project, file, start, name, found)
+                return found
+            if name in language.constructors and rules.modules_are_types and types:
+                return Resolution(complete=False, receivers=types)
             complete &= None not in types
-        direct &= scope.kind not in _FUNCTIONS
+        direct &= not scope.is_function
     found = modules.unbound(project, file, start, name)
     if not found.definitions and later:
         return bound(project, file, later)
     return found if complete or found.definitions else UNRESOLVED
 
 
-def _seen_from_inside(code: Code, scope: Scope, bindings: list[Binding], direct: bool) -> list[Binding]:
-    if scope.kind != ScopeKind.TYPE or not bindings:
-        return bindings
-    if code.language.headers_outside:
-        # The body of such a class runs like a function's, and its methods do not see it.
-        return [each for each in bindings if direct and each.link != Link.FIELD]
-    # Members are found through the type, so that leaves its type parameters.
-    type_parameters = (each for each in bindings if each.link in (Link.LOCAL, Link.MODULE))
-    return [each for each in type_parameters if Link.KEY not in code.links_of(each.start)]
-
-
-def _fitting(code: Code, scope: Scope, bindings: list[Binding], use: int) -> list[Binding]:
-    """Leaves out variables where the use can only be of a function or a type."""
-    others = [each for each in bindings if not _is_variable(each)]
-    if code.language.calls_skip_variables and code.is_called(use, code.name(use)):
-        return others if others or scope.kind != ScopeKind.FILE else bindings
-    if others or code.language.headers_outside:
-        return bindings
-    return [] if _is_named_as_its_type(code, bindings[0].start) and code.is_in_type(use) else bindings
-
-
-def _is_named_as_its_type(code: Code, start: int) -> bool:
-    """As in `struct inode *inode`, `url *url.URL` or `Color Color`."""
-    types = code.links_of(start).get(Link.TYPE, ())
-    return any(code.name(at) == code.name(start) for span in types for at in code.names_between(*span))
+def _implicit(project: Project, file: int, index: int, name: str) -> Values:
+    """The value of `it` or `$0`, if a scope is the lambda that has it."""
+    code = project[file]
+    scope = code.scope(index)
+    span = scope.start, scope.end
+    if scope.name >= 0 or not code.around(span) or signatures.parameters(code, index):
+        return ()
+    if expectations.receiver_in(project, file, span):
+        return ()
+    names = code.rules.implicit_parameters
+    count = 1 + max(at for at, each in enumerate(names) if each in code.spelling(span))
+    return expectations.passed(project, file, span, names.index(name), count)
 
 
 def _yields_to_type(project: Project, member: Definition, file: int, use: int) -> bool:
@@ -214,26 +383,18 @@ def _yields_to_type(project: Project, member: Definition, file: int, use: int) -
     name = code.name(use)
     if home.container(member.start)[-1:] == [name] or code.is_in_type(use):
         return True
-    return code.is_called(use, name) and _is_named_as_its_type(home, member.start)
+    return code.is_called(use, name) and home.is_named_as_its_type(member.start)
 
 
-def _in_force(code: Code, scope: Scope, binding: Binding, use: int) -> bool:
-    """Whether a binding already hides those further out, at a use in its own scope."""
-    runs_in_order = code.language.headers_outside and scope.kind not in _FUNCTIONS
-    if binding.link == Link.VARIABLE and code.language.function_locals and not runs_in_order:
-        return True
-    links = code.links_of(binding.start)
-    if binding.link == Link.VARIABLE or runs_in_order:
-        return max((end for _, end in links.get(binding.link, ())), default=binding.start) <= use
-    sources = (*links.get(Link.VALUE, ()), *links.get(Link.ITEMS, ()))
-    return binding.link != Link.LOCAL or not any(start <= use < end for start, end in sources)
-
-
-def _types_opened(project: Project, file: int, index: int, scope: Scope) -> Values:
+def _types_opened(project: Project, file: int, index: int, scope: Scope, use: int) -> Values:
     """The types or the namespace whose members a scope sees."""
-    if owner := project[file].owner(scope):
-        return inference.evaluate(project, file, owner)
-    return (TypeScope(file, index),) if scope.kind == ScopeKind.TYPE else ()
+    code = project[file]
+    if owner := code.owner(scope):
+        return () if owner[0] <= use < owner[1] else inference.evaluate(project, file, owner)
+    if scope.kind == ScopeKind.TYPE or (scope.kind == ScopeKind.NAMESPACE and code.rules.modules_are_types):
+        # The arguments of `new Base(x) { ... }` are outside the type.
+        return (TypeScope(file, index),) if scope.name >= 0 or use >= scope.body else ()
+    return expectations.receiver_in(project, file, (scope.start, scope.end)) if scope.name < 0 else ()
 
 
 def _this(project: Project, file: int, start: int, name: str) -> Values:
@@ -248,18 +409,21 @@ def _this(project: Project, file: int, start: int, name: str) -> Values:
             if binding.link != Link.MODULE and not (is_method and binding.start < scope.body):
                 return ()
         owner = code.owner(scope)
+        is_type = scope.kind == ScopeKind.TYPE or (
+            scope.kind == ScopeKind.NAMESPACE and code.rules.modules_are_types
+        )
         if owner and not owner[0] <= start < owner[1]:
             types = inference.evaluate(project, file, owner)
-        elif scope.kind == ScopeKind.TYPE and (scope.name >= 0 or in_method):
+        elif is_type and (scope.name >= 0 or in_method):
             types = (TypeScope(file, index),)
         else:
-            if scope.kind in _FUNCTIONS:
+            if scope.is_function:
                 in_method = scope.name >= 0
+                if not in_method and (
+                    lent := expectations.receiver_in(project, file, (scope.start, scope.end))
+                ):
+                    return lent
             continue
         is_super = name in code.language.super_names
-        bodies = map(as_owner, types)
-        return tuple(
-            This(body, is_super) if body else External() if value else None
-            for body, value in zip(bodies, types, strict=True)
-        )
+        return tuple(This(body, is_super) if (body := as_owner(value)) else value for value in types)
     return ()

@@ -1,5 +1,10 @@
-"""What a name can mean, and what an expression can be."""
+"""The two kinds of answer that resolution deals in.
 
+A `Resolution` says which definitions a name refers to. A `Value` says what an expression is, as far as
+finding its members needs: mostly a type of the repository, or something external that may hold such types.
+"""
+
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -31,6 +36,25 @@ class TypeScope(NamedTuple):
     scope: int
 
 
+class Instance(NamedTuple):
+    """A generic type with its arguments, as in `Shelf<Kiln>`."""
+
+    type: TypeScope
+    arguments: tuple["Values", ...]
+
+
+class TypeVariable(NamedTuple):
+    """A type parameter that nothing has been put in the place of yet."""
+
+    definition: Definition
+
+
+class Parts(NamedTuple):
+    """A tuple, or the several results of a function."""
+
+    parts: tuple["Values", ...]
+
+
 class This(NamedTuple):
     """`self` or `super` in a type: the receiver of the call, which can be of a subtype."""
 
@@ -42,6 +66,7 @@ class Function(NamedTuple):
     file: int
     scope: int
     receiver: "Value" = None
+    substitution: "Substitution" = ()
 
 
 class Module(NamedTuple):
@@ -55,14 +80,33 @@ class External(NamedTuple):
     """Something that the repository does not define."""
 
     origin: str = ""  # Its dotted name, where it has one.
-    elements: "Values" = ()
+    arguments: tuple["Values", ...] = ()  # Of a generic type. The last is what a collection holds.
     literal: bool = False
+    is_member: bool = False  # Got from another external value, so `origin` is not the name of its type.
+
+    @property
+    def elements(self) -> "Values":
+        return tuple(filter(None, self.arguments[-1])) if self.arguments else ()
 
 
 # None is a value of which nothing is known.
-Value = TypeScope | This | Function | Module | External | None
+Value = TypeScope | Instance | TypeVariable | Parts | This | Function | Module | External | None
 Values = tuple[Value, ...]
 UNKNOWN: Values = (None,)
+Substitution = tuple[tuple[TypeVariable, Values], ...]
+ARRAY = "[]"  # The origin of a built-in collection that has no name.
+# More values than this say as little as an unknown one.
+MAX_VALUES = 48
+
+
+def union(some: Iterable[Values]) -> Values:
+    """Never empty."""
+    values = tuple(dict.fromkeys(value for values in some for value in values))
+    return (*values[:MAX_VALUES], None) if len(values) > MAX_VALUES else values or UNKNOWN
+
+
+def collection_of(items: Values) -> Values:
+    return (External(ARRAY, (items,)),)
 
 
 class Resolution(NamedTuple):
@@ -73,6 +117,7 @@ class Resolution(NamedTuple):
     likely: bool = False  # The definitions are several different things, or a guess.
     complete: bool = True  # It cannot be anything else.
     receivers: Values = ()  # Of a member.
+    candidates: tuple[Definition, ...] = ()  # What it may call besides: the constructors that it could mean.
 
     @property
     def found(self) -> bool:
@@ -100,4 +145,6 @@ def as_owner(value: Value) -> TypeScope | None:
 
 
 def type_of(value: Value) -> TypeScope | None:
-    return value.type if isinstance(value, This) else value if isinstance(value, TypeScope) else None
+    if isinstance(value, This | Instance):
+        return value.type
+    return value if isinstance(value, TypeScope) else None

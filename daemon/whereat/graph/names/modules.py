@@ -1,9 +1,15 @@
-"""Names that come from other files: through imports, or because the language shares them."""
+"""Names that come from other files: through imports, or because the language shares them.
+
+An import is resolved to files, and the name is looked up in what they export. Where files see each other with
+no import, the index of symbols gives the name's definitions, and those in a visible package or namespace
+count.
+"""
 
 import re
 
 from whereat.analysis.facts import Link, Span
 from whereat.analysis.model import Import
+from whereat.graph.imports.tree import ancestors
 from whereat.graph.names import inference, lookup, members
 from whereat.graph.names.model import (
     UNRESOLVED,
@@ -66,7 +72,7 @@ def _whole(project: Project, module: Module) -> Resolution:
     if files and project[module.file].language.visibility == "file":
         # `module.exports = f` makes the module and `f` one thing.
         default = exported(project, files[0], DEFAULT) if project[files[0]].is_one_value else UNRESOLVED
-        return Resolution(default.definitions or definitions, (module,))
+        return Resolution(default.definitions or definitions, (module,), default.likely)
     # A path such as `Shop.Cart` may name a type or a namespace, in whichever file.
     container, _, name = _dotted(project, module).rpartition(".")
     named = _shared(project, module.file, name, {container}, any_package=True) if name else UNRESOLVED
@@ -89,7 +95,7 @@ def split_path(written: str) -> tuple[str, ...]:
 
 
 def _dotted(project: Project, module: Module) -> str:
-    return module.imported.module.replace(project[module.file].language.separator, ".")
+    return module.imported.module.replace(project[module.file].language.separator, ".").replace("::", ".")
 
 
 @memoized(UNRESOLVED)
@@ -120,7 +126,7 @@ def member(project: Project, module: Module, name: str) -> Resolution:
 def _in_named_part(project: Project, module: Module, name: str) -> Resolution:
     """A member of a module that is no file of its own: a package, a namespace, or a type."""
     language, statement = project[module.file].language, module.imported
-    if language.explicit_imports:
+    if not project[module.file].rules.is_open_world:
         return UNRESOLVED
     if (
         shared := _shared(project, module.file, name, {_dotted(project, module)}, any_package=True)
@@ -164,23 +170,65 @@ def unbound(project: Project, file: int, start: int, name: str) -> Resolution:
     """What a name means that no scope of its file binds."""
     code = project[file]
     if code.language.visibility != "file":
-        around = [*filter(None, [_package(project, file)]), *code.container(start)]
+        # Only where `this` is implicit are the members of the definitions around in reach.
+        containers = code.container(start) if code.language.implicit_self else []
+        around = [*filter(None, [_package(project, file)]), *containers]
         for depth in range(len(around), -1, -1):
             if (found := _shared(project, file, name, {".".join(around[:depth])})).definitions:
                 return found
     if code.language.visibility == "global":
-        opened = {_dotted(project, Module(file, statement)) for statement in code.wildcards}
-        found = _shared(project, file, name, opened)
+        found = _shared(project, file, name, _opened(project, file, start))
+        if not found.definitions and project.symbols(name):
+            found = _imported_elsewhere(project, file, name)
     else:
         found = _through_wildcards(project, file, name)
-    if not found.found and code.language.separator == "::":
+    if not found.found and code.rules.has_absolute_paths:
         # `crate::a::f()` needs no import.
         module = Module(file, Import(name, "", "", *code.position(start)))
         found = _whole(project, module) if files_of(project, *module) else UNRESOLVED
-    if found.found or (project.symbols(name) and not code.language.explicit_imports):
+    if found.found or (project.symbols(name) and code.rules.is_open_world):
         return found
     resolved = all(files_of(project, file, statement) for statement in code.wildcards)
-    return Resolution(values=(External(name),), complete=resolved and code.language.explicit_imports)
+    return Resolution(values=(External(name),), complete=resolved and not code.rules.is_open_world)
+
+
+def _opened(project: Project, file: int, start: int) -> set[str]:
+    """The namespaces whose names a file has imported. Each may be inside one that is around the import."""
+    code = project[file]
+    written = {_dotted(project, Module(file, statement)) for statement in code.wildcards}
+    around = code.container(start)[:1]
+    return written | {f"{outer}.{name}" for outer in around for name in written}
+
+
+def _imported_elsewhere(project: Project, file: int, name: str) -> Resolution:
+    """Through an import of another file that holds here too: a `global using`, or a `using` in a header."""
+    lent = [
+        (other, each)
+        for header in project[file].wildcards
+        if "." in header.module and project[file].language.separator == "/"
+        for other in files_of(project, file, header)
+        for each in project[other].facts.imports
+    ]
+    lent += _global_imports(project, file) if project[file].rules.has_global_imports else ()
+    for other, statement in lent:
+        if statement.alias == name and (found := imported(project, other, statement)).definitions:
+            return found
+    opened = {_dotted(project, Module(other, each)) for other, each in lent if each.name == "*"}
+    return _shared(project, file, name, opened)
+
+
+@memoized(())
+def _global_imports(project: Project, file: int) -> tuple[tuple[int, Import], ...]:
+    """Those of the nearest folder above that has some, which stands for the file's project."""
+    by_folder: dict[str, list[tuple[int, Import]]] = {}
+    for other in project.view.files_naming("global"):
+        if code := project.parsed(other):
+            statements = (code.import_from(start) for (start, _), _ in code.rows(Link.EVERYWHERE))
+            # `Properties/Usings.cs` is as common as a file at the project's top.
+            folder = _folder(project, other).removesuffix("Properties").rstrip("/")
+            by_folder.setdefault(folder, []).extend((other, each) for each in statements if each)
+    above = [folder for folder in ancestors(project.path(file)) if by_folder.get(folder)]
+    return tuple(each for folder in above[:1] or by_folder for each in by_folder[folder])
 
 
 def with_definitions(project: Project, file: int, name: str, found: Resolution) -> Resolution:

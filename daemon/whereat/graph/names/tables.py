@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from whereat.analysis.facts import (
+    END,
     KIND,
     OFFSETS,
     OPERAND,
@@ -32,11 +33,14 @@ def items(column: Column) -> Sequence[int]:
 class Tables:
     """A name is known by the offset of its start."""
 
+    subscripts_are_generics = False
+
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
         self.language = LANGUAGES[facts.language]
         self._lines = items(facts.lines[START])
         self._starts, self._numbers = map(items, facts.tokens)
+        self._rows: dict[Link, Sequence[tuple[Span, Span]]] = {}
         self._count = len(self._starts)
         self._link_starts, self._link_ends, self._from, self._to, self._kinds = map(items, facts.links)
 
@@ -96,12 +100,46 @@ class Tables:
     def links_of(self, start: int) -> Links:
         return self.links(start, start + len(self.name(start)))
 
-    def rows(self, link: Link) -> list[tuple[Span, Span]]:
+    def rows(self, link: Link) -> Sequence[tuple[Span, Span]]:
         """Each span that has such a link, with its operand."""
-        if link not in self._kinds_here:
-            return []
-        table = self.facts.links
-        return [((a, b), (c, d)) for a, b, c, d in table[OFFSETS, table[KIND] == link].T.tolist()]
+        if link not in self._rows:
+            table = self.facts.links
+            found = table[OFFSETS, table[KIND] == link].T.tolist() if self.has(link) else ()
+            self._rows[link] = tuple(((a, b), (c, d)) for a, b, c, d in found)
+        return self._rows[link]
+
+    def links_between(self, start: int, end: int) -> Column:
+        return self.facts.links[
+            :, bisect_left(self._link_starts, start) : bisect_left(self._link_starts, end)
+        ]
+
+    def has(self, link: Link) -> bool:
+        return link in self._kinds_here
+
+    def around(self, operand: Span) -> list[tuple[Span, int]]:
+        """The reverse of `links`: the spans that have this operand, each with the link."""
+        starts, order = self._by_operand
+        rows = order[bisect_left(starts, operand[0]) : bisect_right(starts, operand[0])]
+        return [
+            ((self._link_starts[row], self._link_ends[row]), self._kinds[row])
+            for row in rows
+            if self._to[row] == operand[1]
+        ]
+
+    @derived_property
+    def _by_operand(self) -> tuple[Sequence[int], Sequence[int]]:
+        order = np.argsort(self.facts.links[OPERAND_START], kind="stable").astype(np.int32)
+        return items(self.facts.links[OPERAND_START][order]), items(order)
+
+    def expression_of(self, start: int) -> Span:
+        """A name with its receiver."""
+        end = start + len(self.name(start))
+        return min(
+            (at for at, _ in self.links(start, end).get(Link.MEMBER, ()) if at < start), default=start
+        ), end
+
+    def is_assigned(self, start: int) -> bool:
+        return Link.ASSIGNED in self.links(*self.expression_of(start))
 
     @derived_property
     def _kinds_here(self) -> frozenset[int]:
@@ -137,13 +175,27 @@ class Tables:
         return self.facts.links[:, self.facts.links[KIND] == Link.CALL]
 
     @derived_property
-    def _callee_ends(self) -> Sequence[int]:
-        return items(np.sort(self._calls[OPERAND_END]))
+    def _by_callee(self) -> tuple[Sequence[int], Sequence[int], Sequence[int]]:
+        """The end of each callee's name, in order, and the start and the end of its call."""
+        starts, ends, callee_starts, callee_ends, _ = self._calls
+        named_ends = callee_ends.copy()
+        # Type arguments follow the name, as in `new Shelf<T>()`.
+        generic = self.facts.links[END, self.facts.links[KIND] == Link.GENERIC]
+        for row in np.flatnonzero(np.isin(callee_ends, generic)).tolist():
+            head = self.head((callee_starts.item(row), callee_ends.item(row)))
+            if head is not None and not self.subscripts_are_generics:
+                named_ends[row] = head + len(self.name(head))
+        order = np.lexsort((ends, named_ends))
+        return items(named_ends[order]), items(starts[order]), items(ends[order])
 
     def is_called(self, start: int, name: str) -> bool:
-        ends, end = self._callee_ends, start + len(name)
-        index = bisect_left(ends, end)
-        return index < len(ends) and ends[index] == end
+        return self.call_of(start + len(name)) is not None
+
+    def call_of(self, name_end: int) -> Span | None:
+        """The whole call whose callee is named by the name that ends there."""
+        callee_ends, starts, ends = self._by_callee
+        row = bisect_right(callee_ends, name_end) - 1
+        return (starts[row], ends[row]) if row >= 0 and callee_ends[row] == name_end else None
 
     @derived_property
     def _types(self) -> Column:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from whereat.analysis.facts import Link, ScopeKind
 from whereat.analysis.model import Symbol
 from whereat.analysis.roles import role_of
-from whereat.graph.names import inference, lookup, members, modules
+from whereat.graph.names import inference, lookup, members, modules, overloads
 from whereat.graph.names.matcher import ReferenceMatcher
 from whereat.graph.names.model import WHOLE_FILE, Certainty, Definition
 from whereat.graph.names.project import Project
@@ -102,7 +102,7 @@ def of_name(project: Project, file: int, start: int) -> Target:
         return _guessed(project, file, start, frozenset(modules.origins(project, found)))
     if bindings[0].start >= 0 and _is_shared(project, bindings[0]):
         bindings = tuple(dict.fromkeys([*bindings, *_counterparts(project, bindings[0])]))
-    definitions = definitions_of(project, bindings)
+    definitions = _shown(definitions_of(project, bindings))
     certainty = Certainty.LIKELY if found.likely else Certainty.RESOLVED
     if bindings[0].start < 0:
         return Target(name, definitions, frozenset(bindings), certainty)
@@ -112,6 +112,11 @@ def of_name(project: Project, file: int, start: int) -> Target:
     in_body = (scope := next(around)).kind == ScopeKind.FUNCTION and scope.body <= bindings[0].start
     is_local = in_body and first.ordinal == NO_SYMBOL
     return Target(first.symbol.name, definitions, frozenset(bindings), certainty, is_local=is_local)
+
+
+def _shown(definitions: list[Located]) -> list[Located]:
+    """Of a type and the constructor that a call of it runs, the constructor."""
+    return [each for each in definitions if each.symbol.kind == "constructor"] or definitions
 
 
 def _is_shared(project: Project, binding: Definition) -> bool:
@@ -126,7 +131,8 @@ def _counterparts(project: Project, binding: Definition) -> list[Definition]:
     return [
         each
         for each in modules.peers_of(project, binding).definitions
-        if declared or is_declaration(project, each)
+        if (declared or is_declaration(project, each))
+        and (not project[binding.file].language.overloads or overloads.same_signature(project, binding, each))
     ]
 
 

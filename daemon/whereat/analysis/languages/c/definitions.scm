@@ -56,6 +56,10 @@
   declarator: [
     (type_identifier) @name (primitive_type) @name
     (_ declarator: (type_identifier) @name)
+    (function_declarator declarator: (parenthesized_declarator (type_identifier) @name))
+    (pointer_declarator declarator: (function_declarator declarator: [
+      (type_identifier) @name (parenthesized_declarator (type_identifier) @name)
+    ]))
     (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (type_identifier) @name)))
     (pointer_declarator declarator:
       (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (type_identifier) @name))))

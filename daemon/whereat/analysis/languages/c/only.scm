@@ -16,3 +16,5 @@
   (storage_class_specifier) @private declarator: (parenthesized_declarator (identifier) @name)) @definition.variable
 (translation_unit (compound_statement) @scope.function)
 (preproc_ifdef (compound_statement) @scope.function)
+
+(variadic_parameter) @parameter.rest

@@ -72,3 +72,7 @@
   (#match? @private "^[A-Z_0-9]+$")) @definition.function
 
 (template_declaration "template" @prefix parameters: (_) @prefix)
+
+(using_declaration "namespace" [(identifier) (qualified_identifier)] @module (#set! imported "*")) @import
+(using_declaration "using" . (qualified_identifier) @path (#set! separator "::")) @import
+(namespace_alias_definition name: (_) @alias (_) @module .) @import

@@ -21,5 +21,6 @@
 [(comment) (documentation_comment)] @comment
 (attribute_list) @prefix
 
-(using_directive name: (_) @alias (qualified_name) @path) @import
+(using_directive name: (_) @alias [(qualified_name) (identifier)] @path .) @import
 (using_directive !name [(identifier) (qualified_name)] @module (#set! imported "*")) @import
+(using_directive "global" @name) @everywhere

@@ -19,3 +19,5 @@
 (package_declaration [(identifier) (scoped_identifier)] @package)
 (import_declaration [(identifier) (scoped_identifier)] @module (asterisk) (#set! imported "*")) @import
 (import_declaration (scoped_identifier) @path . ";") @import
+
+(method_declaration (modifiers "static" @static) name: (_) @name)

@@ -3,9 +3,17 @@
 [(identifier) (this) (super) (shorthand_property_identifier)] @name
 (member_expression object: (_) @receiver property: (_) @member)
 (pair key: (property_identifier) @key value: (_))
-(pair_pattern key: (property_identifier) @member)
-(variable_declarator name: (object_pattern (pair_pattern key: (property_identifier) @member)) value: (_) @receiver)
-(variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @member) value: (_) @receiver)
+(shorthand_property_identifier) @shorthand
+(object_pattern [
+  (shorthand_property_identifier_pattern) @member
+  (pair_pattern key: (property_identifier) @member)
+  (object_assignment_pattern left: (shorthand_property_identifier_pattern) @member)
+]) @receiver
+(object_pattern) @contextual
+(pair_pattern key: (property_identifier) @value value: (_) @pattern)
+(variable_declarator name: [(object_pattern) (array_pattern)] @pattern value: (_) @value)
+(for_in_statement left: [(object_pattern) (array_pattern)] @pattern right: (_) @items)
+(array_pattern) @tuple.all
 
 [(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope
 [(arrow_function) (function_expression) (generator_function)] @scope.function
@@ -14,7 +22,7 @@
 (object (pair key: (property_identifier) @local value: (_) @value))
 (variable_declaration (variable_declarator name: (identifier) @local.hoisted))
 (function_expression name: (_) @local)
-(arrow_function parameter: (_) @local)
+(arrow_function parameter: (_) @local @parameter)
 (shorthand_property_identifier_pattern) @local
 (pair_pattern value: (identifier) @local)
 (array_pattern (identifier) @local)
@@ -26,8 +34,17 @@
 (return_statement (_) @return)
 (arrow_function body: (expression) @return)
 
-(call_expression function: (_) @callee) @call
-(new_expression constructor: (_) @callee) @call
+(assignment_expression
+  left: [(identifier) (member_expression)] @assigned
+  right: [(object) (array) (new_expression) (call_expression) (identifier) (arrow_function) (await_expression)] @value)
+(binary_expression left: (_) @narrowed operator: "instanceof" right: (_) @tested) @test
+(method_definition "static" @static name: (_) @name)
+(program [(import_statement) (export_statement)] @modular)
+
+(call_expression function: (_) @callee arguments: [(arguments) @arguments (template_string)]) @call
+(new_expression constructor: (_) @callee arguments: (_)? @arguments) @call
+(arguments (spread_element) @spread)
+(array [(object) (array) (new_expression) (identifier) (call_expression)] @item) @list
 (await_expression (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 (ternary_expression consequence: (_) @inner) @same

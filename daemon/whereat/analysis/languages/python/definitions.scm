@@ -2,6 +2,8 @@
   (decorator [(identifier) @_decorator (attribute attribute: (_) @_decorator)])
   definition: (function_definition name: (_) @name) @definition.property
   (#match? @_decorator "(property|^setter|^deleter|^reify)$"))
+(decorated_definition
+  (decorator (identifier) @static) definition: (function_definition name: (_) @name) (#eq? @static "staticmethod"))
 (function_definition name: (_) @name return_type: (_)? @type body: (_) @body) @definition.function
 (class_definition name: (_) @name body: (_) @body) @definition.class
 (function_definition name: (_) @name body: (block . (expression_statement . (string) @doc .))) @definition.function

@@ -12,23 +12,34 @@
 (ERROR (identifier) @name)
 (attribute object: (_) @receiver attribute: (_) @member)
 (member_type (_) @receiver (identifier) @member)
-(keyword_argument name: (_) @key)
+(keyword_argument name: (_) @key value: (_) @argument)
 
 [(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope.function
 
-(parameters (identifier) @local)
-(lambda_parameters (identifier) @local)
-(default_parameter name: (identifier) @local)
-(typed_parameter (identifier) @local type: (_) @type)
-(typed_default_parameter name: (_) @local type: (_) @type)
+(parameters (identifier) @local @parameter)
+(lambda_parameters (identifier) @local @parameter)
+(default_parameter name: (identifier) @local @parameter.optional)
+(typed_parameter (identifier) @local @parameter type: (_) @type)
+(typed_default_parameter name: (_) @local @parameter.optional type: (_) @type)
 (list_splat_pattern (identifier) @local)
-(dictionary_splat_pattern (identifier) @local)
+(parameters (list_splat_pattern (identifier) @parameter.rest))
+(lambda_parameters (list_splat_pattern (identifier) @parameter.rest))
+(typed_parameter (list_splat_pattern (identifier) @pattern @parameter.rest) type: (_) @type)
+(dictionary_splat_pattern (identifier) @local @parameter.keywords)
+(keyword_separator) @parameter.named_after
+(positional_separator) @parameter.unnamed_before
+(class_definition type_parameters: (_ (type [(identifier) @local @parameter.type (_ . (type (identifier) @local @parameter.type))])))
+(function_definition type_parameters: (_ (type (identifier) @local @parameter.type)))
 (pattern_list (identifier) @local)
 (tuple_pattern (identifier) @local)
 (list_pattern (identifier) @local)
-(for_statement left: (identifier) @local right: (_) @items)
-(for_in_clause left: (identifier) @local right: (_) @items)
+(for_statement left: [(identifier) @local (pattern_list) @pattern (tuple_pattern) @pattern] right: (_) @items)
+(for_in_clause left: [(identifier) @local (pattern_list) @pattern (tuple_pattern) @pattern] right: (_) @items)
+(assignment left: [(pattern_list) (tuple_pattern)] @pattern right: (_) @value)
+[(pattern_list) (tuple_pattern) (expression_list)] @tuple.all
 (as_pattern . (_) @value alias: (as_pattern_target (identifier) @local))
+(with_item (as_pattern alias: (as_pattern_target (identifier) @entered)))
+(as_pattern (case_pattern (class_pattern . (dotted_name) @type)) (identifier) @local)
 (as_pattern_target (tuple (identifier) @local))
 (named_expression name: (_) @local value: (_) @value)
 (case_pattern (dotted_name . (identifier) @local .))
@@ -36,12 +47,33 @@
 (nonlocal_statement (identifier) @outer)
 
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call)] @base))
-(return_statement [(identifier) (attribute) (call) (await) (conditional_expression) (boolean_operator)] @return)
+(return_statement
+  [(identifier) (attribute) (call) (await) (conditional_expression) (boolean_operator) (expression_list)] @return)
+(lambda body: (_) @return)
+(yield "yield" . [(identifier) (attribute) (call)] @yield)
 
-(call function: (_) @callee) @call
+(call function: (_) @callee arguments: (argument_list) @arguments) @call
+(call function: (_) @callee arguments: (generator_expression) @passed) @call
+[(list_splat) (dictionary_splat)] @spread
+(match_statement
+  subject: (_) @narrowed
+  body: (block (case_clause (case_pattern (class_pattern . (dotted_name) @tested)) consequence: (_) @region)))
 (type (_) @inner) @same
-(type (string (string_content) @quoted @inner) @same (#match? @quoted "^\\w+$"))
-(type (subscript subscript: (string (string_content) @quoted @inner) @same) (#match? @quoted "^\\w+$"))
+; A quoted type is code, but for the values of `Literal` and the notes of `Annotated`.
+(type
+  [
+    (string (string_content) @embedded @inner) @same
+    (subscript subscript: [
+      (string (string_content) @embedded @inner) @same
+      (subscript subscript: (string (string_content) @embedded @inner) @same)
+    ])
+  ]
+  (#match? @embedded "^[\\w.]+([\\[|].*| [|].*)?$"))
+(generic_type (identifier) @_literal (type_parameter) @verbatim (#eq? @_literal "Literal"))
+(generic_type (identifier) @_annotated (type_parameter . (_) (_) @verbatim) (#eq? @_annotated "Annotated"))
+(type
+  [(subscript value: (_) @_literal) (subscript subscript: (subscript value: (_) @_literal))] @verbatim
+  (#match? @_literal "(Literal|Annotated)$"))
 (assignment
   right: (call arguments: (argument_list . (string) . (keyword_argument name: (_) @_bound value: (_) @inner))) @same
   (#eq? @_bound "bound"))
@@ -60,4 +92,14 @@
 (subscript value: (_) @inner subscript: (_) @argument) @generic
 
 (attribute object: [(string) (list) (dictionary) (set) (tuple)] @literal)
+(assignment right: (list . [(call) (identifier)] @item) @list)
+(assignment right: (list_comprehension body: (_) @item) @list)
 (assignment right: [(string) (list) (dictionary) (set) (list_comprehension) (dictionary_comprehension)] @literal)
+
+(call
+  function: (identifier) @_test arguments: (argument_list . [(identifier) (attribute)] @narrowed . (_) @tested .)
+  (#eq? @_test "isinstance")) @test
+(argument_list . [(identifier) (attribute)] . (tuple) @tuple.all .)
+(assignment
+  left: (identifier) @parameter.type right: (call function: (_) @_maker arguments: (argument_list . (string)))
+  (#match? @_maker "TypeVar$"))

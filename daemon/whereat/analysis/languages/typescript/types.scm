@@ -19,6 +19,7 @@
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @definition.field
 (ambient_declaration "declare" @prefix)
 
+(export_statement "=" @export.default (_) @value)
 (import_statement (import_require_clause (identifier) @alias source: (_) @module)) @import
 
 [(type_identifier) (this_type)] @name
@@ -32,8 +33,14 @@
 
 (required_parameter pattern: (identifier) @local type: (_)? @type)
 (optional_parameter pattern: (identifier) @local type: (_)? @type)
-(required_parameter pattern: (object_pattern (shorthand_property_identifier_pattern) @member) type: (_) @receiver)
-(type_parameter name: (_) @local constraint: (constraint (_) @type)?)
+(required_parameter pattern: [(object_pattern) (array_pattern)] @pattern type: (_) @type)
+(required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] @parameter !value)
+(required_parameter pattern: (_) @parameter.optional @assigned value: (_) @value)
+(required_parameter pattern: (rest_pattern (_) @pattern @parameter.rest) type: (_)? @type)
+(optional_parameter pattern: (_) @parameter.optional)
+(variable_declarator name: [(object_pattern) (array_pattern)] @pattern type: (_) @type)
+(public_field_definition "static" @static name: (_) @name)
+(type_parameter name: (_) @local @parameter.type constraint: (constraint (_) @type)?)
 (infer_type . (type_identifier) @local)
 (mapped_type_clause name: (_) @local)
 (index_signature name: (_) @local)
@@ -43,7 +50,8 @@
 (arrow_function return_type: (_) @type) @scope.function
 (function_expression return_type: (_) @type) @scope.function
 
-(extends_clause value: (_) @base)
+(extends_clause value: (_) @base !type_arguments)
+(extends_clause value: (_) @inner type_arguments: (_ (_) @argument)) @generic @base
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
 
@@ -56,6 +64,11 @@
 (non_null_expression (_) @inner) @same
 (as_expression (_) @inner .) @same
 (satisfies_expression . (_) @inner) @same
+(satisfies_expression . (_) @value (_) @assigned .)
+(as_expression . [(object) (array)] @value (_) @assigned .)
+(tuple_type) @tuple.all
+(call_expression type_arguments: (_ (_) @argument)) @generic.call
+(new_expression type_arguments: (_ (_) @argument)) @generic.call
 (generic_type name: (_) @inner type_arguments: (type_arguments (_) @argument)) @generic
 (array_type (_) @argument) @generic
 ((predefined_type) @literal (#any-of? @literal "string" "number" "boolean"))

@@ -1,0 +1,249 @@
+"""Type parameters, and the arguments that take their place.
+
+The type of a member is first found as it is written, with its type variables. The receiver's arguments are
+then carried up through its supertypes to the type that declares the member, and substituted. A generic
+function's variables are found by laying its parameters' types over the arguments'. One that is left over
+stands for its bound.
+"""
+
+from collections.abc import Iterator
+
+from whereat.analysis.facts import Link, ScopeKind, Span
+from whereat.graph.names import containers, inference, lookup, members
+from whereat.graph.names.model import (
+    ARRAY,
+    UNKNOWN,
+    Definition,
+    External,
+    Function,
+    Instance,
+    Module,
+    Parts,
+    Substitution,
+    This,
+    TypeScope,
+    TypeVariable,
+    Value,
+    Values,
+    type_of,
+    union,
+)
+from whereat.graph.names.project import Project, memoized
+
+# Recursive types would grow without end.
+_MAX_NESTING = 4
+
+
+def applied(project: Project, file: int, heads: list[Span], written: list[Span]) -> Values:
+    """The value of `Head<A, B>`, or with no head of a built-in collection such as `A[]`."""
+    code = project[file]
+    head = code.head(heads[0]) if heads else None
+    values = inference.any_of(project, file, heads) if heads else (External(ARRAY),)
+    name = "" if head is None else code.name(head)
+    if (
+        head is not None
+        and code.rules.subscripts_are_generics
+        and _is_subscript(project, file, head, heads[0])
+    ):
+        return containers.indexed(project, file, values)
+    # What has no name, such as a length or `...`, is no type.
+    spans = [each for each in sorted(set(written)) if code.names_between(*each) or code.links(*each)]
+    arguments = tuple(inference.evaluate(project, file, span) for span in spans)
+    is_own = len(values) == 1 and type_of(values[0])
+    if name in code.language.wrapper_types and not is_own:
+        return code.rules.wrapped(name, arguments)
+    if name in code.language.library.tuples and len(arguments) > 1 and not is_own:
+        return (Parts(arguments),)
+    return instantiated(project, values, arguments)
+
+
+def instantiated(project: Project, values: Values, arguments: tuple[Values, ...]) -> Values:
+    if not arguments:
+        return values
+    # An alias comes before what it stands for, which has its variables.
+    alias = values[0] if len(values) > 1 and isinstance(values[0], TypeScope) else None
+    of_alias = tuple(zip(parameters(project, alias), arguments, strict=False)) if alias else ()
+
+    def given(value: Value) -> Values:
+        if of_alias and value != alias:
+            return substituted((value,), of_alias)
+        if isinstance(value, TypeScope):
+            return (Instance(value, arguments),)
+        if isinstance(value, Function):
+            own = zip(parameters(project, TypeScope(value.file, value.scope)), arguments, strict=False)
+            return (value._replace(substitution=(*own, *value.substitution)),)
+        if isinstance(value, Module):
+            return (External(value.imported.module, arguments),)
+        return (value._replace(arguments=arguments),) if isinstance(value, External) else (value,)
+
+    return union(map(given, values))
+
+
+def _is_subscript(project: Project, file: int, head: int, span: Span) -> bool:
+    """Tells `items[0]` from `List[T]` where they are written alike."""
+    if head + len(project[file].name(head)) != span[1]:
+        return True
+    found = lookup.resolve(project, file, head)
+    if any(isinstance(value, This) for value in found.values):
+        return True
+    types = (each.start >= 0 and inference.opens_type(project, each) for each in found.definitions)
+    return bool(found.definitions) and not any(types)
+
+
+@memoized(())
+def parameters(project: Project, body: TypeScope) -> tuple[TypeVariable, ...]:
+    """The type parameters of a type or a function."""
+    code = project[body.file]
+    scope = code.scope(body.scope)
+    starts = [start for start, _ in code.spans_in(body.scope, Link.TYPE_PARAMETER)]
+    # A template's stand before it.
+    starts += [
+        at
+        for (at, _), (start, end) in code.rows(Link.TYPE_PARAMETER)
+        if start < scope.start and 0 <= end - scope.end <= 1
+    ]
+    if starts or not code.rules.subscripts_are_generics:
+        return tuple(TypeVariable(Definition(body.file, start)) for start in sorted(set(starts)))
+    # They are those that the bases mention, and a base such as `Generic[K, V]` gives their order.
+    bases = sorted(members.written_bases(project, body), key=lambda base: not isinstance(base, External))
+    return tuple(dict.fromkeys(variables_in(tuple(bases))))
+
+
+def is_generic(project: Project, value: Value) -> bool:
+    return isinstance(value, TypeScope) and bool(parameters(project, value))
+
+
+def variables_in(values: Values) -> Iterator[TypeVariable]:
+    for value in values:
+        if isinstance(value, TypeVariable):
+            yield value
+        for inner in _inner(value):
+            yield from variables_in(inner)
+
+
+def _inner(value: Value) -> tuple[Values, ...]:
+    if isinstance(value, Instance | External):
+        return value.arguments
+    return value.parts if isinstance(value, Parts) else ()
+
+
+def substituted(values: Values, substitution: Substitution, depth: int = _MAX_NESTING) -> Values:
+    if not substitution:
+        return values
+
+    def one(value: Value) -> Values:
+        if isinstance(value, TypeVariable):
+            return next((given for variable, given in substitution if variable == value), (value,))
+        if isinstance(value, Function):
+            return (
+                value._replace(
+                    substitution=tuple(dict(reversed((*value.substitution, *substitution))).items())
+                ),
+            )
+        inner = tuple(
+            substituted(each, substitution, depth - 1) if depth else UNKNOWN for each in _inner(value)
+        )
+        if isinstance(value, Instance | External):
+            return (value._replace(arguments=inner),)
+        return (Parts(inner),) if isinstance(value, Parts) else (value,)
+
+    return union(map(one, values))
+
+
+def bounded(project: Project, values: Values) -> Values:
+    """With each type variable's bound in its place."""
+    if not any(isinstance(value, TypeVariable) for value in values):
+        return values
+    return union(bound(project, value) if isinstance(value, TypeVariable) else (value,) for value in values)
+
+
+@memoized(UNKNOWN)
+def bound(project: Project, variable: TypeVariable) -> Values:
+    file, start = variable.definition
+    code = project[file]
+    links = code.links_of(start)
+    spans = [
+        *links.get(Link.TYPE, ()),
+        *(each for each in links.get(Link.VALUE, ()) if Link.SAME in code.links(*each)),
+    ]
+    # A `where` clause names it again.
+    for use in code.occurrences(code.name(start)) if code.has(Link.ASSIGNED) else ():
+        if (clauses := code.links_of(use).get(Link.ASSIGNED)) and variable.definition in lookup.resolve(
+            project, file, use
+        ).definitions:
+            spans += clauses
+    return bounded(project, inference.any_of(project, file, spans))
+
+
+def of_type(project: Project, value: Value) -> Substitution:
+    if not isinstance(value, Instance):
+        return ()
+    return tuple(zip(parameters(project, value.type), value.arguments, strict=False))
+
+
+def supertypes(project: Project, value: Value) -> Values:
+    """All of them, nearest first, with the arguments that they have for this value."""
+    body = type_of(value)
+    above = _supertypes(project, body) if body else ()
+    return substituted(above, of_type(project, value)) if above else ()
+
+
+@memoized(())
+def _supertypes(project: Project, body: TypeScope) -> Values:
+    bases = members.written_bases(project, body)
+    further = (each for base in bases if type_of(base) != body for each in supertypes(project, base))
+    return tuple({type_of(each) or each: each for each in reversed((*bases, *further))}.values())[::-1]
+
+
+def unify(project: Project, written: Values, given: Values) -> Substitution:
+    """What the variables in a type must be for a value to have that type."""
+    found: list[tuple[TypeVariable, Values]] = []
+    for pattern in written:
+        if isinstance(pattern, TypeVariable):
+            found += [(pattern, given)] if any(given) else []
+        elif inner := _inner(pattern):
+            for value in given:
+                theirs = _inner(_viewed_as(project, value, pattern))
+                # The last are the items, where one collection is taken for another.
+                for mine, other in zip(reversed(inner), reversed(theirs), strict=False):
+                    found += unify(project, mine, other)
+    return tuple(found)
+
+
+def _viewed_as(project: Project, value: Value, pattern: Value) -> Value:
+    if not isinstance(pattern, Instance):
+        return value if isinstance(value, Parts) else containers.as_external(project, value)
+    if type_of(value) == pattern.type:
+        return value
+    return next((each for each in supertypes(project, value) if type_of(each) == pattern.type), None)
+
+
+def of_receiver(project: Project, file: int, offset: int, receiver: Value) -> Substitution:
+    """What a receiver gives the type variables that a member at a place can mention."""
+    code = project[file]
+    for index, scope in code.scopes_around(offset) if receiver else ():
+        if owner := code.owner(scope):
+            return unify(project, inference.evaluate(project, file, owner), (receiver,))
+        if scope.kind == ScopeKind.TYPE and scope.name >= 0:
+            body = TypeScope(file, index)
+            own = Instance(body, tuple((each,) for each in parameters(project, body)))
+            return unify(project, (own,), (receiver,))
+    return ()
+
+
+def seen_from(project: Project, values: Values, member: Definition, receiver: Value) -> Values:
+    """The values of a member for one receiver, which is also what `self` in that member is."""
+    if receiver is None:
+        return values
+    if isinstance(receiver, This):
+        receiver = This(receiver.type, False)
+    if any(variables_in(values)):
+        values = substituted(values, of_receiver(project, *member, receiver))
+    return tuple(
+        value._replace(receiver=receiver)
+        if isinstance(value, Function)
+        else receiver
+        if isinstance(value, This)
+        else value
+        for value in values
+    )
