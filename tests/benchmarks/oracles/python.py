@@ -51,7 +51,9 @@ class Names:
 def _is_in_annotation(leaf):
     function = leaf.search_ancestor("funcdef")
     result = function and function.annotation
-    return leaf.search_ancestor("tfpdef", "annassign") or (result and result.start_pos <= leaf.start_pos < result.end_pos)
+    return leaf.search_ancestor("tfpdef", "annassign") or (
+        result and result.start_pos <= leaf.start_pos < result.end_pos
+    )
 
 
 def cases(root, options):
@@ -95,5 +97,13 @@ def cases(root, options):
         uses = {place for place in places if meanings[place].intersection(own)}
         unresolved = {place for place in places if not meanings[place]}
         headers = {place for symbol in defined[name] for place in symbol}
-        found.append(Case(name, own[0], uses, unresolved | names.renamings | names.quoted | headers, len(defined[name]) > 1))
+        found.append(
+            Case(
+                name,
+                own[0],
+                uses,
+                unresolved | names.renamings | names.quoted | headers,
+                len(defined[name]) > 1,
+            )
+        )
     return found
