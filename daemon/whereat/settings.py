@@ -29,6 +29,7 @@ class Settings(msgspec.Struct, frozen=True):
     max_file_bytes: Annotated[int, Meta(ge=1, le=64 * _MIB)] = 4 * _MIB
     parse_seconds: Annotated[float, Meta(gt=0, le=3600)] = 20
     vector_budget: Annotated[int, Meta(ge=0)] = 200_000
+    edge_budget: Annotated[int, Meta(ge=0)] = 64 * _MIB
     watcher: Literal["auto", "watchdog", "polling", "none"] = "auto"
     workers: Annotated[int, Meta(ge=0, le=256)] = 0
     worker_idle_seconds: Annotated[float, Meta(gt=0, le=1e6)] = 60

@@ -1,4 +1,4 @@
-"""Python's imports against grimp's, and the daemon's CPU time for the graph's methods, on Django.
+"""Python's imports against grimp's, and the time of the graph's methods beside ripgrep's, on Django.
 
     python -m tests.benchmarks.graph DJANGO_CLONE OLD_REVISION
 
@@ -13,9 +13,25 @@ from pathlib import Path
 import grimp
 import psutil
 
+from tests.benchmarks.measuring import MIB, Report, p50, resident_bytes, seconds
+from tests.benchmarks.speed import RIPGREP, time_ripgrep
 from tests.harness import Daemon, Repo
 
+FILTERS = "django/template/defaultfilters.py"
 SAVED = "django/utils/text.py"
+COMMON_METHODS = [
+    "QuerySet.filter",
+    "QuerySet.get",
+    "QuerySet.create",
+    "Model.save",
+    "Client.get",
+    "Field.clean",
+    "Template.render",
+]
+CORE_FILES = [
+    f"django/{name}.py"
+    for name in ("db/models/query", "db/models/base", "http/request", "forms/fields", "utils/functional")
+]
 
 
 def module_of(path):
@@ -46,6 +62,40 @@ def timed(repo, label, method, **params):
     print(f"{label:<44}{spent:6.2f} s", answer.get("summary", ""), answer.get("unfollowed", ""))
 
 
+def time_wide_questions(repo):
+    """Each is asked for the first time, with the default page of 1,000 hits."""
+    report = Report()
+    report.add(RIPGREP, time_ripgrep(repo, [name.partition(".")[2] for name in COMMON_METHODS]))
+    report.add("resolving all edges", seconds(repo.call, "index", wait="edges", wait_ms=900_000))
+    for method, key, values, at_most in (
+        ("references", "name", COMMON_METHODS, 1),
+        ("impact", "target", CORE_FILES, 3),
+    ):
+        times = [seconds(repo.call, method, **{key: value}) for value in values]
+        for value, spent in zip(values, times, strict=True):
+            report.add(f"{method} {value}", spent, RIPGREP)
+        report.add(f"{method} p50", p50(times), RIPGREP, at_most)
+    path = repo.path / CORE_FILES[0]
+    text = path.read_text()
+    path.write_text(text.replace("    def explain(", "    def just_saved(self): ...\n\n    def explain("))
+    report.add(
+        "impact after a save of that file", seconds(repo.call, "impact", target=CORE_FILES[0]), RIPGREP
+    )
+    path.write_text(text)
+    report.add("resident", resident_bytes(repo.daemon.pid) / MIB, unit="MiB")
+    leaves = [
+        hit
+        for hit in repo.hits("outline", path=FILTERS)
+        if hit["kind"] == "function" and not hit["container"]
+    ]
+    counts = [
+        repo.call("impact", target=f"{FILTERS}:{hit['line']}", limit=1)["summary"]["tests"] for hit in leaves
+    ]
+    print(
+        f"Of {len(counts)} template filters and helpers, {sum(0 < n <= 20 for n in counts)} name 1 to 20 files."
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clone", type=Path)
@@ -59,6 +109,7 @@ def main():
         for branch in (old, "HEAD", None):
             repo.call("index", wait="all", branch=branch, wait_ms=900_000)
         timed(repo, "importance, with the graph to build", "importance", limit=20)
+        time_wide_questions(repo)
         text = (repo.path / SAVED).read_text()
         repo.write(
             {SAVED: text.replace("def slugify(value,", "def slugify(value, *,") + "import django.conf\n"}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from whereat.graph import explorer
+from tests.harness import Repo
 from whereat.protocol.errors import WhereatError
 
 SHOP = """
@@ -86,7 +86,8 @@ def test_impact_follows_reexports_and_overrides_but_not_neighbours(shop):
         ("shop/till.py:ring", "call", "likely"),
         ("tests/test_till.py:test_ring", "call", "likely"),
     ]
-    [test] = answer["tests"]
+    test, namesake = answer["tests"]
+    assert (namesake["path"], namesake["certainty"]) == ("tests/test_tax.py", "name_only")
     assert test["via"] == ["shop/tax.py:rate", "shop/cart.py:Cart.total", "shop/till.py:ring"]
     assert (test["path"], test["line"], test["names"]) == ("tests/test_till.py", 3, ["test_ring"])
     assert len(shop.hits("impact", target="rate", min_certainty="resolved")) == 2
@@ -100,20 +101,54 @@ def test_impact_of_a_method_has_its_overrides(shop):
     ]
 
 
+def reached_tests(repo, target):
+    return [t["path"] for t in repo.call("impact", target=target)["tests"] if t["certainty"] != "name_only"]
+
+
 def test_impact_of_a_file_is_that_of_its_symbols(shop):
-    assert [test["path"] for test in shop.call("impact", target="shop/tax.py")["tests"]] == [
-        "tests/test_till.py"
-    ]
+    assert reached_tests(shop, "shop/tax.py") == ["tests/test_till.py"]
 
 
 def test_a_constructor_reaches_tests_through_their_support_files(shop):
-    tests = shop.call("impact", target="Cart.__init__")["tests"]
-    assert [test["path"] for test in tests] == ["tests/test_filled.py"]
+    assert reached_tests(shop, "Cart.__init__") == ["tests/test_filled.py"]
 
 
-def test_with_no_test_reached_the_namesake_is_offered(shop):
-    [test] = shop.call("impact", target="exempt")["tests"]
-    assert (test["path"], test["certainty"]) == ("tests/test_tax.py", "name_only")
+def test_with_no_test_reached_the_namesake_is_offered_first(shop):
+    tests = shop.call("impact", target="exempt")["tests"]
+    assert (tests[0]["path"], {test["certainty"] for test in tests}) == ("tests/test_tax.py", {"name_only"})
+    assert "Those listed are guesses" in shop.run("impact", "exempt", "--tests").stderr
+
+
+def test_a_depth_that_hides_something_is_said(shop):
+    for method, command in (("impact", ["impact"]), ("dependencies", ["deps", "-d", "in"])):
+        for depth, is_limited in ((1, True), (2, False)):
+            answer = shop.call(method, target="unrelated", direction="in", depth=depth)
+            assert answer["depth_limited"] is is_limited
+            assert (
+                "stopped at its depth" in shop.run(*command, "unrelated", "--depth", depth).stderr
+            ) is is_limited
+
+
+def test_lists_that_are_cut_have_their_counts(repo):
+    helpers = "".join(f"def h{n}(): rate()\n" for n in range(25))
+    tests = "".join(f"def test_{n}(): all_of_them()\n" for n in range(60))
+    code = f"def rate(): ...\n{helpers}def all_of_them(): {', '.join(f'h{n}()' for n in range(25))}\n"
+    answer = repo.write({"a.py": code, "test_b.py": "from a import *\n" + tests}).call(
+        "impact", target="rate"
+    )
+    [hit] = [hit for hit in answer["results"] if hit["name"] == "all_of_them"]
+    assert (len(hit["also_via"]), hit["also_via_total"]) == (20, 24)
+    assert [(len(test["names"]), test["name_count"]) for test in answer["tests"]] == [(50, 60)]
+
+
+def test_the_importers_of_a_hub_are_counted_and_said(repo):
+    repo.write({f"u{n}.py": "import hub\n" for n in range(26)})
+    repo.write({"a.py": "def rate(): ...\n", "hub.py": "from a import rate\nrate()\n"})
+    answer = repo.call("impact", target="rate")
+    assert (answer["summary"]["reached"], answer["unfollowed"], answer["out_of_time"]) == (1, 1, False)
+    notes = repo.run("impact", "rate").stderr
+    assert "not their importers: 1." in notes
+    assert "No tests found." in notes
 
 
 def test_rust_tests_inside_a_source_file(repo):
@@ -122,13 +157,13 @@ def test_rust_tests_inside_a_source_file(repo):
     assert (test["path"], test["names"]) == ("src/lib.rs", ["tests.works"])
 
 
-def test_a_very_common_name_is_counted_unless_it_is_the_target(repo):
-    users = {f"u{n}.py": f"from b import common\ndef f{n}(): common()\n" for n in range(explorer.COMMON_NAME)}
+@pytest.mark.parametrize("budget", [0, 1 << 20])
+def test_a_very_common_name_is_followed(new_daemon, tmp_path, budget):
+    repo = Repo(tmp_path / "repo", new_daemon(WHEREAT_EDGE_BUDGET=str(budget))).init()
+    users = {f"u{n}.py": f"from b import common\ndef f{n}(): common()\n" for n in range(310)}
     repo.write(users | {"a.py": "def rare(): ...\n", "b.py": "from a import rare\ndef common(): rare()\n"})
-    answer = repo.call("impact", target="rare")
-    assert (len(answer["results"]), answer["unfollowed"]) == (1, 1)
-    answer = repo.call("impact", target="common", limit=10)
-    assert (answer["summary"]["reached"], answer["unfollowed"], answer["truncated"]) == (len(users), 0, True)
+    answer = repo.call("impact", target="rare", limit=10)
+    assert (answer["summary"]["reached"], answer["unfollowed"], answer["truncated"]) == (311, 0, True)
 
 
 def test_follows_saves_and_reads_other_branches(shop):
@@ -186,7 +221,7 @@ def test_the_commands_print_lists_trees_and_tests(shop):
     assert shop.run("deps", "cart.py", cwd=inside).stdout == (
         "__init__.py:1:1: used by cart.py:1: from shop import rate\n"
     )
-    assert shop.run("impact", "rate", "--tests").stdout == "tests/test_till.py\n"
+    assert shop.run("impact", "rate", "--tests").stdout == "tests/test_till.py\ntests/test_tax.py\n"
     assert shop.run("deps", "shop/tax.py").returncode == 1
 
 

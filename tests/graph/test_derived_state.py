@@ -51,6 +51,24 @@ PROJECTS = {
             f"import {{ {n} }} from '@x'\nexport function Use() {{ {n}() }}\n" for n in ("Foo", "Bar")
         ],
     },
+    # Enough files use these names for `references` to read the stored edges.
+    "members": {
+        "a.py": [
+            f"class Foo{base}:\n    def {name}(self): ...\n"
+            for base, name in (("", "run"), ("", "walk"), ("(__import__('b').Bar)", "run"))
+        ],
+        "b.py": [
+            f"{blank}from a import Foo\nclass Bar{base}:\n    def run(self): ...\n"
+            for blank, base in (("", "(Foo)"), ("\n\n", "(Foo)"), ("", ""))
+        ],
+        "make.py": [
+            f"from b import Bar, Foo\ndef Use(): return {made}\n" for made in ("Foo()", "Bar()", "None")
+        ],
+        **{
+            f"test_{n}.py": [f"from make import Use, Foo\ndef test_it(x): Use().run(), {receiver}.run()\n"]
+            for n, receiver in enumerate(["x", "x.foo", "x.bar", "Foo()"] * 3)
+        },
+    },
 }
 NAMES = ["Foo", "Bar", "Use", "run"]
 STEPS = 20
@@ -71,11 +89,15 @@ def questions(dice, files):
         ("dependencies", {"target": path, "direction": "in", "depth": 2}),
         ("references", {"name": name, "min_certainty": "name_only"}),
         ("hierarchy", {"name": name, "direction": dice.choice(["callers", "subtypes"])}),
-        ("impact", {"target": dice.choice([path, name])}),
         *((method, {}) for method in ("cycles", "packages", "map", "diff")),
     ]
     definitions = [("definition", place) for place in dice.sample(places, min(len(places), 3))]
-    return [*definitions, *dice.sample(others, 3), ("importance", {})]
+    return [
+        *definitions,
+        *dice.sample(others, 3),
+        ("impact", {"target": dice.choice([path, name])}),
+        ("importance", {}),
+    ]
 
 
 def ask(client, repo, method, **params):
@@ -103,8 +125,10 @@ def test_after_any_queries_buffers_and_saves_each_answer_is_a_cold_daemons(
     with warm.daemon.connect() as one, warm.daemon.connect() as other, cold.daemon.connect() as newcomer:
         buffers = {one: {}, other: {}}
         for step in range(STEPS):
-            client, path = dice.choice([one, other]), dice.choice(sorted(texts))
-            match dice.choices(["edit", "close", "save", "delete", "unload"], [5, 2, 4, 1, 3])[0]:
+            client, path = dice.choice([one, other]), dice.choice([p for p in texts for _ in texts[p]])
+            match dice.choices(["edit", "close", "save", "delete", "unload", "resolve"], [5, 2, 5, 1, 2, 2])[
+                0
+            ]:
                 case "edit":
                     buffers[client][path] = dice.choice(texts[path])
                     edit(client, warm, path, buffers[client][path])
@@ -117,6 +141,8 @@ def test_after_any_queries_buffers_and_saves_each_answer_is_a_cold_daemons(
                 case "delete" if len(saved) > 2:
                     saved.pop(path, None)
                     warm.write({path: None})
+                case "resolve":
+                    warm.call("index", wait="edges")
                 case "unload":
                     warm.daemon.call("forget", root=str(warm.path))
             asked, expected = questions(dice, saved), {}

@@ -137,6 +137,13 @@ def test_an_error_has_the_daemons_code_and_hint(editor):
     assert error["message"].endswith(error["data"]["hint"])
 
 
+def test_a_walk_says_where_it_is_short(new_repo, edit):
+    editor = edit(new_repo({"a.py": "def a(): ...\ndef b(): a()\ndef c(): b()\n"}))
+    [depth] = editor.request("whereat/dependencies", target="a", direction="in")["gaps"]
+    [tests] = editor.request("whereat/impact", target="a")["gaps"]
+    assert ("stopped at its depth" in depth, "No tests found" in tests) == (True, True)
+
+
 def test_a_branchs_impact_is_one_list(tmp_path, daemon, edit):
     shop = make_shop(tmp_path, daemon)
     shop.git("switch", "-qc", "flat-tax")

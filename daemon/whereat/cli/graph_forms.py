@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from whereat.cli import hits, output, pictures
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
         ImpactAnswer,
         ImportanceAnswer,
         PackagesAnswer,
+        TestCommand,
         TestHit,
     )
     from whereat.protocol.results import Hit, Origin
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 _INWARD = ("in", "importers", "callers", "subtypes")
 _CHANGE_STYLES = {"removed": "bad", "signature": "warning", "moved": "kind", "body": "dim", "added": "good"}
 _TESTS_SHOWN = 15
+_NAMES_SHOWN = 2
+_WAY_SHOWN = 4
 
 
 def _list_line(answer: Origin, hit: Hit, label: str = "", text: str | None = None) -> None:
@@ -50,22 +54,49 @@ def test_paths(answer: ImpactAnswer | DiffAnswer) -> None:
         output.line(hits.path_of(answer, test))
 
 
+def test_commands(answer: ImpactAnswer | DiffAnswer) -> None:
+    for command in answer["test_commands"]:
+        output.line(_from_here(answer, command))
+
+
+def _from_here(answer: Origin, command: TestCommand) -> str:
+    """A line for a POSIX shell in the current folder."""
+    import shlex
+
+    folder = os.path.relpath(os.path.join(answer["root"] or "", command["folder"]))
+    return (
+        command["command"] if folder == "." else f"(cd {shlex.quote('./' + folder)} && {command['command']})"
+    )
+
+
 def _tests_section(answer: ImpactAnswer | DiffAnswer, dangling: Sequence[Hit] | None = None) -> None:
     if tests := answer["tests"]:
         output.line()
         output.line(paint("Tests to run, nearest first", "bold"))
         output.table(
-            ("", paint(hits.path_of(answer, test), "path"), paint(_why(test, dangling), "dim"))
+            ("", paint(hits.path_of(answer, test), "path"), paint(_why(test, dangling), "dim"), _names(test))
             for test in tests[:_TESTS_SHOWN]
         )
         if len(tests) > _TESTS_SHOWN:
             output.line(paint(f"  and {len(tests) - _TESTS_SHOWN:,} more; --tests lists all", "dim"))
+            output.line(paint("  --test-commands prints how to run them", "dim"))
+        elif answer["test_commands"]:
+            output.line()
+            test_commands(answer)
+
+
+def _names(test: TestHit) -> str:
+    shown = test["names"][:_NAMES_SHOWN]
+    others = test["name_count"] - len(shown)
+    return ", ".join(shown) + (f" and {others:,} more" if others else "")
 
 
 def _why(test: TestHit, dangling: Sequence[Hit] | None) -> str:
     """How a test was reached. Only a diff has a list of `dangling` uses."""
     if test["via"]:
-        return " ← ".join(re.split("[:/]", each)[-1] for each in test["via"])
+        way = [re.split("[:/]", each)[-1] for each in test["via"]]
+        way = way if len(way) <= _WAY_SHOWN else [*way[: _WAY_SHOWN - 2], "…", way[-1]]
+        return " ← ".join(way) + (" (a guess)" if test["certainty"] == "name_only" else "")
     if dangling is None:
         return "the target"
     return "dangling" if any(hit["path"] == test["path"] for hit in dangling) else "changed"

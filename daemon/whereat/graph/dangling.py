@@ -14,7 +14,6 @@ from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
 from whereat.graph import imports
 from whereat.graph.changes import Change, FileChange, Version
-from whereat.graph.explorer import BUDGET
 from whereat.graph.file_graph import Check, file_graph
 from whereat.graph.imports.declarations import qualified
 from whereat.graph.nodes import is_implicit
@@ -22,6 +21,9 @@ from whereat.graph.references import Certainty, Navigator, Reference, Target
 from whereat.graph.walk import Node, Site
 from whereat.store.hits import located_at
 from whereat.store.view import View
+
+# How many files the search may read in all, the same file for two symbols counting twice.
+BUDGET = 3000
 
 
 class Dangling(NamedTuple):

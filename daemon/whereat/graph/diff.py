@@ -9,14 +9,15 @@ from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.roles import role_of
 from whereat.graph.changes import Change, FileChange, How, changed_files, changed_symbols
 from whereat.graph.dangling import Dangling, DanglingSearch
-from whereat.graph.explorer import Explorer
 from whereat.graph.file_graph import Check
 from whereat.graph.imports.declarations import qualified
 from whereat.graph.nodes import id_of, node_hit, owner, site_hit
 from whereat.graph.references import Certainty
-from whereat.graph.suites import is_test, tests_reached
-from whereat.graph.walk import Node, walk
-from whereat.protocol.requests.graph import ChangeHit, DanglingHit, TestHit
+from whereat.graph.suites import is_test
+from whereat.graph.symbol_graph import symbol_graph
+from whereat.graph.tests_to_run import TestsToRun
+from whereat.graph.walk import Node
+from whereat.protocol.requests.graph import ChangeHit, DanglingHit
 from whereat.store.view import View
 
 _HOWS: tuple[How, ...] = get_args(How)
@@ -29,7 +30,7 @@ class Diff:
     files: list[FileChange]
     changes: list[Change]
     dangling: list[Dangling]
-    tests: list[TestHit]
+    tests: TestsToRun
     unfollowed: int
 
     def hits(self) -> Iterator[ChangeHit]:
@@ -50,7 +51,8 @@ class Diff:
 
     def summary(self) -> dict[str, int]:
         counts = Counter(change.how for change in self.changes)
-        sizes = {"files": len(self.files), "dangling": len(self.dangling), "tests": len(self.tests)}
+        sizes = {"files": len(self.files), "dangling": len(self.dangling), "tests": len(self.tests.files)}
+        sizes["farther_tests"] = self.tests.farther
         return {**{how: counts[how] for how in _HOWS}, **sizes}
 
 
@@ -63,7 +65,6 @@ def diff(old: View, new: View, depth: int, check: Check) -> Diff:
     search = DanglingSearch(old, new, check)
     dangling = search.run(files, changes)
 
-    explorer = Explorer(new, Certainty.LIKELY, check)
     seeds = [c.new.node for c in changes if c.new and new.language(c.new.node.file) in LANGUAGES]
     seeds += [owner(new, site.file, site.line) for site, _, _ in dangling]
     seeds += _removed_members(new, changes)
@@ -72,8 +73,8 @@ def diff(old: View, new: View, depth: int, check: Check) -> Diff:
     code = (Node(f.new) for f in files if f.new is not None and new.language(f.new) in LANGUAGES)
     seeds += (node for node in code if new.path(node.file) not in with_symbols or is_test(new, node))
     seeds = list(dict.fromkeys(seeds))
-    tests = tests_reached(new, seeds, walk(seeds, explorer.uses, depth))
-    return Diff(old, new, files, changes, dangling, tests, search.unfollowed + explorer.unfollowed)
+    tests = TestsToRun(symbol_graph(new, Certainty.LIKELY, check), seeds, depth)
+    return Diff(old, new, files, changes, dangling, tests, search.unfollowed + tests.graph.unfollowed)
 
 
 def _removed_members(new: View, changes: list[Change]) -> Iterator[Node]:

@@ -15,7 +15,7 @@ import numpy as np
 from whereat.analysis.languages import LANGUAGES
 from whereat.graph.imports import resolver_for
 from whereat.graph.imports.needs import indexes_read, needs
-from whereat.store.arrays import Ints, Mask
+from whereat.store.arrays import Ints, Mask, runs
 from whereat.store.memo import derived_property
 from whereat.store.view import Contents, View
 
@@ -50,6 +50,12 @@ class FileGraph:
 
     def importers(self, file: int) -> list[Edge]:
         return _rows_with(self._by_target, TARGET, file)
+
+    def edges_with(self, column: int, files: Ints) -> Ints:
+        """The rows that have one of some files as their `SOURCE` or `TARGET`, in the order of those files."""
+        edges = self.edges if column == SOURCE else self._by_target
+        first, last = (edges[:, column].copy().searchsorted(files + step) for step in (0, 1))
+        return edges.take(runs(first, last - first), axis=0)
 
     @derived_property
     def importer_counts(self) -> Ints:

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from whereat.analysis.captures import SCOPE_OF_KIND
 from whereat.analysis.facts import ScopeKind
 from whereat.analysis.model import Symbol
 from whereat.graph.imports.declarations import qualified
-from whereat.graph.references import Navigator
 from whereat.graph.walk import WHOLE_FILE, Node, Site
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import NodeHit
 from whereat.protocol.results import Hit, MaybeSymbolHit
 from whereat.store.hits import hit_at, located_at, range_hit, symbol_hit
 from whereat.store.view import View
+
+if TYPE_CHECKING:
+    from whereat.graph.references import Navigator
 
 _PLACE = re.compile(r"(.+?):([1-9]\d{0,8})(?::([1-9]\d{0,8}))?", re.S)
 _WORD = re.compile(r"[\w$]*")
@@ -32,7 +34,7 @@ def files_at(view: View, path: str) -> list[int]:
     ]
 
 
-def nodes_named(view: View, navigator: Navigator, target: str) -> list[Node]:
+def nodes_named(view: View, navigator: "Navigator", target: str) -> list[Node]:
     if not target.strip():
         raise WhereatError("bad_request", "`target` is empty.", "Give a file, a folder or a symbol's name.")
     path, _, name = target.rpartition(":")
@@ -60,7 +62,7 @@ def nodes_named(view: View, navigator: Navigator, target: str) -> list[Node]:
     return found
 
 
-def _at(view: View, navigator: Navigator, file: int, line: int, column: int) -> list[Node]:
+def _at(view: View, navigator: "Navigator", file: int, line: int, column: int) -> list[Node]:
     """The symbol that is named at a place, or else the one around it."""
     named = navigator.at(file, line, column or 1).definitions
     found = [Node(each.file, each.ordinal) for each in named if column and each.ordinal != WHOLE_FILE]
@@ -119,8 +121,13 @@ def node_hit(view: View, node: Node, site: Site | None = None) -> NodeHit:
     """A symbol's hit is at its name. A file's is at `site` if that is in the file, else at its start."""
     if not node.is_file:
         return {**symbol_hit(view, located_at(view, *node)), "id": id_of(view, node)}
-    place = site_hit(view, site) if site and site.file == node.file else range_hit(view, node.file, 1, 1)
-    hit = cast(MaybeSymbolHit, place)
+    return file_hit(view, node.file, site)
+
+
+def file_hit(view: View, file: int, site: Site | None = None) -> NodeHit:
+    hit = cast(
+        MaybeSymbolHit, site_hit(view, site) if site and site.file == file else range_hit(view, file, 1, 1)
+    )
     return {**hit, "name": hit["path"].rpartition("/")[2], "kind": "file", "id": hit["path"]}
 
 

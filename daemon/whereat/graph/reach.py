@@ -1,18 +1,22 @@
 """What a file or symbol depends on, what depends on it, and what a change to it can reach."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from whereat.graph.explorer import Explorer
 from whereat.graph.file_graph import Check
-from whereat.graph.nodes import id_of, is_type, node_hit, nodes_named, site_hit, symbol_of
-from whereat.graph.references import Certainty
-from whereat.graph.walk import Node, Reached, walk
+from whereat.graph.nodes import is_type, node_hit, nodes_named, site_hit, symbol_of
+from whereat.graph.references import Certainty, Navigator
+from whereat.graph.symbol_graph import symbol_graph
+from whereat.graph.tests_to_run import TestsToRun
+from whereat.graph.walk import CERTAINTY, FILE, RELATION, RELATIONS, START, Node, Site, Walk
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import DependenciesRequest, ImpactRequest, ReachedHit
 from whereat.store.view import View
 
-_MOST_OTHER_WAYS = 20
+MOST_OTHER_WAYS = 20
 _FOR_FILES = {"out": "imports", "in": "importers"}
 _FOR_TYPES = {"out": "supertypes", "in": "subtypes"}
 _FOR_OTHERS = {"out": "callees", "in": "callers"}
@@ -23,36 +27,58 @@ class Reach:
     view: View
     seeds: list[Node]
     direction: str
-    reached: list[Reached]
-    unfollowed: int
+    explorer: Explorer
+    walk: Walk
 
     def hits(self) -> Iterator[ReachedHit]:
         """Nearest first."""
-        for each in self.reached:
-            step = each.step
-            yield {
-                **node_hit(self.view, step.end, step.site),
-                "depth": each.depth,
-                "relation": step.relation,
-                "certainty": step.certainty,
-                "via": [id_of(self.view, node) for node in each.via],
-                "also_via": [id_of(self.view, node) for node in list(each.also_via)[:_MOST_OTHER_WAYS]],
-                "site": site_hit(self.view, step.site),
+        graph, walk = self.explorer.graph, self.walk
+        id_of = functools.cache(graph.id_of)
+        for node in walk.reached.tolist():
+            step, via, others = walk.step_to[node].tolist(), walk.via(node), walk.also_via(node)
+            site = Site(*step[FILE:])
+            hit = cast(ReachedHit, node_hit(self.view, graph.numbering.node(node), site))
+            hit |= {
+                "depth": len(via),
+                "relation": RELATIONS[step[RELATION]],
+                "certainty": str(Certainty(step[CERTAINTY])),
+                "via": list(map(id_of, via)),
+                "also_via": list(map(id_of, others[:MOST_OTHER_WAYS])),
+                "site": site_hit(self.view, site),
             }
+            if len(others) > MOST_OTHER_WAYS:
+                hit["also_via_total"] = len(others)
+            yield hit
+
+    def targets(self) -> list[Node]:
+        """The seeds that lead anywhere, or else the first."""
+        starts = set(self.walk.step_to[self.walk.reached, START].tolist())
+        return [
+            seed for seed in self.seeds if self.explorer.graph.numbering.number(seed) in starts
+        ] or self.seeds[:1]
+
+    def is_depth_limited(self) -> bool:
+        """Also true if there is no time left to tell. It may add to the explorer's `unfollowed`."""
+        before = self.explorer.unfollowed
+        return self.walk.goes_on() or self.explorer.unfollowed > before
+
+    def tests(self) -> TestsToRun:
+        return TestsToRun(self.explorer.graph, self.seeds)
 
 
 def reach(view: View, request: DependenciesRequest, check: Check) -> Reach:
-    view = view.whole
-    explorer = Explorer(view, Certainty[request.min_certainty.upper()], check)
-    seeds = nodes_named(view, explorer.navigator, request.target)
-    if isinstance(request, ImpactRequest) and request.direction == "in":
-        direction, steps = "in", explorer.uses
+    view, is_impact = view.whole, isinstance(request, ImpactRequest)
+    seeds = nodes_named(view, Navigator(view, check), request.target)
+    if is_impact and request.direction == "in":
+        direction = "in"
     else:
         direction, seeds = _fitted(view, seeds, request.direction)
-        steps = getattr(explorer, direction)
-    explorer.wholes.update(seeds)
-    reached = walk(seeds, steps, request.depth)
-    return Reach(view, seeds, direction, reached, explorer.unfollowed)
+    is_long_walk = is_impact or (direction == "callers" and request.depth > 1)
+    graph = symbol_graph(view, Certainty[request.min_certainty.upper()], check, is_long_walk)
+    numbers = graph.numbering.numbers(dict.fromkeys(seeds))
+    explorer = Explorer(graph, numbers)
+    steps = explorer.uses if direction == "in" else getattr(explorer, direction)
+    return Reach(view, seeds, direction, explorer, Walk(graph.numbering.count, numbers, steps, request.depth))
 
 
 def _fitted(view: View, seeds: list[Node], direction: str) -> tuple[str, list[Node]]:

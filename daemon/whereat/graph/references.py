@@ -1,21 +1,21 @@
 """Definitions, references and hierarchies, as typed values."""
 
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 from whereat.analysis.facts import ScopeKind
 from whereat.graph import walk
+from whereat.graph.edges.stored_uses import StoredUses
 from whereat.graph.names import members, targets
-from whereat.graph.names.code import Code
+from whereat.graph.names.hierarchy import Hierarchy
 from whereat.graph.names.model import WHOLE_FILE, Certainty, Definition, TypeScope
 from whereat.graph.names.project import Project
-from whereat.graph.names.searching import ReferenceSearch
+from whereat.graph.names.searching import ReferenceSearch, Role, role_at
 from whereat.graph.names.targets import NO_SYMBOL, Target
 from whereat.store.view import Located, View
 
 __all__ = ["NO_SYMBOL", "Calls", "Certainty", "Navigator", "Reference", "Target"]
-
-Role = Literal["call", "import", "inherit", "use", "definition"]
 
 
 class Reference(NamedTuple):
@@ -80,11 +80,13 @@ class Navigator:
         `dispatch` adds what reaches the target without naming it: uses of the methods that it overrides
         are `likely` in every language, and a call of a type counts for its constructor.
         """
-        found = {*self._uses(target, dispatch), *(self._constructions(target) if dispatch else ())}
-        best = {
-            (each.file, each.line, each.column): each for each in sorted(found) if each.certainty >= at_least
-        }
-        return list(best.values())
+        found = chain(self._uses(target, dispatch), self._constructions(target) if dispatch else ())
+        wanted = sorted(each for each in found if each.certainty >= at_least)
+        return list({each[:3]: each for each in wanted}.values())
+
+    def references_of_member(self, target: Target) -> Iterator[Reference]:
+        """At any certainty and in no order, with dispatch to overrides, but not to constructors."""
+        return self._uses(target, dispatch=True)
 
     def container(self, reference: Reference) -> str:
         return ".".join(self._project[reference.file].container(reference.start))
@@ -110,7 +112,7 @@ class Navigator:
             code = self._project[file]
             body = code.scope(scope)
             for start in code.names_between(body.start, body.end):
-                if _role(code, start, name := code.name(start)) != "call":
+                if role_at(code, start, name := code.name(start)) != "call":
                     continue
                 self._check()
                 callee = targets.of_name(self._project, file, start)
@@ -151,6 +153,13 @@ class Navigator:
         found = (each for sites in overrides for each in targets.definitions_of(project, sites))
         return [each for each in dict.fromkeys(found) if each not in target.definitions]
 
+    def overrides(self, target: Target) -> list[Located]:
+        """As `implementations` of a member, but found among its homonyms and not by a search for subtypes."""
+        project = self._project
+        own = Hierarchy(project, target.name, target.bindings)
+        others = ((each, project.definition(each)) for each in project.symbols(target.name))
+        return [each for each, other in others if other and own.is_below(other, own.holders)]
+
     def _descendants(self, types: list[Located]) -> list[Located]:
         queue, seen = list(types), set(types)
         for each in queue:
@@ -176,15 +185,13 @@ class Navigator:
 
     def _uses(self, target: Target, dispatch: bool) -> Iterator[Reference]:
         defined = {(each.file, each.symbol.line, each.symbol.column) for each in target.definitions}
-        for file, start, name, certainty in ReferenceSearch(self._project, target, dispatch).uses(
-            self._check
-        ):
-            code = self._project[file]
-            line, column = code.position(start)
-            if (file, line, column) in defined or start in code.headers:
+        stored = StoredUses(self._project, target, self._check)
+        uses = ReferenceSearch(self._project, target, dispatch).uses(self._check, stored.split)
+        for file, line, column, name, certainty, role, start, _ in uses:
+            if (file, line, column) in defined:
                 yield Reference(file, line, column, name, certainty, "definition", start)
-            elif start not in code.mentions:
-                yield Reference(file, line, column, name, certainty, _role(code, start, name), start)
+            elif role != "mention":
+                yield Reference(file, line, column, name, certainty, role, start)
 
     def _constructions(self, target: Target) -> Iterator[Reference]:
         """The calls of the types whose constructors the target is."""
@@ -196,11 +203,3 @@ class Navigator:
             ):
                 for each in self._located(list(members.declaring_types(project, site))):
                     yield from (use for use in self._uses(self.of(each), False) if use.role == "call")
-
-
-def _role(code: Code, start: int, name: str) -> Role:
-    if start in code.base_names:
-        return "inherit"
-    if start in code.import_at or code.module_path_around(start):
-        return "import"
-    return "call" if code.is_called(start, name) else "use"

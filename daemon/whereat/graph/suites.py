@@ -1,109 +1,155 @@
-"""Which files are tests that can be run, and which of them a change reaches.
+"""Which files are tests that can be run, what their tests are called, and what they are named after.
 
-A test file is one that its path marks as a test, less the fixtures and support beside it. The tests that a
-change reaches are the test files and inline tests among the nodes of its walk, nearest first. If there are
-none, files that are named after the changed ones stand in, as `name_only`.
+A test file is one that its path marks as a test, less the fixtures and support beside it.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.roles import Role, role_of
-from whereat.graph.imports.declarations import qualified
-from whereat.graph.imports.tree import nearest
-from whereat.graph.nodes import id_of, node_hit, symbol_of
-from whereat.graph.walk import Node, Reached, Site
-from whereat.protocol.requests.graph import TestHit
+from whereat.graph import traits
+from whereat.graph.imports.tree import folder_of, nearest
+from whereat.graph.nodes import symbol_of
+from whereat.graph.references import Certainty
+from whereat.graph.symbol_graph import SymbolGraph
+from whereat.graph.traits import Trait
+from whereat.graph.walk import IMPORT, Node, as_steps
 from whereat.store import roles
+from whereat.store.arrays import Ints, Mask
 from whereat.store.paths import PathTable
 from whereat.store.view import View
 
 _MARK = re.compile(r"^test[_-]|[._-](?:tests?|spec)$|(?<=[a-z0-9])(?:Tests?|Spec|Suite)$")
-_INLINE_TESTS = {"test", "tests"}
+_WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
+_TEST_NAME = re.compile(r"(?:^|\.)(?:[tT]est|Fuzz|Example)[^.]*$|Tests?(?:Case)?$")
+# Where a test is a call with a title and a block, as in jest, vitest or RSpec.
+_TITLE = re.compile(r"""\s*(?:it|test|specify)(?:\.\w+)*[ (]\s*(["'`])((?:\\.|[^\\])*?)\1""")
+# The files whose definitions a runner gives to all the tests below them, with no import.
+_SHARED_FIXTURES = "conftest.py"
 _LEAST_NAMED_SHARE = 0.2
-_MOST_NAMES = 50
 
 
-class _Way(NamedTuple):
-    via: tuple[Node, ...]
-    certainty: str
-    site: Site | None
-    node: Node
+class Namesake(NamedTuple):
+    """A test file is named after a target."""
+
+    target: Node
+    strength: int  # 2 for the symbol's whole name, and 1 for a word of it or for its file's name.
 
 
 def is_test(view: View, node: Node) -> bool:
     """Whether it is in a file that a test runner takes, or in a `tests` module of a source file."""
-    if node.file in view.paths.cached(_suites):
-        return True
     symbol = symbol_of(view, node)
-    return bool(
-        symbol and (symbol.kind == "test" or not _INLINE_TESTS.isdisjoint(symbol.container.split(".")))
-    )
+    return bool(view.paths.cached(_suites)[node.file]) or bool(symbol and traits.is_inline_test(symbol))
 
 
-def _suites(paths: PathTable) -> frozenset[int]:
+def are_tests(graph: SymbolGraph, nodes: Ints) -> Mask:
+    in_suite = graph.view.paths.cached(_suites)[graph.numbering.files(nodes)]
+    return in_suite | graph.traits(nodes).have(Trait.INLINE_TEST)
+
+
+def _suites(paths: PathTable) -> Mask:
     """Where most tests are named as tests, the other files beside them are fixtures and support."""
     extensions = {extension for row in LANGUAGES.values() for extension in row.extensions}
     by_extension: dict[str, list[int]] = {}
     for file in np.flatnonzero(roles.of_paths(paths) == Role.TEST).tolist():
         by_extension.setdefault("." + paths.names[file].rpartition(".")[2], []).append(file)
-    found: set[int] = set()
+    is_suite = np.zeros(len(paths), np.bool_)
     for extension in extensions & by_extension.keys():
         names = {file: paths.names[file].rpartition("/")[2] for file in by_extension[extension]}
-        files = [file for file, name in names.items() if name not in ("conftest.py", "__init__.py")]
+        files = [file for file, name in names.items() if name not in (_SHARED_FIXTURES, "__init__.py")]
         named = [file for file in files if role_of(names[file]) == Role.TEST]
-        found.update(named if len(named) >= _LEAST_NAMED_SHARE * len(files) else files)
-    return frozenset(found)
+        is_suite[named if len(named) >= _LEAST_NAMED_SHARE * len(files) else files] = True
+    return is_suite
 
 
-def tests_reached(view: View, seeds: Sequence[Node], reached: Iterable[Reached]) -> list[TestHit]:
-    """One hit for each file, nearest first. If none is reached, those named after the seeds' files."""
-    ways = [_Way((), "resolved", None, seed) for seed in seeds]
-    ways += [_Way(each.via, each.step.certainty, each.step.site, each.step.end) for each in reached]
-    by_file: dict[int, list[_Way]] = {}
-    for way in ways:
-        if is_test(view, way.node):
-            by_file.setdefault(way.node.file, []).append(way)
-    namesakes = _namesakes(view, seeds)
-    if not by_file:
-        by_file = {file: [_Way((seed,), "name_only", None, Node(file))] for file, seed in namesakes.items()}
-
-    def distance(file: int) -> tuple[int, bool, int, int]:
-        depth = len(by_file[file][0].via)
-        return depth, file not in namesakes, -sum(len(way.via) == depth for way in by_file[file]), file
-
-    return [_hit(view, by_file[file]) for file in sorted(by_file, key=distance)]
+def sharing_fixtures(graph: SymbolGraph, files: Ints) -> Ints:
+    """A step from each file of shared fixtures among some nodes to each test file below it."""
+    view, rows = graph.view, []
+    for node, file in zip(files.tolist(), graph.numbering.files(files).tolist(), strict=True):
+        if view.path(file).rpartition("/")[2] == _SHARED_FIXTURES:
+            is_suite = view.paths.cached(_suites) & view.present
+            below = (test for test in view.paths.under(folder_of(view.path(file))) if is_suite[test])
+            rows += [
+                (node, graph.numbering.number(Node(test)), IMPORT, Certainty.LIKELY, 0, 0, 0)
+                for test in below
+            ]
+    return as_steps(rows)
 
 
-def _namesakes(view: View, seeds: Sequence[Node]) -> dict[int, Node]:
-    """`test_tax.py`, `tax.spec.ts` or `TaxTest.java` for a seed in `tax`."""
-    by_subject: dict[str, list[str]] = {}
-    for file in view.paths.cached(_suites):
-        if view.present[file]:
-            by_subject.setdefault(_MARK.sub("", _stem(view.path(file))), []).append(view.path(file))
-    found: dict[int, Node] = {}
-    for seed in {seed.file: seed for seed in reversed(seeds)}.values():
-        path = view.path(seed.file)
-        if view.language(seed.file) in LANGUAGES and (test := nearest(by_subject.get(_stem(path), ()), path)):
-            found.setdefault(view.paths.slots[test], seed)
+def namesakes(view: View, targets: Sequence[Node]) -> dict[int, Namesake]:
+    """`test_tax.py`, `tax.spec.ts` or `TaxTest.java`, for a target that is in `tax` or is called `tax`."""
+    by_subject, found = view.paths.cached(_by_subject), dict[int, Namesake]()
+    for target in targets:
+        path = view.path(target.file)
+        for subject, strength in _subjects(view, target) if view.language(target.file) in LANGUAGES else ():
+            tests = [each for each in by_subject.get(_folded(subject), ()) if view.file(each) is not None]
+            for test in _likeliest(tests, path):
+                if strength > found.get(file := view.paths.slots[test], Namesake(target, 0)).strength:
+                    found[file] = Namesake(target, strength)
     return found
 
 
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[0]
+def _subjects(view: View, target: Node) -> Iterator[tuple[str, int]]:
+    yield _stem(view.path(target.file).removesuffix("/__init__.py")), 1
+    if symbol := symbol_of(view, target):
+        outermost = (symbol.container or symbol.name).partition(".")[0]
+        yield outermost, 2
+        if not symbol.container:
+            yield from ((word, 1) for word in _WORD.findall(outermost))
 
 
-def _hit(view: View, ways: list[_Way]) -> TestHit:
-    first = ways[0]
-    symbols = filter(None, (symbol_of(view, way.node) for way in ways))
-    return {
-        **node_hit(view, Node(first.node.file), first.site),
-        "depth": len(first.via),
-        "certainty": first.certainty,
-        "via": [id_of(view, node) for node in first.via],
-        "names": list(dict.fromkeys(map(qualified, symbols)))[:_MOST_NAMES],
+def _likeliest(tests: Sequence[str], path: str) -> list[str]:
+    """Of several test files with one name, those whose folders have most words that the path holds."""
+    own = _folded(path)
+    shared = {
+        test: sum(word.lower() in own for word in set(_WORD.findall(folder_of(test))) - {"test", "tests"})
+        for test in tests
     }
+    most = max(shared.values(), default=0)
+    best = nearest((test for test in tests if shared[test] == most), path)
+    return [best] if best else []
+
+
+def _by_subject(paths: PathTable) -> Mapping[str, Sequence[str]]:
+    by_subject: dict[str, list[str]] = {}
+    for file in np.flatnonzero(paths.cached(_suites)).tolist():
+        by_subject.setdefault(_folded(_MARK.sub("", _stem(paths.names[file]))), []).append(paths.names[file])
+    return by_subject
+
+
+def _stem(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[0] or name
+
+
+def _folded(name: str) -> str:
+    return name.replace("_", "").replace("-", "").lower()
+
+
+def test_names(graph: SymbolGraph, file: int, nodes: Sequence[int], lines: Iterable[int]) -> list[str]:
+    """The tests among some nodes of a file, and the titles of those around some lines outside any symbol.
+
+    Where no symbol is named as a test, as with JUnit's annotations, all are given.
+    """
+    names = list(dict.fromkeys(filter(None, graph.names(file, nodes))))
+    tests = list(filter(_TEST_NAME.search, names))
+    with_tests_listed = {name.rpartition(".")[0] for name in tests}
+    tests = [name for name in tests if name not in with_tests_listed]
+    titles = (_title_around(graph.view.lines(file), line) for line in sorted(set(lines)))
+    return list(dict.fromkeys([*tests, *filter(None, titles)])) or names
+
+
+def _title_around(lines: Sequence[str], line: int) -> str:
+    indent = len(lines[line - 1]) + 1
+    for number in range(line - 1, -1, -1):
+        text = lines[number]
+        if text.strip() and (own := len(text) - len(text.lstrip())) < indent:
+            if title := _TITLE.match(text):
+                return title[2]
+            if not (indent := own):
+                break
+    return ""

@@ -1,12 +1,27 @@
-"""A breadth-first walk over files and symbols that remembers how it came to each."""
+"""A breadth-first walk over files and symbols, a level at a time, that remembers how it came to each.
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+Nodes are numbers and steps are rows of an array, since one level can hold a hundred thousand.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
+
+from whereat.store.arrays import Ints
+from whereat.store.view import View
 
 # A number, so that a file sorts before its symbols.
 WHOLE_FILE = -1
-_CERTAINTIES = ("name_only", "likely", "resolved")
+
+# The columns of a table of steps. A step leads from one node to another, as a place in the code shows.
+START, END, RELATION, CERTAINTY, FILE, LINE, COLUMN = _COLUMNS = range(7)
+# The first four are the first four roles of a reference.
+RELATIONS = ("call", "import", "inherit", "use", "override")
+CALL, IMPORT, INHERIT, USE, OVERRIDE = range(len(RELATIONS))
+
+Steps = Callable[[Ints], Ints]
 
 
 class Node(NamedTuple):
@@ -26,45 +41,97 @@ class Site(NamedTuple):
     column: int
 
 
-class Step(NamedTuple):
-    """A way from one node to another, and the place in the code that shows it."""
+class Numbering:
+    """Numbers a view's nodes: each file, and then its symbols."""
 
-    start: Node
-    end: Node
-    relation: str
-    certainty: str
-    site: Site
+    def __init__(self, view: View) -> None:
+        self.of_file = np.concatenate([[0], np.cumsum(view.table["symbols"] + 1)]).astype(np.int32)
+        self.count = int(self.of_file[-1])
 
+    def number(self, node: Node) -> int:
+        return int(self.of_file.item(node.file)) + node.ordinal + 1
 
-@dataclass
-class Reached:
-    step: Step  # With the certainty of the weakest step on the way.
-    via: tuple[Node, ...]  # From a seed to the step's start.
-    also_via: dict[Node, None] = field(default_factory=dict)  # The other nodes that lead here, in order.
+    def numbers(self, nodes: Iterable[Node]) -> Ints:
+        return np.fromiter(map(self.number, nodes), np.int32)
 
-    @property
-    def depth(self) -> int:
-        return len(self.via)
+    def files(self, numbers: Ints) -> Ints:
+        return self.of_file.searchsorted(numbers, "right") - 1
 
-
-Steps = Callable[[Sequence[Node]], Iterable[Step]]
+    def node(self, number: int) -> Node:
+        file = int(self.of_file.searchsorted(np.int32(number), "right")) - 1
+        return Node(file, number - self.of_file.item(file) - 1)
 
 
-def walk(seeds: Iterable[Node], steps: Steps, depth: int) -> list[Reached]:
-    """All that is within `depth` steps of the seeds, nearest first. `steps` is given one level at a time."""
-    paths: dict[Node, tuple[Node, ...]] = {seed: (seed,) for seed in seeds}
-    reached: dict[Node, Reached] = {}
-    level = list(paths)
-    for _ in range(depth):
-        following = []
-        for step in steps(level):
-            if step.end not in paths:
-                before = reached[step.start].step.certainty if step.start in reached else step.certainty
-                weakest = min(before, step.certainty, key=_CERTAINTIES.index)
-                reached[step.end] = Reached(step._replace(certainty=weakest), paths[step.start])
-                paths[step.end] = (*paths[step.start], step.end)
-                following.append(step.end)
-            elif step.end in reached and step.start not in (step.end, reached[step.end].step.start):
-                reached[step.end].also_via[step.start] = None
-        level = following
-    return list(reached.values())
+def as_steps(rows: Iterable[tuple[int, ...]] = ()) -> Ints:
+    return np.array(list(rows), np.int32).reshape(-1, len(_COLUMNS))
+
+
+def first_to_each(steps: Ints) -> Ints:
+    """Of the steps that end at one node only the first, in their order."""
+    return steps.take(np.sort(np.unique(steps[:, END], return_index=True)[1]), axis=0)
+
+
+class Paths:
+    """The step by which each node was reached, with the certainty of the weakest step on its way."""
+
+    def __init__(self, count: int, seeds: Ints) -> None:
+        # Zeros cost no memory until they are written, which matters among millions of nodes.
+        self.is_reached = np.zeros(count, np.bool_)
+        self.is_reached[seeds] = True
+        self.depth = np.zeros(count, np.int32)
+        self.step_to = np.zeros((count, len(_COLUMNS)), np.int32)
+        self.step_to[seeds, CERTAINTY] = np.iinfo(np.int32).max
+
+    def take(self, steps: Ints) -> Ints:
+        """Follow the first step to each node that is new, and return those nodes."""
+        steps = first_to_each(steps.compress(~self.is_reached[steps[:, END]], axis=0))
+        starts, ends = steps[:, START], steps[:, END]
+        steps[:, CERTAINTY] = np.minimum(steps[:, CERTAINTY], self.step_to[starts, CERTAINTY])
+        self.is_reached[ends], self.depth[ends], self.step_to[ends] = True, self.depth[starts] + 1, steps
+        return ends
+
+    def via(self, node: int) -> list[int]:
+        """The nodes from a seed up to the one before this."""
+        way = []
+        for _ in range(self.depth.item(node)):
+            way.append(node := self.step_to.item(node, START))
+        return way[::-1]
+
+
+class Walk(Paths):
+    """All that is within `depth` steps of the seeds. `reached` has it nearest first."""
+
+    def __init__(self, count: int, seeds: Ints, steps: Steps, depth: int) -> None:
+        super().__init__(count, seeds)
+        self._steps, self._met = steps, [as_steps()]
+        levels = [seeds]
+        while len(levels) <= depth and len(levels[-1]):
+            self._met.append(steps(levels[-1]))
+            levels.append(self.take(self._met[-1]))
+        self._last_level = levels[-1]
+        self.reached: Ints = np.concatenate(levels)[len(seeds) :]
+
+    def __len__(self) -> int:
+        return len(self.reached)
+
+    def goes_on(self) -> bool:
+        """Whether one more step would reach anything new. Mostly the first few nodes show that."""
+        rest, size = self._last_level, 1
+        while len(rest):
+            if not self.is_reached[self._steps(rest[:size])[:, END]].all():
+                return True
+            rest, size = rest[size:], size * 4
+        return False
+
+    def also_via(self, node: int) -> list[int]:
+        """The other nodes that lead to one in a step."""
+        ends, starts = self._by_end
+        first, last = ends.searchsorted(np.array((node, node + 1), ends.dtype)).tolist()
+        own = node, self.step_to.item(node, START)
+        return [start for start in dict.fromkeys(starts[first:last].tolist()) if start not in own]
+
+    @cached_property
+    def _by_end(self) -> tuple[Ints, Ints]:
+        ends, starts = (np.concatenate([steps[:, column] for steps in self._met]) for column in (END, START))
+        order = np.argsort(ends, kind="stable")
+        return ends[order], starts[order]

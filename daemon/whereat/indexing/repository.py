@@ -14,6 +14,7 @@ from typing import NamedTuple
 from whereat.indexing.branch import BranchIndex
 from whereat.indexing.changes import Changes
 from whereat.indexing.debounced_task import DebouncedTask
+from whereat.indexing.edge_tier import EdgeTier
 from whereat.indexing.index import Index
 from whereat.indexing.model_keeper import ModelKeeper
 from whereat.indexing.text_tier import TextTier
@@ -93,10 +94,20 @@ class Repository:
             done,
             self.views,
         )
+        self.edges = EdgeTier(
+            engines.embedders, engines.parsers, self.changed, self._open_worktrees, self._has_work_ahead
+        )
 
     @property
     def busy(self) -> bool:
+        return self.text.busy or self.vectors.busy or self.edges.busy or self.upkeep.running
+
+    def _has_work_ahead(self) -> bool:
         return self.text.busy or self.vectors.busy or self.upkeep.running
+
+    def _open_worktrees(self) -> list[Index]:
+        with self.changed:
+            return [index for index in self.worktrees.values() if index.about]
 
     def indexes(self) -> list[Index]:
         with self.changed:
@@ -144,12 +155,13 @@ class Repository:
         return self.branch(revision, git, rules) if index.closed else index
 
     def _keep_up(self) -> None:
-        """Behind the text tier: save the indexes, and fill in vectors and trigrams."""
+        """Behind the text tier: save the indexes, and fill in vectors, trigrams and edges."""
         try:
             self.save()
             self._follow_model()
             self._unload(list(self.branches)[:-_LOADED_BRANCHES])
             self.vectors.wake()
+            self.edges.wake()
             while not (self.text.busy or self.upkeep.wanted) and self.store.tidy():
                 self._wait_for_a_lull()
             self.store.load_names()
@@ -199,6 +211,7 @@ class Repository:
         self.upkeep.stop()
         self.text.stop()
         self.vectors.stop()
+        self.edges.stop()
         for index in list(self.worktrees.values()):
             self.close_worktree(index)
         for branch in self.indexes():

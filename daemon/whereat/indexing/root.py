@@ -141,6 +141,7 @@ class Root:
             collection=self.collection,
             recipe=self.repository.engines.model.recipe(),
             vector_budget=self._rules.settings.vector_budget if self._rules else 0,
+            edge_budget=self._rules.settings.edge_budget if self._rules else 0,
             modified=worktree.modified if worktree else lambda path: None,
         )
 

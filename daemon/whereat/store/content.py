@@ -17,6 +17,7 @@ from whereat.store.records import Embedded, PackedAnalysis, Record
 from whereat.store.vectors import Recipe
 
 _DERIVED_BYTES = 24 * 1024 * 1024
+_CARRIED_VALUES = 6
 _MERGE_PAGES = 64
 _TRIGRAM_BATCH_BYTES = 48 * 1024
 
@@ -24,12 +25,16 @@ _TRIGRAM_BATCH_BYTES = 48 * 1024
 class ContentStore:
     """The one writer of `content.db`. Its transactions are short, and readers never wait for them."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, read_only: bool = False) -> None:
         """An analysis with another digest than its language has now is not read, and is collected."""
         self.path = path
         self.derived = Memo(_DERIVED_BYTES)
+        # What the latest views of saved files leave for the next, whatever paths those have.
+        self.carried = Memo(_CARRIED_VALUES)
         self._lock = threading.RLock()
-        self._connection = database.open_writer(path, schema.CONTENT)
+        self._connection = (
+            database.open_reader(path) if read_only else database.open_writer(path, schema.CONTENT)
+        )
         self.reader = ContentReader(path, self._connection if path == database.IN_MEMORY else None)
         try:
             self.identity: str = self.reader.rows("SELECT value FROM meta WHERE key = 'identity'")[0][0]

@@ -41,6 +41,12 @@ def open_writer(path: str, migrations: Sequence[str]) -> apsw.Connection:
     return connection
 
 
+def open_reader(path: str) -> apsw.Connection:
+    connection = apsw.Connection(path, flags=apsw.SQLITE_OPEN_READONLY)
+    connection.set_busy_timeout(10_000)
+    return connection
+
+
 def bound_wal(connection: apsw.Connection) -> None:
     """Empty a WAL that overlapping readers have kept from being reused."""
     if connection.filename and os.path.getsize(connection.filename_wal) > 4 * _WAL_BYTES:
@@ -111,8 +117,7 @@ class Readers:
         try:
             connection = self._idle.pop()
         except IndexError:
-            connection = apsw.Connection(self._path, flags=apsw.SQLITE_OPEN_READONLY)
-            connection.set_busy_timeout(10_000)
+            connection = open_reader(self._path)
         try:
             yield connection
         finally:

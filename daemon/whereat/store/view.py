@@ -38,6 +38,7 @@ class About:
     pending_files: int = 0
     recipe: Recipe | None = None
     vector_budget: int = 0
+    edge_budget: int = 0
     modified: Callable[[str], float | None] = field(default=lambda path: None, compare=False)
     why_absent: Callable[[str], str | None] = field(default=lambda path: None, compare=False)
     # Small values, such as a calibration, that are stored with this index.

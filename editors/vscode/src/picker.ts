@@ -51,7 +51,10 @@ export async function pickFrom(
   picker.onDidHide(() => asking.cancel());
   picker.matchOnDescription = picker.matchOnDetail = picker.busy = true;
   const answered = ask(asking.token).then(
-    (answer) => [...itemsOf(answer), ...(answer.truncated ? [notice("warning", "The list was cut")] : [])],
+    (answer) => {
+      const gaps = [...(answer.truncated ? ["The list was cut"] : []), ...(answer.gaps ?? [])];
+      return [...itemsOf(answer), ...gaps.map((gap) => notice("warning", gap))];
+    },
     itemsOfError,
   );
   picker.items = await answered;

@@ -15,6 +15,8 @@ export interface Hit {
 export interface Answer<Result = Hit> {
   results: Result[];
   truncated: boolean;
+  /** Sentences that say where the answer is short. */
+  gaps?: string[];
   pending: { files: number; vectors: number };
 }
 

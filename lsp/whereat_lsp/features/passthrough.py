@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from lsprotocol import types
 
-from whereat.protocol import methods
+from whereat.protocol import gaps, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_WAIT_MS
@@ -21,8 +21,12 @@ from whereat_lsp.session import Params, RequestFailed, Session, no_folder
 # The editor's parameters, which are JSON of any shape until the daemon has checked them.
 EditorParams = Mapping[str, Any]
 
-_KEPT_OF_A_DIFF: Final = ("root", "branch", "commit", "base", "truncated", "pending")
+_KEPT_OF_A_DIFF: Final = ("root", "branch", "commit", "base", "truncated", "pending", "test_commands", "gaps")
 _CHANGES = {"signature": "new signature", "body": "changed"}
+
+
+class _DiffWithGaps(DiffAnswer):
+    gaps: list[str]  # Sentences that say where the answer is short.
 
 
 async def _in_one_folder(method: Method[object, AnswerT], session: Session, sent: EditorParams) -> AnswerT:
@@ -40,13 +44,23 @@ async def _references(session: Session, sent: EditorParams) -> object:
     return await session.ask_complete(methods.REFERENCES, _with_root(session, sent))
 
 
-async def _diff(session: Session, sent: EditorParams) -> DiffAnswer:
+async def _diff(session: Session, sent: EditorParams) -> _DiffWithGaps:
     diff = await _in_one_folder(methods.DIFF, session, sent)
     for hit in diff["results"]:
         # What a symbol was before, and all of a removed one, is a place in the base.
         if old := hit if hit["change"] == "removed" else hit.get("before"):
             cast(RevisionHit, old)["revision"] = diff["base"]["commit"]
-    return diff
+    return {**diff, "gaps": [*gaps.of_diff(diff), *gaps.of_tests(diff)] if diff["files"] else []}
+
+
+async def _impact(session: Session, sent: EditorParams) -> object:
+    answer = await _in_one_folder(methods.IMPACT, session, sent)
+    return {**answer, "gaps": [*gaps.of_walk(answer), *gaps.of_tests(answer)]}
+
+
+async def _dependencies(session: Session, sent: EditorParams) -> object:
+    answer = await _in_one_folder(methods.DEPENDENCIES, session, sent)
+    return {**answer, "gaps": list(gaps.of_walk(answer))}
 
 
 async def _branch_impact(session: Session, sent: EditorParams) -> object:
@@ -119,6 +133,8 @@ HANDLERS = {
     "whereat/get": _handler(partial(_in_one_folder, methods.GET)),
     "whereat/branches": _handler(partial(_in_one_folder, methods.BRANCHES)),
     "whereat/status": _handler(partial(_in_one_folder, methods.STATUS)),
+    "whereat/impact": _handler(_impact),
+    "whereat/dependencies": _handler(_dependencies),
     "whereat/diff": _handler(_diff),
     "whereat/branchImpact": _handler(_branch_impact),
 }

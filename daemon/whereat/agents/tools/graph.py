@@ -1,5 +1,6 @@
 """The tools about what depends on what, and about what a branch changes."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Literal, cast
 
@@ -7,7 +8,7 @@ from pydantic import Field
 
 from whereat.agents.replies import Item, ToolAnswer, and_more, fields_of, line_item, qualified
 from whereat.agents.tool_call import ToolCall
-from whereat.protocol import methods
+from whereat.protocol import gaps, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import (
     MAX_DEPTH,
@@ -22,6 +23,7 @@ from whereat.protocol.requests.graph import (
 from whereat.protocol.results import Hit
 
 _NEAREST_TESTS = 10
+_FILES_WITH_NAMES, _NAMES_SHOWN = 3, 3
 _USERS_SHOWN = 3
 
 Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
@@ -32,9 +34,8 @@ def dependency_search(
 ) -> ToolAnswer:
     """Follows imports, calls or inheritance from a file or symbol (a name, or path:name): `in` for what
     uses it, `out` for what it uses. Grep sees neither aliases nor relative imports."""
-    return tool_call.page(
-        methods.DEPENDENCIES, _dependency_item, target=query, direction=direction, depth=depth
-    )
+    answer = tool_call.ask_page(methods.DEPENDENCIES, target=query, direction=direction, depth=depth)
+    return _noting(tool_call.items(answer, _dependency_item), gaps.of_walk(answer))
 
 
 def analyze_dependencies(
@@ -58,7 +59,7 @@ def analyze_dependencies(
             "bad_request", "impact needs a query.", "Give the file or symbol that will change."
         )
     answer = tool_call.ask_page(methods.IMPACT, target=query, depth=depth)
-    tool_answer = tool_call.items(answer, _dependency_item)
+    tool_answer = _noting(tool_call.items(answer, _dependency_item), gaps.of_walk(answer))
     return tool_answer if tool_call.offset else _with_tests(tool_answer, answer)
 
 
@@ -87,18 +88,31 @@ def branch_diff(
     tool_answer = ToolAnswer(
         items, answer["truncated"], [since], {"base": answer["base"], "summary": answer["summary"]}
     )
-    return tool_answer if tool_call.offset else _with_tests(tool_answer, answer)
+    if tool_call.offset or not answer["files"]:
+        return replace(tool_answer, summary={**tool_answer.summary, "tests": []})
+    return _with_tests(_noting(tool_answer, gaps.of_diff(answer)), answer)
 
 
 def _with_tests(tool_answer: ToolAnswer, answer: ImpactAnswer | DiffAnswer) -> ToolAnswer:
     paths = [test["path"] for test in answer["tests"]]
-    nearest, others = paths[:_NEAREST_TESTS], len(paths[_NEAREST_TESTS:])
+    nearest, others = paths[:_NEAREST_TESTS], max(answer["summary"]["tests"] - _NEAREST_TESTS, 0)
     notes = [f"Tests to run, nearest first: {' '.join(nearest)}" + and_more(others)] if paths else []
-    if unfollowed := answer["unfollowed"]:
-        notes.append(f"To answer in time, the uses of {unfollowed} symbols were not followed.")
-    return replace(
-        tool_answer, notes=[*tool_answer.notes, *notes], summary={**tool_answer.summary, "tests": nearest}
-    )
+    notes += [
+        f"In {test['path']}: {', '.join(test['names'][:_NAMES_SHOWN])}"
+        + and_more(max(test["name_count"] - _NAMES_SHOWN, 0))
+        for test in answer["tests"][:_FILES_WITH_NAMES]
+        if test["names"]
+    ]
+    if not others:
+        notes += [f"Run in {each['folder'] or '.'}: {each['command']}" for each in answer["test_commands"]]
+    elif answer["test_commands"]:
+        notes.append("`whereat impact` and `whereat diff` print the commands for all with --test-commands.")
+    with_paths = replace(tool_answer, summary={**tool_answer.summary, "tests": nearest})
+    return _noting(with_paths, [*notes, *gaps.of_tests(answer)])
+
+
+def _noting(tool_answer: ToolAnswer, notes: Iterable[str]) -> ToolAnswer:
+    return replace(tool_answer, notes=[*tool_answer.notes, *notes])
 
 
 def _dependency_item(hit: ReachedHit) -> Item:

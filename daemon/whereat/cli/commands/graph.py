@@ -7,12 +7,12 @@ import re
 
 from whereat.cli import asking, flags, hits, options, output, pictures
 from whereat.cli import graph_forms as forms
-from whereat.protocol import methods
+from whereat.protocol import gaps, methods
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import TypeVar
 
     from whereat.cli.parser import Parser
@@ -84,30 +84,38 @@ def _add_format(parser: Parser) -> None:
 
 def _add_tests(parser: Parser) -> None:
     parser.add_argument("--tests", action="store_true", help="print only the paths of the tests to run")
+    parser.add_argument(
+        "--test-commands", dest="commands", action="store_true", help="print only the commands that run them"
+    )
 
 
 def _deps(args: Namespace) -> int:
     answer = _ask_walk(args, methods.DEPENDENCIES)
     render = _form(args, answer, pictures.tree, forms.walk_picture, forms.walk_list)
-    return _show(args, answer, render, bool(answer["results"]), answer["unfollowed"])
+    return _show(args, answer, render, bool(answer["results"]), gaps.of_walk(answer))
 
 
 def _impact(args: Namespace) -> int:
     answer = _ask_walk(args, methods.IMPACT)
-    if args.tests:
-        return _show_tests(args, answer)
+    if args.tests or args.commands:
+        # The depth bounds the hits, and not the tests.
+        walk_gaps = [gaps.out_of_time(answer["unfollowed"])] if answer["out_of_time"] else []
+        return _show_tests(args, answer, [*walk_gaps, *gaps.of_tests(answer)])
     render = _form(args, answer, forms.impact_tree, forms.walk_picture, forms.walk_list)
-    return _show(args, answer, render, bool(answer["results"]), answer["unfollowed"])
+    return _show(
+        args, answer, render, bool(answer["results"]), [*gaps.of_walk(answer), *gaps.of_tests(answer)]
+    )
 
 
 def _diff(args: Namespace) -> int:
     answer = asking.about_code(args, methods.DIFF, base=args.base, head=args.head)
     if not answer["files"] and not args.json:
         output.note(f"Nothing has changed since {forms.base_of(answer)}.")
-    if args.tests:
-        return _show_tests(args, answer)
+    notes = [*gaps.of_diff(answer), *gaps.of_tests(answer)] if answer["files"] else []
+    if args.tests or args.commands:
+        return _show_tests(args, answer, notes)
     render = _form(args, answer, forms.diff_tree, forms.diff_picture, forms.diff_list)
-    return _show(args, answer, render, bool(answer["results"] or answer["files"]), answer["unfollowed"])
+    return _show(args, answer, render, bool(answer["results"] or answer["files"]), notes)
 
 
 def _cycles(args: Namespace) -> int:
@@ -154,21 +162,23 @@ def _form(
 
 
 def _show(
-    args: Namespace, answer: Answer[HitT], render: Callable[[], None], found: bool, unfollowed: int = 0
+    args: Namespace, answer: Answer[HitT], render: Callable[[], None], found: bool, notes: Iterable[str] = ()
 ) -> int:
     status = output.report(args, answer, render, found)
     hits.note_gaps(args, answer)
-    _note_unfollowed(unfollowed)
+    for note in notes:
+        output.note(note)
     return status
 
 
-def _show_tests(args: Namespace, answer: ImpactAnswer | DiffAnswer) -> int:
-    status = output.report(args, answer, lambda: forms.test_paths(answer), bool(answer["tests"]))
+def _show_tests(args: Namespace, answer: ImpactAnswer | DiffAnswer, notes: list[str]) -> int:
+    render, found = (forms.test_commands, "test_commands") if args.commands else (forms.test_paths, "tests")
+    status = output.report(args, answer, lambda: render(answer), bool(answer.get(found)))
     hits.note_pending(answer)
-    _note_unfollowed(answer["unfollowed"])
+    if args.commands and (
+        count := answer["summary"]["tests"] - sum(c["file_count"] for c in answer["test_commands"])
+    ):
+        notes.append(f"No command is known for {output.count(count, 'test file')}; --tests lists all.")
+    for note in notes:
+        output.note(note)
     return status
-
-
-def _note_unfollowed(places: int) -> None:
-    if places:
-        output.note(f"To answer in time, the search stopped at {output.count(places, 'place')}.")

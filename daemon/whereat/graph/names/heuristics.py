@@ -14,7 +14,6 @@ from whereat.graph.names import members, modules, signatures
 from whereat.graph.names.code import Code
 from whereat.graph.names.hierarchy import Hierarchy
 from whereat.graph.names.model import Certainty, Resolution, This, type_of
-from whereat.store import roles
 from whereat.store.view import Located
 
 _SHORTEST_TELLING_NAME = 3
@@ -115,9 +114,9 @@ class Heuristics:
 
     def _is_outside_source(self, homonym: Located) -> bool:
         """What a test or an example defines rarely matters to other files as much as source does."""
-        role = roles.of_files(self._project.view)
-        return role[homonym.file] != Role.SOURCE and any(
-            role[file] == Role.SOURCE for file, _ in self._target.definitions
+        role = self._project.role
+        return role(homonym.file) != Role.SOURCE and any(
+            role(file) == Role.SOURCE for file, _ in self._target.definitions
         )
 
     def _is_related(self, homonym: Located) -> bool:
@@ -149,7 +148,7 @@ class Heuristics:
 
     @cached_property
     def _homes(self) -> set[str]:
-        paths = [self._project.view.path(file).rpartition(".")[0] for file, _ in self._target.definitions]
+        paths = [self._project.path(file).rpartition(".")[0] for file, _ in self._target.definitions]
         return ({_folded(part) for path in paths for part in path.split("/")[-2:]} | self._containers) - {""}
 
 

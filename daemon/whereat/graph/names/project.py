@@ -30,6 +30,7 @@ class Project:
         self.view = self._view = view.whole
         self.solver = Solver()
         self._codes: dict[int, Code | None] = {}
+        self._families: dict[int, str] = {}
         self._symbols: dict[str, list[Located]] = {}
 
     def parsed(self, file: int) -> Code | None:
@@ -45,8 +46,10 @@ class Project:
 
     def family(self, file: int) -> str:
         """Known without reading the file's facts."""
-        language = LANGUAGES.get(self._view.language(file))
-        return language.family if language else ""
+        if file not in self._families:
+            language = LANGUAGES.get(self._view.language(file))
+            self._families[file] = language.family if language else ""
+        return self._families[file]
 
     def path(self, file: int) -> str:
         return self._view.path(file)

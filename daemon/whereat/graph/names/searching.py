@@ -2,11 +2,12 @@
 
 The index of names gives the files that hold the target's name, which is quick. Each occurrence in them is
 then resolved, and kept if it may mean the target. An import or an export that gives the target another name
-adds that name to the search.
+adds that name to the search. Files whose uses are stored already (`graph.edges`) are not read.
 """
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
+from typing import Literal, NamedTuple, get_args
 
 from whereat.graph import imports
 from whereat.graph.names import lookup, modules
@@ -16,12 +17,48 @@ from whereat.graph.names.model import WHOLE_FILE, Certainty
 from whereat.graph.names.project import Project
 from whereat.graph.names.targets import Target
 
+Role = Literal["call", "import", "inherit", "use", "definition"]
+# A mention is no use of what it means: it is a new name for it, or a name in a string.
+ROLES: tuple[Role | Literal["mention"], ...] = (*get_args(Role), "mention")
+
 
 class Occurrence(NamedTuple):
     file: int
-    start: int
+    line: int
+    column: int
     name: str
     certainty: Certainty
+    role: Role | Literal["mention"]
+    start: int
+    is_renaming: bool
+
+
+# Of the name at a start in a file.
+CertaintyOf = Callable[[int, int, str], Certainty | None]
+# Gives the uses of a name that are stored for some of the files, and the other files.
+Split = Callable[[str, Sequence[int], CertaintyOf], tuple[Iterator[Occurrence], Sequence[int]]]
+
+
+def role_at(code: Code, start: int, name: str) -> Role | Literal["mention"]:
+    if start in code.headers:
+        return "definition"
+    if start in code.mentions:
+        return "mention"
+    if start in code.base_names:
+        return "inherit"
+    if start in code.import_at or code.module_path_around(start):
+        return "import"
+    return "call" if code.is_called(start, name) else "use"
+
+
+def is_renaming(code: Code, start: int, name: str) -> bool:
+    statement = code.import_at.get(start)
+    return bool(statement and statement.alias not in ("", name)) or start in code.export_names
+
+
+def can_name(project: Project, file: int, families: Collection[str]) -> bool:
+    """Whether a file's names can mean definitions in these families of languages."""
+    return not families or project.family(file) in families
 
 
 class ReferenceSearch:
@@ -31,26 +68,35 @@ class ReferenceSearch:
         self._project = project
         self._target = target
         self._matcher = ReferenceMatcher(project, target.name, target.bindings, dispatch)
-        self._queue: list[tuple[int, str]] = []
+        self._queue: list[tuple[str, list[int]]] = []
         self._names: set[str] = set()
         if target.is_local:
             self._add([file for file, _ in target.bindings], target.name)
         elif target.name:
             self._add_everywhere(target.name)
 
-    def uses(self, check: Callable[[], None]) -> Iterator[Occurrence]:
+    def uses(self, check: Callable[[], None], split: Split) -> Iterator[Occurrence]:
         project, definitions = self._project, self._target.bindings
-        families = {project[file].language.family for file, _ in definitions}
+        families = {project.family(file) for file, _ in definitions}
         certainty_of = self._matcher.certainty if definitions else self._certainty_external
-        for file, name in self._queue:
+        for name, files in self._queue:
+            stored, others = split(name, [f for f in files if can_name(project, f, families)], certainty_of)
+            for use in chain(stored, self._resolved(name, others, certainty_of, check)):
+                if use.is_renaming:
+                    self._follow_renaming(use.file, project[use.file], use.start, name)
+                yield use
+
+    def _resolved(
+        self, name: str, files: Sequence[int], certainty_of: CertaintyOf, check: Callable[[], None]
+    ) -> Iterator[Occurrence]:
+        for file in files:
             check()
-            code = project.parsed(file)
-            if code is None or (families and code.language.family not in families):
+            if (code := self._project.parsed(file)) is None:
                 continue
             for start in code.occurrences(name):
                 if (certainty := certainty_of(file, start, name)) is not None:
-                    self._follow_renaming(file, code, start, name)
-                    yield Occurrence(file, start, name, certainty)
+                    role, renames = role_at(code, start, name), is_renaming(code, start, name)
+                    yield Occurrence(file, *code.position(start), name, certainty, role, start, renames)
 
     def _certainty_external(self, file: int, start: int, written: str) -> Certainty | None:
         """For a target that the repository does not define."""
@@ -92,4 +138,4 @@ class ReferenceSearch:
             self._add(self._project.view.files_naming(name), name)
 
     def _add(self, files: list[int], name: str) -> None:
-        self._queue += [(file, name) for file in dict.fromkeys(files)]
+        self._queue.append((name, list(dict.fromkeys(files))))

@@ -43,14 +43,18 @@ class ReachedHit(NodeHit):
     relation: Shared[str]
     via: Shared[list[str]]  # The ids on the way here, from a target on.
     also_via: Shared[list[str]]  # The ids of other nodes that lead here in one step.
+    also_via_total: NotRequired[Shared[int]]  # Where `also_via` is cut.
     site: Shared[Hit]  # The import or the reference that is the last step.
 
 
 class DependenciesAnswer(Page):
     results: Shared[list[ReachedHit]]
     targets: Shared[list[NodeHit]]
+    target_count: Shared[int]  # More than `targets` holds, if that is cut.
     direction: Shared[str]  # What `in` or `out` was taken to mean.
-    unfollowed: Shared[int]  # The places at which the search stopped, to answer in time.
+    depth_limited: Shared[bool]  # Whether a greater `depth` would reach more.
+    unfollowed: Shared[int]  # The symbols whose uses, and the files whose importers, were not followed.
+    out_of_time: Shared[bool]  # Whether some of those were left for lack of time.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +71,17 @@ class TestHit(NodeHit):
     depth: Shared[int]
     via: Shared[list[str]]
     names: Shared[list[str]]
+    name_count: Shared[int]  # More than `names` holds, if that is cut.
+
+
+class TestCommand(TypedDict):
+    """Runs some of the test files, from `folder`. `command` is `arguments`, quoted for a POSIX shell."""
+
+    runner: Shared[str]
+    folder: Shared[str]
+    file_count: Shared[int]
+    arguments: Shared[list[str]]
+    command: Shared[str]
 
 
 class ImpactSummary(TypedDict):
@@ -74,10 +89,12 @@ class ImpactSummary(TypedDict):
 
     reached: Shared[int]
     tests: Shared[int]
+    farther_tests: Shared[int]  # Test files that are too loosely linked to be listed.
 
 
 class ImpactAnswer(DependenciesAnswer):
     tests: Shared[list[TestHit]]
+    test_commands: Shared[list[TestCommand]]
     summary: Shared[ImpactSummary]
 
 
@@ -140,7 +157,9 @@ class DiffRequest(ViewRequest):
     base: Shared[str | None] = parameter(None, holds="revision")
     head: Shared[str | None] = parameter(None, holds="revision")
     direct: Shared[bool] = parameter(False, help="compare with BASE itself, not the merge base")
-    depth: Shared[int] = between(0, MAX_DEPTH, 3, "look for tests N steps away (default: {default})")
+    depth: Shared[int] = between(
+        0, MAX_DEPTH, MAX_DEPTH, "look for tests only N steps away (default: at any distance)"
+    )
 
 
 class ChangeHit(NodeHit):
@@ -173,4 +192,7 @@ class DiffAnswer(Page):
     dangling: Shared[list[DanglingHit]]
     tests: Shared[list[TestHit]]
     summary: Shared[dict[str, int]]  # Over all pages: each kind of `change`, `files`, `dangling` and `tests`.
+    test_commands: Shared[list[TestCommand]]
+    depth_limited: Shared[bool]
     unfollowed: Shared[int]
+    out_of_time: Shared[bool]

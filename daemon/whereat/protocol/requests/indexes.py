@@ -17,8 +17,9 @@ class Hello(TypedDict):
 
 @dataclass(frozen=True, kw_only=True)
 class IndexRequest(ViewRequest):
-    wait: Literal["none", "text", "all"] = parameter(
-        "none", help="return at once, once text and symbols are in (the default), or once the vectors are too"
+    wait: Literal["none", "text", "all", "edges"] = parameter(
+        "none",
+        help="return at once, or once text and symbols (the default), vectors, or resolved edges are in",
     )
     wait_ms: int = parameter(
         MAX_WAIT_MS,

@@ -1,23 +1,26 @@
 """The methods about dependencies: `dependencies`, `impact`, `cycles`, `importance`, `packages` and `diff`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
 from whereat.graph import cycles as cycle_search
 from whereat.graph import packages as package_search
+from whereat.graph.diff import Diff
 from whereat.graph.diff import diff as compare
 from whereat.graph.file_graph import file_graph
 from whereat.graph.importance import importance as ranks_of
 from whereat.graph.nodes import files_at, node_hit, site_hit
 from whereat.graph.reach import Reach, reach
-from whereat.graph.suites import tests_reached
+from whereat.graph.runners import test_commands
 from whereat.graph.walk import Node, Site
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError, did_you_mean
 from whereat.protocol.exact_names import with_path
+from whereat.protocol.requests.base import ViewRequest
 from whereat.protocol.requests.graph import (
     ChangedFile,
     CycleHit,
@@ -46,6 +49,8 @@ from whereat.store.layer import Layer
 from whereat.store.paths import PathTable
 from whereat.store.view import About, View
 
+T = TypeVar("T")
+
 # The least that a list beside `results` is cut to, so that a small page does not hide tests.
 _SIDE_LIST = 1000
 _FILES_OF_A_PACKAGE = 100
@@ -53,22 +58,44 @@ _FILES_OF_A_PACKAGE = 100
 
 @handles(methods.DEPENDENCIES)
 def dependencies(call: Call, request: DependenciesRequest) -> DependenciesAnswer:
-    return _dependencies_answer(_reach(call, request), request)
+    def walked(view: View) -> tuple[DependenciesAnswer, bool]:
+        page = _dependencies_answer(_reach(call, view, request), request)
+        return page, page["out_of_time"]
+
+    return _patiently(call, request, call.view(request), walked)
 
 
 @handles(methods.IMPACT)
 def impact(call: Call, request: ImpactRequest) -> ImpactAnswer:
-    walk = _reach(call, request)
-    tests = tests_reached(walk.view, walk.seeds, walk.reached)
-    return {
-        **_dependencies_answer(walk, request),
-        "tests": tests[: _side_list_limit(request.limit)],
-        "summary": {"reached": len(walk.reached), "tests": len(tests)},
-    }
+    def walked(view: View) -> tuple[ImpactAnswer, bool]:
+        found = _reach(call, view, request)
+        tests = found.tests()
+        page: ImpactAnswer = {
+            **_dependencies_answer(found, request),
+            "tests": tests.hits(_side_list_limit(request.limit)),
+            "test_commands": test_commands(found.view, tests.files),
+            "summary": {
+                "reached": len(found.walk),
+                "tests": len(tests.files),
+                "farther_tests": tests.farther,
+            },
+        }
+        return page, page["out_of_time"]
+
+    return _patiently(call, request, call.view(request), walked)
 
 
-def _reach(call: Call, request: DependenciesRequest) -> Reach:
-    view = call.view(request)
+def _patiently(call: Call, request: ViewRequest, view: View, walked: Callable[[View], tuple[T, bool]]) -> T:
+    """A walk that runs out of time is made again if the view's edges are resolved by the deadline."""
+    result, is_out_of_time = walked(view)
+    if is_out_of_time:
+        saved, edges = call.indexed(request)[1], call.repository(request).repository.edges
+        if edges.wait_for(saved, call.deadline(request), call.check):
+            return walked(call.view(request))[0]
+    return result
+
+
+def _reach(call: Call, view: View, request: DependenciesRequest) -> Reach:
     try:
         return reach(view, request, call.check)
     except WhereatError as error:
@@ -77,14 +104,16 @@ def _reach(call: Call, request: DependenciesRequest) -> Reach:
         raise
 
 
-def _dependencies_answer(walk: Reach, request: DependenciesRequest) -> DependenciesAnswer:
-    starts = {each.via[0] for each in walk.reached}
-    seeds = [seed for seed in walk.seeds if seed in starts] or walk.seeds[:1]
+def _dependencies_answer(found: Reach, request: DependenciesRequest) -> DependenciesAnswer:
+    targets = found.targets()
     return {
-        **answer(walk.view, request, walk.hits()),
-        "targets": [node_hit(walk.view, seed) for seed in seeds[: _side_list_limit(request.limit)]],
-        "direction": walk.direction,
-        "unfollowed": walk.unfollowed,
+        **answer(found.view, request, found.hits()),
+        "targets": [node_hit(found.view, seed) for seed in targets[: _side_list_limit(request.limit)]],
+        "target_count": len(targets),
+        "direction": found.direction,
+        "unfollowed": found.explorer.unfollowed,
+        "out_of_time": found.explorer.graph.is_out_of_time,
+        "depth_limited": found.is_depth_limited(),
     }
 
 
@@ -158,7 +187,15 @@ def diff(call: Call, request: DiffRequest) -> DiffAnswer:
     old = call.view(replace(request, branch=commit)) if commit else None
     new = call.view(replace(request, branch=head))
     old = old or _empty_view(new)
-    difference, most = compare(old, new, request.depth, call.check), _side_list_limit(request.limit)
+
+    def compared(view: View) -> tuple[Diff, bool]:
+        difference = compare(old, view, request.depth, call.check)
+        return difference, difference.tests.is_out_of_time
+
+    difference, most = (
+        _patiently(call, replace(request, branch=head), new, compared),
+        _side_list_limit(request.limit),
+    )
     files: list[ChangedFile] = [
         {
             **with_path(path),
@@ -167,14 +204,17 @@ def diff(call: Call, request: DiffRequest) -> DiffAnswer:
         for path, before, after in difference.files[:most]
     ]
     return {
-        **answer(new, request, difference.hits()),
+        **answer(difference.new, request, difference.hits()),
         "pending": {**origin(new)["pending"], "files": old.about.pending_files + new.about.pending_files},
         "base": {"name": name, "commit": commit},
         "files": files,
         "dangling": list(islice(difference.dangling_hits(), most)),
-        "tests": difference.tests[:most],
+        "tests": difference.tests.hits(most),
+        "test_commands": test_commands(difference.new, difference.tests.files),
         "summary": difference.summary(),
+        "depth_limited": difference.tests.is_depth_limited,
         "unfollowed": difference.unfollowed,
+        "out_of_time": difference.tests.is_out_of_time,
     }
 
 

@@ -50,6 +50,8 @@ def build_index(call: Call, request: IndexRequest) -> IndexStatus:
     if request.wait == "all":
         root.wait_for_all(request.branch, call.deadline(request), call.check)
         index, view = call.indexed(request)
+    if request.wait == "edges":
+        root.repository.edges.wait_for(view, call.deadline(request), call.check)
     root.repository.save()
     return _status(call, root, index, view)
 

@@ -13,6 +13,9 @@ local function worth_showing(answer, title)
   if answer.pending.files > 0 then
     vim.notify(("whereat: %d files are not indexed yet."):format(answer.pending.files), vim.log.levels.WARN)
   end
+  for _, gap in ipairs(answer.gaps or {}) do
+    vim.notify("whereat: " .. gap, vim.log.levels.WARN)
+  end
   if #answer.results == 0 then
     vim.notify(("whereat: %s: nothing found."):format(title))
   end

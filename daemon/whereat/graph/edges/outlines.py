@@ -1,0 +1,173 @@
+"""Splits a file into the parts that another file's resolution can read, and gives each part a digest.
+
+The header and the body of each function or type are two regions, less the definitions nested in a type. Each
+imported name is one too. A region's digest has the order of its names, links and scopes, and not their
+places. So a comment, a literal or a moved line changes no part, and an edit of one function changes only its
+own.
+"""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from whereat.analysis.facts import KIND, OPERAND, OPERAND_END, OPERAND_START, PARENT, START, Link, ScopeKind
+from whereat.graph.edges.ids import ReadKey, digest, read_key
+from whereat.graph.names.code import Code, code_of
+from whereat.store.view import View
+
+# That a file exists, with its language, package and wildcard imports. Every reader reads this part.
+EXISTS = "exists"
+# All of a file's text; or, with no path, all of the view.
+EVERYTHING = "everything"
+IMPORTS = "imports"
+HEADER, BODY = "header ", "body "
+_MODULE_PATHS = "module paths"
+_HOLDERS = (ScopeKind.FILE, ScopeKind.NAMESPACE, ScopeKind.TYPE)
+
+
+def bindings_part(name: str) -> str:
+    """What binds a name in a file; or, with no path, the view's symbols of that name."""
+    return "name " + name
+
+
+def links_part(link: int) -> str:
+    return f"links {link:d}"
+
+
+def presence_part(link: int) -> str:
+    return f"has {link:d}"
+
+
+def uses_part(name: str) -> str:
+    """Where a file has a name; or, with no path, which files have it, in lower case."""
+    return "uses " + name
+
+
+def children_part(region: str) -> str:
+    return "children " + region
+
+
+def narrowings_part(name: str) -> str:
+    return "narrowings " + name
+
+
+class Regions:
+    """The region that starts at each of some offsets."""
+
+    def __init__(self, code: Code) -> None:
+        self.starts, self.names = [0], [BODY]
+        around: list[tuple[int, str]] = []
+        for start, end, name in sorted(_spans(code), key=lambda span: (span[0], -span[1])):
+            self._close(around, start)
+            around.append((end, name))
+            self._begin(start, name)
+        self._close(around, code.scope(0).end)
+
+    def _close(self, around: list[tuple[int, str]], offset: int) -> None:
+        while around and around[-1][0] <= offset:
+            end, _ = around.pop()
+            self._begin(end, around[-1][1] if around else BODY)
+
+    def _begin(self, start: int, name: str) -> None:
+        self.starts.append(max(start, self.starts[-1]))
+        self.names.append(name)
+
+    def at(self, offset: int) -> str:
+        return self.names[max(bisect_right(self.starts, offset) - 1, 0)]
+
+
+def regions_of(code: Code) -> Regions:
+    return code.of_scope(_regions, 0)
+
+
+def _regions(code: Code, scope: int) -> Regions:
+    return Regions(code)
+
+
+def _spans(code: Code) -> Iterator[tuple[int, int, str]]:
+    holders = {0: ""}
+    seen: Counter[str] = Counter()
+    for index in range(1, code.facts.scopes.shape[1]):
+        scope = code.scope(index)
+        is_definition = scope.name >= 0 or scope.kind in _HOLDERS
+        if is_definition and scope.parent in holders and scope.start >= code.scope(scope.parent).body:
+            head = code.head(owner) if (owner := code.owner(scope)) else None
+            name = f"{holders[scope.parent]}/{scope.kind}{code.name(head or -1)}.{code.name(scope.name)}"
+            seen[name] += 1
+            name += f"({seen[name]})"
+            yield scope.start, scope.end, BODY + name
+            yield scope.start, min(max(scope.body, scope.start + 1), scope.end), HEADER + name
+            if scope.kind in _HOLDERS:
+                holders[index] = name
+    for (start, end), _ in code.rows(Link.MODULE):
+        yield start, end, _MODULE_PATHS
+    for start, statement in code.import_at.items():
+        yield start, start + 1, "import " + statement.alias
+
+
+def outline(view: View, file: int, in_detail: bool) -> Mapping[ReadKey, object]:
+    """A digest of each part. Without detail it is quick, and any other content differs in every part."""
+    path, identity = view.path(file), view.identity(file)
+    code = code_of(view, file)
+    parts: dict[str, object] = {EXISTS: identity, EVERYTHING: identity}
+    symbols = defaultdict[str, list[object]](list)
+    for symbol in view.symbols(file):
+        symbols[bindings_part(symbol.name)].append((symbol.kind, symbol.container, symbol.signature))
+    if code and in_detail:
+        wildcards = [each.module for each in code.wildcards]
+        parts |= _parts(code, regions_of(code), symbols)
+        parts[EXISTS] = code.facts.language, code.facts.package, wildcards
+    digests = defaultdict[ReadKey, list[object]](list)
+    for part, value in parts.items():
+        digests[read_key(path, part)].append(value)
+    for part, described in symbols.items():
+        digests[read_key("", part)].append((parts[EXISTS], described))
+    for name in code.facts.names if code else ():
+        digests[read_key("", uses_part(name.lower()))].append(parts[EXISTS])
+    return digests
+
+
+def _parts(code: Code, regions: Regions, symbols: Mapping[str, list[object]]) -> dict[str, object]:
+    # Each row is some offsets, and what is there.
+    rows = defaultdict[str, list[tuple[list[int], Any]]](list)
+    by_name = defaultdict[str, list[object]](list, {part: [each] for part, each in symbols.items()})
+    by_link = defaultdict[str, list[str]](list)
+    last_binder: dict[str, int] = {}
+    for *offsets, link in code.facts.links.T.tolist():
+        rows[region := regions.at(offsets[START])].append((offsets, link))
+        by_link[links_part(link)].append(region)
+        by_name[presence_part(link)] = [True]
+        if offsets[OPERAND_START] < offsets[OPERAND_END] and regions.at(offsets[OPERAND_START]) != region:
+            rows[regions.at(offsets[OPERAND_START])].append((offsets[OPERAND], ("operand", link)))
+        if link >= Link.OUTER:
+            name = code.name(offsets[START])
+            by_name[bindings_part(name)].append((region, link))
+            last_binder[name] = offsets[START]
+    for start, statement in sorted(code.import_at.items()):
+        imported = statement.module, statement.name, statement.alias, code.container(start)
+        rows[regions.at(start)].append(([start], imported))
+        by_name[bindings_part(statement.alias)].append(imported)
+        by_name[IMPORTS].append(imported)
+        last_binder[statement.alias] = max(start, last_binder.get(statement.alias, 0))
+    for start, number in code.facts.tokens.T.tolist():
+        name, region = code.facts.names[number], regions.at(start)
+        rows[region].append(([start, start + len(name)], (name, code.indentation(start))))
+        by_name[uses_part(name)].append(region)
+        # Whether a use comes before a binding can decide what it means.
+        if start <= last_binder.get(name, -1):
+            by_name[bindings_part(name)].append(region)
+    for scope in code.facts.scopes.T.tolist()[1:]:
+        rows[regions.at(scope[START])].append((scope[:KIND], scope[KIND]))
+        parent = regions.at(code.scope(scope[PARENT]).start) if scope[PARENT] else BODY
+        by_name[children_part(parent)].append(regions.at(scope[START]))
+    for name, tests in code.narrowings.items():
+        by_link[narrowings_part(name)] += [regions.at(tested[0]) for _, tested, _ in tests]
+    digests = {region: _digest_by_order(some) for region, some in rows.items()}
+    links = {part: [(region, digests[region]) for region in some] for part, some in by_link.items()}
+    return {**digests, **by_name, **links}
+
+
+def _digest_by_order(rows: list[tuple[list[int], Any]]) -> int:
+    rank = {offset: n for n, offset in enumerate(sorted({each for offsets, _ in rows for each in offsets}))}
+    return digest([([rank[offset] for offset in offsets], what) for offsets, what in rows])

@@ -1,0 +1,48 @@
+"""Says in words where a walk's answer is short, so that every client says the same."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from whereat.protocol.requests.graph import DependenciesAnswer, DiffAnswer, ImpactAnswer
+
+
+def of_walk(answer: DependenciesAnswer) -> Iterator[str]:
+    if answer["depth_limited"]:
+        yield "The walk stopped at its depth, and more lies beyond. Raise the depth to see it."
+    if (shown := len(answer["targets"])) < answer["target_count"]:
+        yield f"Only {shown:,} of {answer['target_count']:,} targets are listed. Raise the limit."
+    if answer["out_of_time"]:
+        yield out_of_time(answer["unfollowed"])
+    elif count := answer["unfollowed"]:
+        yield f"Files that very many others import were reached, but not their importers: {count:,}."
+
+
+def of_diff(answer: DiffAnswer) -> Iterator[str]:
+    if answer["depth_limited"]:
+        yield "The search for tests stopped at its depth, and more lies beyond. Raise the depth to see it."
+    if answer["out_of_time"]:
+        yield out_of_time(answer["unfollowed"])
+    elif count := answer["unfollowed"]:
+        yield f"To answer in time, the uses of some symbols were not followed: {count:,}."
+
+
+def of_tests(answer: ImpactAnswer | DiffAnswer) -> Iterator[str]:
+    tests, summary = answer["tests"], answer["summary"]
+    if not tests:
+        yield "No tests found. Some may still reach this in a way that the code does not name."
+    elif all(test["certainty"] == "name_only" for test in tests):
+        yield "No tests found by references. Those listed are guesses, from imports and file names."
+    if len(tests) < summary["tests"]:
+        yield f"Only the nearest {len(tests):,} of {summary['tests']:,} test files fit. Raise the limit."
+    if count := summary["farther_tests"]:
+        yield f"Test files that are linked only by chains of imports are left out: {count:,}."
+
+
+def out_of_time(count: int) -> str:
+    return (
+        f"Time ran out, so the uses of some symbols were not followed: {count:,}. "
+        "`whereat index --wait edges` resolves all in advance, in a tree within `edge_budget`."
+    )
