@@ -288,3 +288,175 @@ def test_a_declaration_that_moves_counts_at_once(repo):
     assert repo.paths("dependencies", target="c.go") == ["a.go"]
     repo.write({"a.go": "package p", "b.go": "package p\nfunc F() {}"})
     assert repo.paths("dependencies", target="c.go") == ["b.go"]
+
+
+def test_each_tsconfig_holds_for_its_own_files(check):
+    check("""
+        #- tsconfig.json
+        {"files": [], "references": [{"path": "./tsconfig.web.json"}, {"path": "./config/server.json"}]}
+        #- tsconfig.web.json
+        {"include": ["web/**/*.ts"], "compilerOptions": {"paths": {"@/*": ["./web/*"]}}}
+        #- config/server.json
+        {"include": ["../server"], "compilerOptions": {"paths": {"@/*": ["../server/*"]}}}
+        #- web/x.ts
+        #- server/x.ts
+        #- web/m.ts
+        import '@/x'    -> web/x.ts
+        #- server/m.ts
+        import '@/x'    -> server/x.ts
+        #- tools/m.ts
+        import '@/x'
+        import './n'    -> tools/n.ts
+        #- tools/n.ts
+    """)
+
+
+def test_tsconfig_folders_and_suffixes(check):
+    check("""
+        #- base.json
+        {"compilerOptions": {"paths": {"@/*": ["${configDir}/src/*"]}, "moduleSuffixes": [".ios", ""]}}
+        #- app/tsconfig.json
+        {"extends": "../base.json", "compilerOptions": {"rootDirs": ["src", "made"]}}
+        #- app/src/lib/x.ts
+        #- app/src/y.ts
+        #- app/src/y.ios.ts
+        #- app/src/y.android.ts
+        #- app/made/z.ts
+        #- app/src/m.ts
+        import '@/lib/x'    -> app/src/lib/x.ts
+        import './y'        -> app/src/y.ios.ts
+        import './z'        -> app/made/z.ts
+    """)
+
+
+def test_aliases_of_bundlers_and_frameworks(check):
+    check("""
+        #- vite/vite.config.js
+        export default { resolve: { alias: { '@': fileURLToPath(new URL('./src', import.meta.url)) } } };
+        #- vite/src/a.js
+        #- vite/src/m.js
+        import '@/a'        -> vite/src/a.js
+        #- list/vite.config.ts
+        export default { resolve: { alias: [{ find: '~lib', replacement: resolve(top, 'src', 'lib') }] } };
+        #- list/src/lib/a.js
+        #- list/m.js
+        import '~lib/a'     -> list/src/lib/a.js
+        import '@/a'
+        #- pack/webpack.config.js
+        module.exports = { resolve: { alias: { Parts: path.resolve(__dirname, 'src/parts/'), b: 'c' } } };
+        #- pack/jest.config.js
+        module.exports = { moduleNameMapper: { '^#/(.*)$': '<rootDir>/src/$1' } };
+        #- pack/src/parts/index.js
+        #- pack/src/a.js
+        #- pack/m.js
+        import 'Parts'      -> pack/src/parts/index.js
+        import '#/a'        -> pack/src/a.js
+        #- nuxt/nuxt.config.ts
+        #- nuxt/tsconfig.json
+        { "extends": "./.nuxt/tsconfig.json" }
+        #- nuxt/lib/a.ts
+        #- nuxt/pages/m.ts
+        import '~/lib/a'    -> nuxt/lib/a.ts
+    """)
+
+
+def test_packages_under_other_names_and_those_of_node(check):
+    check("""
+        #- a/package.json
+        {"name": "a", "dependencies": {"core": "workspace:@o/b@*", "near": "file:../c"}}
+        #- b/package.json
+        {"name": "@o/b", "main": "src/index.ts"}
+        #- b/src/index.ts
+        #- c/index.js
+        #- util/package.json
+        {"name": "util"}
+        #- util/index.js
+        #- a/m.ts
+        import 'core'   -> b/src/index.ts
+        import 'near'   -> c/index.js
+        import 'util'
+    """)
+
+
+def test_each_cargo_manifest_names_crates_for_its_own_files(check):
+    check("""
+        #- Cargo.toml
+        [workspace.dependencies]
+        shared = { path = "c", package = "c-api" }
+        #- a/Cargo.toml
+        [dependencies]
+        api = { path = "../b", package = "b-api" }
+        c-api = "1"
+        [dev-dependencies]
+        bee = { path = "../b", package = "b-api" }
+        #- z/Cargo.toml
+        [target.'cfg(unix)'.dependencies]
+        api = { path = "../c", package = "c-api" }
+        shared.workspace = true
+        #- b/Cargo.toml
+        package.name = "b-api"
+        #- c/Cargo.toml
+        package.name = "c-api"
+        #- b/src/lib.rs
+        #- c/src/lib.rs
+        #- a/src/lib.rs
+        use api::x;     -> b/src/lib.rs
+        use c_api::x;
+        #- a/tests/t.rs
+        use bee::x;     -> b/src/lib.rs
+        #- z/src/lib.rs
+        use api::x;     -> c/src/lib.rs
+        #- z/src/main.rs
+        use shared::x;  -> c/src/lib.rs
+    """)
+
+
+def test_rust_path_attributes_and_paths_without_use(check):
+    check("""
+        #- src/lib.rs
+        #[path = "sys/unix.rs"]
+        #[cfg(unix)]
+        mod imp;                            -> src/sys/unix.rs
+        #- src/tools.rs
+        #- src/sys/unix.rs
+        fn f() { super::tools::fire() }     -> src/tools.rs
+        #- src/shop.rs
+        use crate::imp::x;                  -> src/sys/unix.rs
+        fn open() { crate::tools::fire() }  -> src/tools.rs
+    """)
+
+
+def test_a_full_name_needs_no_import(check):
+    check("""
+        #- pot/hot/Kiln.java
+        package pot.hot;
+        public class Kiln {}
+        #- web/Shop.java
+        package web;
+        class Shop { pot.hot.Kiln one; }    -> pot/hot/Kiln.java
+    """)
+
+
+def test_python_folders_that_manifests_declare(check):
+    check("""
+        #- a/pyproject.toml
+        [tool.setuptools]
+        package-dir = {"pkg" = "code"}
+        [tool.pytest.ini_options]
+        pythonpath = ["app"]
+        #- a/code/__init__.py
+        #- a/code/x.py
+        #- a/app/util.py
+        #- a/tests/t.py
+        from pkg.x import f     -> a/code/x.py
+        from util import f      -> a/app/util.py
+        #- b/setup.cfg
+        [options]
+        package_dir =
+            = modules
+        #- b/modules/only.py
+        #- b/tests/t.py
+        import only             -> b/modules/only.py
+        import pkg              -> a/code/__init__.py
+        import util
+    """)

@@ -114,7 +114,7 @@ _RULES = [
         _Rule(link, link.name.lower())
         for link in (
             *(Link.SPREAD, Link.CONTEXTUAL, Link.ENTERED, Link.YIELD, Link.PLACEHOLDER),
-            *(Link.SHORTHAND, Link.ANNOTATION, Link.MODULAR, Link.EVERYWHERE),
+            *(Link.SHORTHAND, Link.ANNOTATION, Link.MODULAR, Link.EVERYWHERE, Link.NESTED),
         )
     ),
     *(

@@ -85,6 +85,10 @@ class Link(IntEnum):
     MODULAR = 52
     EVERYWHERE = 53
     SYNTAX_ERROR = 54
+    # Two more literals, and an array of arrays.
+    LONG = 55
+    SINGLE = 56
+    NESTED = 57
     # From here on, links bind their name. The operand of the last four is the rest of the definition.
     OUTER = 64
     LOCAL = 65
@@ -95,7 +99,17 @@ class Link(IntEnum):
     DECLARATION = 70
 
 
-LITERALS = (Link.STRING, Link.INTEGER, Link.FLOAT, Link.BOOLEAN, Link.CHARACTER, Link.NULL)
+# Of two on one literal, the first holds.
+LITERALS = (
+    Link.LONG,
+    Link.SINGLE,
+    Link.STRING,
+    Link.INTEGER,
+    Link.FLOAT,
+    Link.BOOLEAN,
+    Link.CHARACTER,
+    Link.NULL,
+)
 
 
 class ScopeKind(IntEnum):

@@ -1,5 +1,7 @@
 """What resolution does for the languages that share names without imports, or write members outside types."""
 
+import pytest
+
 
 def test_go_methods_across_the_files_of_a_package(check_references):
     check_references("""
@@ -138,3 +140,101 @@ def test_an_extension_of_a_built_in_type_resolves(check_references):
         func f(s: String) { s.shout(); "a".shout() }
         //                    ^^^^^        ^^^^^
     """)
+
+
+def test_a_call_leads_to_its_own_overload(check_definition):
+    check_definition("""
+        #- Kiln.java
+        class Kiln {
+            void fire() { fi$0re(90); }
+            void fire(int minutes) {}
+        //       ^^^^
+        }
+    """)
+
+
+def test_new_leads_to_the_constructor_that_it_runs(check_definition):
+    check_definition("""
+        #- Kiln.java
+        class Kiln {
+            Kiln() {}
+            Kiln(int heat) {}
+        //  ^^^^
+            static Kiln hot() { return new Ki$0ln(900); }
+        }
+    """)
+
+
+def test_a_path_leads_through_a_re_export(check_definition):
+    check_definition(
+        """
+        #- shop/src/lib.rs
+        pub mod sync;
+        #- shop/src/fake.rs
+        mod sync { struct Latch; }
+        #- shop/src/sync/mod.rs
+        mod latch;
+        pub use latch::Latch;
+        #- shop/src/sync/latch.rs
+        pub struct Latch;
+        //         ^^^^^
+        """,
+        name="shop::sync::Latch",
+    )
+
+
+def test_references_to_methods_are_calls(repo):
+    repo.write("""
+        #- Shop.java
+        class Kiln { int start() { return 1; } }
+        class Shop { Object heat(List<Kiln> all) { return all.stream().map(Kiln::start); } }
+    """)
+    assert [hit["name"] for hit in repo.hits("hierarchy", name="Kiln.start", direction="callers")] == ["heat"]
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "reached"),
+    [
+        (
+            """
+            #- a.swift
+            func tick() {}
+            class Kiln {
+                func fire(minutes: Int) { tick() }
+                func fire(glaze: String) {}
+            }
+            func timed(k: Kiln) { k.fire(minutes: 3) }
+            func glazed(k: Kiln) { k.fire(glaze: "ash") }
+            """,
+            "tick",
+            {"fire", "timed"},
+        ),
+        (
+            """
+            #- a.go
+            package a
+            type Heater interface { Warm() }
+            type Kiln struct{}
+            func (k *Kiln) Warm() {}
+            func Open(h Heater) { h.Warm() }
+            """,
+            "Kiln.Warm",
+            {"Open"},
+        ),
+        (
+            """
+            #- Dial.tsx
+            export default function Dial() { return <b />; }
+            #- Panel.tsx
+            const Later = lazy(() => import('./Dial'));
+            export function Panel() { return <Later />; }
+            """,
+            "Dial",
+            {"Panel"},
+        ),
+    ],
+    ids=["one overload", "an interface", "a lazy component"],
+)
+def test_impact_follows(repo, files, target, reached):
+    names = {hit.get("name") for hit in repo.write(files).hits("impact", target=target)}
+    assert names & {"fire", "timed", "glazed", "Open", "Panel"} == reached

@@ -1,16 +1,20 @@
 """What a file offers to other files, and which names it takes from them. Each depends on content alone."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from whereat.analysis.facts import (
+    END,
     KIND,
+    OPERAND_START,
+    SPAN,
     START,
     Facts,
     Link,
 )
-from whereat.analysis.model import Symbol
+from whereat.analysis.model import Import, Symbol
 from whereat.store.view import View
 
 _NAMESPACES = ("module", "namespace")
@@ -64,3 +68,23 @@ def mentions(view: View, file: int) -> dict[str, Mention]:
     columns = starts[first] - facts.lines[START, lines - 1] + 1
     rows = zip(names[first].tolist(), lines.tolist(), columns.tolist(), bare[first].tolist(), strict=True)
     return {facts.names[name]: Mention(*place) for name, *place in rows}
+
+
+def qualified_paths(view: View, file: int, separator: str) -> list[Import]:
+    """Each distinct `a.b.c` that does not start with a name that the file binds, as an import of `c`."""
+    if not (packed := view.facts(file)):
+        return []
+    facts, text = Facts.unpack(packed), view.text(file)
+    links, lines = facts.links, facts.lines[START]
+    bound = {text[start:end] for start, end in links[SPAN, links[KIND] >= Link.LOCAL].T.tolist()}
+    imported = links[SPAN, links[KIND] == Link.MODULE].T.tolist()
+    path = re.compile(rf"(\w+(?:{re.escape(separator)}\w+)*){re.escape(separator)}(\w+)")
+    # The paths of imports, and of the groups inside them, are no uses.
+    skipped = {start for start, _ in imported}
+    found: dict[str, Import] = {}
+    for end, start in links[END : OPERAND_START + 1, links[KIND] == Link.MEMBER].T.tolist():
+        if start not in skipped and (match := path.fullmatch(text, start, end)) and match[0] not in found:
+            line = int(lines.searchsorted(start, "right"))
+            if separator == "::" or match[1].partition(separator)[0] not in bound:
+                found[match[0]] = Import(match[1], match[2], "", line, start - lines.item(line - 1) + 1)
+    return list(found.values())

@@ -1,21 +1,47 @@
-"""The imports of JavaScript and TypeScript: files, tsconfig paths, and the repository's own packages."""
+"""The imports of JavaScript and TypeScript: files, aliases, and the repository's own packages."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from functools import partial
 
 from whereat.analysis.model import Import
 from whereat.analysis.roles import Role, role_of
-from whereat.graph.documents import Table, items, json_table, string, strings, table
+from whereat.graph.documents import Table, json_table, string, strings, table
+from whereat.graph.imports.bundlers import aliases_by_folder
 from whereat.graph.imports.resolver import Files, Resolver
 from whereat.graph.imports.tree import ancestors, folder_of, is_inside, join, nearest
+from whereat.graph.imports.tsconfig import Config, Configs
 from whereat.store.view import View
 
 _EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".json")
 _SOURCES_OF = {".js": (".ts", ".tsx", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".cjs": (".cts",)}
 _TYPES_OF = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
+_DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_RENAMED = re.compile(r"@?[A-Za-z][^@]*")
+# Node's own come before any package of the same name.
+_NODE_MODULES = frozenset(
+    {
+        *("assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto"),
+        *(
+            "dgram",
+            "dns",
+            "domain",
+            "events",
+            "fs",
+            "http",
+            "http2",
+            "https",
+            "inspector",
+            "module",
+            "net",
+            "os",
+        ),
+        *("path", "perf_hooks", "process", "punycode", "querystring", "readline", "repl", "stream"),
+        *("string_decoder", "timers", "tls", "tty", "url", "util", "v8", "vm", "worker_threads", "zlib"),
+    }
+)
 _BUILT = re.compile(r"^(?:\./)?(?:(?:dist|build|lib|out|esm?|cjs|types)/)*(.*?)(?:\.d)?(?:\.[cm]?[jt]s)?$")
 
 
@@ -24,21 +50,6 @@ def split_package(module: str) -> tuple[str, str]:
     parts = module.split("/")
     count = 2 if module.startswith("@") else 1
     return "/".join(parts[:count]), "/".join(parts[count:])
-
-
-@dataclass(frozen=True)
-class _Options:
-    """What a tsconfig.json says of modules. Folders are from the repository's root."""
-
-    base_url: str | None = None
-    paths: Table = field(default_factory=dict)
-    paths_folder: str = ""
-
-    def candidates(self, module: str) -> Iterator[str]:
-        base = self.paths_folder if self.base_url is None else self.base_url
-        yield from (join(base, target) for target in _mapped(self.paths, module))
-        if self.base_url is not None:
-            yield join(self.base_url, module)
 
 
 class FamilyResolver(Resolver):
@@ -51,38 +62,64 @@ class FamilyResolver(Resolver):
         self._packages: dict[str, list[str]] = {}
         for folder, manifest in self._manifests.items():
             self._packages.setdefault(string(manifest.get("name")), []).append(folder)
-        self._options = {
-            folder_of(path): self._project(view, path)
-            for name in ("jsconfig.json", "tsconfig.json")
-            for path in self.tree.files_ending(name)
-        }
+        self._configs = Configs(self.tree, partial(self.read, view), self._extended_path)
+        self._aliases = aliases_by_folder(self.tree, partial(self.read, view))
+        # Filled on use, from the paths and the manifests alone.
+        self._configs_of: dict[str, list[Config]] = {}
 
     def module(self, view: View, file: int, imported: Import) -> Files:
-        for candidate in self._candidates(view.path(file), imported.module.partition("?")[0]):
-            if (found := self._file(candidate)) and found != view.path(file):
+        importer = view.path(file)
+        if importer not in self._configs_of:
+            self._configs_of[importer] = self._configs.of(importer)
+        configs = self._configs_of[importer]
+        suffixes = configs[0].suffixes if configs else ("",)
+        for candidate in self._candidates(importer, imported.module.partition("?")[0], configs):
+            if (found := self._file(candidate, suffixes)) and found != importer:
                 stem, extension = posixpath.splitext(found)
                 return self.tree.files(found, stem + _TYPES_OF[extension] if extension in _TYPES_OF else None)
         return ()
 
-    def _candidates(self, importer: str, module: str) -> Iterator[str]:
+    def _candidates(self, importer: str, module: str, configs: list[Config]) -> Iterator[str]:
         if module.partition("/")[0] in (".", ".."):
-            path = join(folder_of(importer), module)
-            if not module.endswith(("/", ".")):
-                yield path
-            yield from self._entries(path, "")
-            return
-        for options in next((self._options[at] for at in ancestors(importer) if at in self._options), ()):
-            for path in options.candidates(module):
-                yield path
+            for path in _in_root_dirs(join(folder_of(importer), module), configs):
+                if not module.endswith(("/", ".")):
+                    yield path
                 yield from self._entries(path, "")
+            return
+        for path in self._aliased(importer, module, configs):
+            yield path
+            yield from self._entries(path, "")
         own = next((folder for folder in ancestors(importer) if folder in self._manifests), "")
         for target in _mapped(table(self._manifests, own, "imports"), module):
             yield from _with_sources(own, target)
         name, inner = split_package(module)
         if name == "$lib":  # SvelteKit declares it in a generated file, which is not committed.
             yield join(own, "src/lib", inner)
-        if (folder := self._package(name, importer)) is not None:
+        if name not in _NODE_MODULES and (folder := self._dependency(name, own, importer)) is not None:
             yield from self._entries(folder, inner)
+
+    def _aliased(self, importer: str, module: str, configs: list[Config]) -> Iterator[str]:
+        for config in configs:
+            base = config.paths_folder if config.base_url is None else config.base_url
+            yield from (config.located(target, base) for target in _mapped(config.paths, module))
+            if config.base_url is not None:
+                yield join(config.base_url, module)
+        aliases = next(
+            (self._aliases[folder] for folder in ancestors(importer) if folder in self._aliases), {}
+        )
+        for alias in sorted(aliases, key=len, reverse=True):
+            if module == alias or module.startswith(alias + "/"):
+                yield from (join(target, module[len(alias) + 1 :]) for target in aliases[alias])
+
+    def _dependency(self, name: str, own: str, importer: str) -> str | None:
+        """The folder of a package, which the manifest in `own` may know by another name, or by a path."""
+        versions = (table(self._manifests, own, key).get(name) for key in _DEPENDENCY_TABLES)
+        protocol, _, target = string(next(filter(None, versions), "")).partition(":")
+        if protocol in ("file", "link", "portal") or (protocol == "workspace" and target.startswith(".")):
+            return join(own, target)
+        if protocol in ("workspace", "npm") and (renamed := _RENAMED.match(target)):
+            name = renamed[0]
+        return self._package(name, importer)
 
     def _package(self, name: str, importer: str) -> str | None:
         """A fixture or a vendored copy that has a package's name counts only from inside."""
@@ -104,38 +141,30 @@ class FamilyResolver(Resolver):
         for target in targets:
             yield from _with_sources(folder, target) if manifest else [join(folder, target)]
 
-    def _file(self, path: str) -> str | None:
+    def _file(self, path: str, suffixes: tuple[str, ...]) -> str | None:
         stem, extension = posixpath.splitext(path)
+        endings = [suffix + added for added in _EXTENSIONS for suffix in suffixes]
         return self.tree.first(
             [
-                *(stem + source for source in _SOURCES_OF.get(extension, ())),
+                *(stem + suffix + source for source in _SOURCES_OF.get(extension, ()) for suffix in suffixes),
                 path,
                 stem + _TYPES_OF.get(extension, extension),
-                *(path + added for added in _EXTENSIONS),
+                *(path + added for added in endings),
             ]
-        ) or self.tree.first(f"{path}/index{added}" for added in _EXTENSIONS)
+        ) or self.tree.first(f"{path}/index{added}" for added in endings)
 
-    def _project(self, view: View, path: str) -> list[_Options]:
-        """The options of a tsconfig.json, and of the files beside it that it refers to."""
-        references = items(json_table(self.read(view, path)).get("references"))
-        beside = [join(folder_of(path), string(table(reference).get("path"))) for reference in references]
-        paths = [path, *(other for other in beside if folder_of(other) == folder_of(path))]
-        return [self._extended(view, config, _Options(), set()) for config in paths]
+    def _extended_path(self, written: str, path: str) -> str:
+        name, inner = split_package(written)
+        package = self._package(name, path)
+        return join(folder_of(path), written) if package is None else join(package, inner)
 
-    def _extended(self, view: View, path: str, options: _Options, seen: set[str]) -> _Options:
-        seen.add(path)
-        config, folder = json_table(self.read(view, path)), folder_of(path)
-        for base in strings(config.get("extends")):
-            name, inner = split_package(base)
-            package = self._package(name, path)
-            stem = join(folder, base) if package is None else join(package, inner)
-            parent = self.tree.first([stem, stem + ".json", join(stem, "tsconfig.json")])
-            if parent and parent not in seen:
-                options = self._extended(view, parent, options, seen)
-        own = table(config, "compilerOptions")
-        if "baseUrl" in own:
-            options = replace(options, base_url=join(folder, string(own["baseUrl"])))
-        return replace(options, paths=table(own, "paths"), paths_folder=folder) if "paths" in own else options
+
+def _in_root_dirs(path: str, configs: list[Config]) -> Iterator[str]:
+    """`rootDirs` are merged into one folder."""
+    yield path
+    for roots in (config.root_dirs for config in configs):
+        for root in (each for each in roots if is_inside(path, each)):
+            yield from (join(other, path[len(root) :].lstrip("/")) for other in roots)
 
 
 def _with_sources(package: str, target: str) -> tuple[str, ...]:

@@ -4,10 +4,11 @@ That is the package or module that files declare, as in Java, C# and Elixir; or 
 """
 
 import re
+from collections.abc import Iterable
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
-from whereat.graph.imports.declarations import declared_modules, top_names
+from whereat.graph.imports.declarations import declared_modules, qualified_paths, top_names
 from whereat.graph.imports.name_index import name_index, names_of
 from whereat.graph.imports.resolver import Files, Resolver
 from whereat.graph.imports.tree import folder_of, is_inside, join, nearest
@@ -31,6 +32,19 @@ class FamilyResolver(Resolver):
         if files or LANGUAGES[view.language(file)].visibility == "global":
             return files
         return self._by_path(importer, module.replace(self.separator, "/"))
+
+    def paths_used(self, view: View, file: int) -> Iterable[Import]:
+        if LANGUAGES[view.language(file)].visibility not in ("package", "global") or self.separator == "/":
+            return ()
+        declared, paths = (
+            name_index(view, self.family, declared_modules),
+            qualified_paths(view, file, self.separator),
+        )
+        return (
+            each
+            for each in paths
+            if self._defining(view, declared.get(each.module, ()), each.name, view.path(file))
+        )
 
     def _declaring(self, view: View, module: str, name: str, importer: str) -> Files:
         declared = name_index(view, self.family, declared_modules)

@@ -59,6 +59,9 @@ def needs(view: View, resolver: Resolver, file: int, imports: Sequence[Import]) 
             )
         for target in targets:
             found.setdefault(target, Need(target, imported.line, imported.column, False))
+    for path in resolver.paths_used(view, file):
+        for target in resolver.needs(view, file, path)[:1]:
+            found.setdefault(target, Need(target, path.line, path.column, False))
     for need in _implied(view, definers, file, used) if by_name else ():
         found.setdefault(need.target, need)
     found.pop(file, None)

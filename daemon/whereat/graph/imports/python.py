@@ -1,9 +1,11 @@
 """Python's imports: relative ones, and absolute ones from each folder that can be on `sys.path`."""
 
 import sys
+from functools import partial
 
 from whereat.analysis.model import Import
 from whereat.analysis.roles import Role, role_of
+from whereat.graph.imports.python_layout import mounts
 from whereat.graph.imports.resolver import Files, Resolver
 from whereat.graph.imports.tree import folder_of, is_inside, join, nearest
 from whereat.store.view import View
@@ -18,6 +20,7 @@ class FamilyResolver(Resolver):
 
     def __init__(self, view: View, family: str) -> None:
         super().__init__(view, family)
+        self._mounts = mounts(self.tree, partial(self.read, view))
         # Filled on use, from the paths alone.
         self._homes: dict[str, dict[str, str]] = {}
 
@@ -30,7 +33,27 @@ class FamilyResolver(Resolver):
             return self.tree.files(self.tree.first((stem + form).lstrip("/") for form in forms))
         if relative not in self._homes:
             self._homes[relative] = self._roots_with(relative)
-        return self.tree.files(self._choose(self._homes[relative], relative, path))
+        homes = self._homes[relative]
+        # A module beside a script comes first on its path, and then what the importer's own project declares.
+        beside = homes.get(folder_of(path))
+        own = (beside if beside != path else None) or self._mounted(relative, path, own=True)
+        return self.tree.files(
+            own or self._choose(homes, relative, path) or self._mounted(relative, path, own=False)
+        )
+
+    def _mounted(self, relative: str, importer: str, own: bool) -> str | None:
+        if relative.partition("/")[0] in sys.stdlib_module_names:
+            return None
+        seen = [
+            each for each in self._mounts if (is_inside(importer, each.project) if own else each.is_installed)
+        ]
+        stems = (
+            join(each.folder, relative[len(each.package) :].lstrip("/"))
+            for each in sorted(seen, key=lambda each: (-len(each.project), -len(each.package)))
+            if is_inside(relative + "/", each.package)
+        )
+        paths = ((stem + form).lstrip("/") for stem in stems for form in _FORMS)
+        return self.tree.first(path for path in paths if path != importer)
 
     def _roots_with(self, relative: str) -> dict[str, str]:
         """The module's file under each folder that holds it and is not itself part of a package."""

@@ -1,7 +1,7 @@
 """What the import resolvers of all language families share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import
@@ -40,6 +40,10 @@ class Resolver(ABC):
         module = imported.module
         joint = self.separator if module and not module.endswith(self.separator) else ""
         return imported._replace(module=module + joint + imported.name, name="")
+
+    def paths_used(self, view: View, file: int) -> Iterable[Import]:
+        """The full paths in a file's code that may name another file, each as the import that it spares."""
+        return ()
 
     def needs(self, view: View, file: int, imported: Import) -> Files:
         """The files that the import makes `file` depend on: those of the longest part that is a module."""

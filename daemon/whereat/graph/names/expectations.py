@@ -26,19 +26,8 @@ from whereat.graph.names.project import Project, memoized
 def expected(project: Project, file: int, span: Span) -> Values:
     code = project[file]
     for outer, link in code.around(span):
-        if link == Link.ASSIGNED:
-            return inference.evaluate(project, file, outer)
-        if link == Link.VALUE:
-            return _for_name(project, file, outer, span)
-        if link in (Link.PASSED, Link.TRAILING):
-            return _for_argument(project, file, outer, span)
-        if link == Link.LIST:
-            whole = expected(project, file, outer)
-            items = containers.indexed(project, file, whole)
-            # A declarator of C says that it is an array, and its type only what of.
-            return whole if items == UNKNOWN and code.language.family == "c" else items
-        if link == Link.SAME and outer != span:
-            return expected(project, file, outer)
+        if outer != span and (types := _from_outside(project, file, span, outer, link)) != UNKNOWN:
+            return types
     if Link.RETURN not in code.links(*span):
         return UNKNOWN
     index = code.holder(*span)
@@ -51,6 +40,20 @@ def expected(project: Project, file: int, span: Span) -> Values:
         calls.of_function(project, each)
         for each in _functions(project, expected(project, file, (scope.start, scope.end)))
     )
+
+
+def _from_outside(project: Project, file: int, span: Span, outer: Span, link: int) -> Values:
+    if link == Link.ASSIGNED:
+        return inference.evaluate(project, file, outer)
+    if link == Link.VALUE:
+        return _for_name(project, file, outer, span)
+    if link in (Link.PASSED, Link.TRAILING):
+        return _for_argument(project, file, outer, span)
+    if link == Link.LIST:
+        whole = expected(project, file, outer)
+        items = containers.indexed(project, file, whole)
+        return whole if items == UNKNOWN and project[file].rules.arrays_are_declarators else items
+    return expected(project, file, outer) if link == Link.SAME else UNKNOWN
 
 
 def _for_name(project: Project, file: int, name: Span, value: Span) -> Values:

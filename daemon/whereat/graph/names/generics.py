@@ -9,7 +9,7 @@ stands for its bound.
 from collections.abc import Iterator
 
 from whereat.analysis.facts import Link, ScopeKind, Span
-from whereat.graph.names import containers, inference, lookup, members
+from whereat.graph.names import containers, inference, lookup, members, overloads
 from whereat.graph.names.model import (
     ARRAY,
     UNKNOWN,
@@ -48,7 +48,11 @@ def applied(project: Project, file: int, heads: list[Span], written: list[Span])
         return containers.indexed(project, file, values)
     # What has no name, such as a length or `...`, is no type.
     spans = [each for each in sorted(set(written)) if code.names_between(*each) or code.links(*each)]
-    arguments = tuple(inference.evaluate(project, file, span) for span in spans)
+    is_exact = code.language.overloads and not heads
+    arguments = tuple(
+        overloads.with_top(project, file, [span]) if is_exact else inference.evaluate(project, file, span)
+        for span in spans
+    )
     is_own = len(values) == 1 and type_of(values[0])
     if name in code.language.wrapper_types and not is_own:
         return code.rules.wrapped(name, arguments)
@@ -65,7 +69,7 @@ def instantiated(project: Project, values: Values, arguments: tuple[Values, ...]
     of_alias = tuple(zip(parameters(project, alias), arguments, strict=False)) if alias else ()
 
     def given(value: Value) -> Values:
-        if of_alias and value != alias:
+        if of_alias and value != alias and not _is_written_in(project, value, alias):
             return substituted((value,), of_alias)
         if isinstance(value, TypeScope):
             return (Instance(value, arguments),)
@@ -77,6 +81,23 @@ def instantiated(project: Project, values: Values, arguments: tuple[Values, ...]
         return (value._replace(arguments=arguments),) if isinstance(value, External) else (value,)
 
     return union(map(given, values))
+
+
+def _is_written_in(project: Project, value: Value, alias: TypeScope | None) -> bool:
+    """As the braces of `type Page<T> = { rows: T[] }` are, which share the alias's parameters."""
+    return isinstance(value, TypeScope) and _alias_around(project, value) == alias
+
+
+def _alias_around(project: Project, body: TypeScope) -> TypeScope | None:
+    code = project[body.file]
+    scope = code.scope(body.scope)
+    if (
+        scope.name >= 0
+        or scope.kind != ScopeKind.TYPE
+        or Link.VALUE not in code.header_links(code.scope(scope.parent))
+    ):
+        return None
+    return TypeScope(body.file, scope.parent) if code.scope(scope.parent).kind == ScopeKind.TYPE else None
 
 
 def _is_subscript(project: Project, file: int, head: int, span: Span) -> bool:
@@ -95,6 +116,8 @@ def parameters(project: Project, body: TypeScope) -> tuple[TypeVariable, ...]:
     """The type parameters of a type or a function."""
     code = project[body.file]
     scope = code.scope(body.scope)
+    if alias := _alias_around(project, body):
+        return parameters(project, alias)
     starts = [start for start, _ in code.spans_in(body.scope, Link.TYPE_PARAMETER)]
     # A template's stand before it.
     starts += [
@@ -224,7 +247,9 @@ def of_receiver(project: Project, file: int, offset: int, receiver: Value) -> Su
     for index, scope in code.scopes_around(offset) if receiver else ():
         if owner := code.owner(scope):
             return unify(project, inference.evaluate(project, file, owner), (receiver,))
-        if scope.kind == ScopeKind.TYPE and scope.name >= 0:
+        if scope.kind == ScopeKind.TYPE and (
+            scope.name >= 0 or _alias_around(project, TypeScope(file, index))
+        ):
             body = TypeScope(file, index)
             own = Instance(body, tuple((each,) for each in parameters(project, body)))
             return unify(project, (own,), (receiver,))

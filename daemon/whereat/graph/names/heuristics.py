@@ -10,6 +10,7 @@ from functools import cached_property
 from whereat.analysis.captures import SCOPE_OF_KIND
 from whereat.analysis.facts import Link
 from whereat.analysis.roles import Role
+from whereat.graph.imports.tree import ancestors, join
 from whereat.graph.names import members, modules, signatures
 from whereat.graph.names.code import Code
 from whereat.graph.names.hierarchy import Hierarchy
@@ -61,7 +62,11 @@ class Heuristics:
 
     def _suits_module(self, file: int, found: Resolution) -> bool:
         """An import that leads to no file may still name the module of a definition."""
-        if not self._project[file].rules.imports_can_mislead:
+        project, rules = self._project, self._project[file].rules
+        manifests = (
+            join(folder, name) for name in rules.manifests for folder in ancestors(project.path(file))
+        )
+        if not rules.imports_can_mislead or any(project.file_at(path) is not None for path in manifests):
             return False
         origins = modules.origins(self._project, found)
         return any(len(parts) > 1 and _folded(parts[-2]) in self._homes for parts in origins)

@@ -8,7 +8,7 @@ arguments.
 from collections.abc import Iterable
 
 from whereat.analysis.facts import LITERALS, Link, ScopeKind, Span
-from whereat.graph.names import calls, containers, expectations, generics, library, lookup, variables
+from whereat.graph.names import calls, containers, expectations, generics, library, lookup, members, variables
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
     ARRAY,
@@ -23,6 +23,7 @@ from whereat.graph.names.model import (
     TypeVariable,
     Value,
     Values,
+    array_of,
     type_of,
     union,
 )
@@ -74,7 +75,8 @@ def _of_form(project: Project, file: int, span: Span, links: Links) -> Values:
     if Link.SUM in links:
         return _sum(code, [evaluate(project, file, operand) for operand in links[Link.SUM]])
     if Link.GENERIC in links:
-        return generics.applied(project, file, links[Link.GENERIC], links.get(Link.ARGUMENT, []))
+        applied = generics.applied(project, file, links[Link.GENERIC], links.get(Link.ARGUMENT, []))
+        return array_of(applied) if Link.NESTED in links else applied
     if Link.ELEMENT in links:
         return containers.indexed(project, file, any_of(project, file, links[Link.ELEMENT]))
     if inner := [each for each in links.get(Link.SAME, ()) if each != span]:
@@ -120,9 +122,12 @@ def of_name(project: Project, file: int, start: int) -> Values:
         return types
     if len(found.definitions) > 1:
         found = found._replace(definitions=variables.reaching(project, file, start, found))
-    if len(types) != 1:
-        return values_of(project, found)
-    return member_values(project, found, types[0])
+    if len(types) > 1:
+        # Each receiver has its own type arguments.
+        own = [(members.declared(project, each, name), each) for each in types]
+        each = [member_values(project, *pair) for pair in own if pair[0].definitions]
+        return union([*each, () if found.complete else UNKNOWN]) if each else values_of(project, found)
+    return member_values(project, found, types[0] if types else None)
 
 
 def member_values(project: Project, found: Resolution, receiver: Value) -> Values:
@@ -160,6 +165,13 @@ def of_definition(project: Project, definition: Definition) -> Values:
         values = any_of(project, file, links[Link.VALUE])
         # A named type keeps its own members, as well as those of what it stands for.
         return (TypeScope(file, scope), *values) if code.scope(scope).kind == ScopeKind.TYPE else values
+    # In `f: Handler = () => x` the type is the function's own, and not its result's.
+    if any(
+        definition.start < stated < value
+        for stated, _ in links.get(Link.TYPE, ())
+        for value, _ in links.get(Link.VALUE, ())
+    ):
+        return any_of(project, file, [*links[Link.TYPE], *links[Link.VALUE]])
     return of_scope(project, file, scope)
 
 

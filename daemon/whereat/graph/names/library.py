@@ -42,6 +42,8 @@ def property_of(project: Project, file: int, name: str, receivers: Values) -> Va
             found.append(containers.elements(project, value))
         elif inner and name in table.keys:
             found.append(collection_of(inner[0]))
+        elif inner and name in table.values:
+            found.append(collection_of(inner[-1]))
         elif len(inner) == 2 and name in table.pairs:
             found.append(collection_of((Parts(inner),)))
         elif name in table.numbered:
@@ -69,6 +71,8 @@ def result(project: Project, file: int, call: Span, name: str, receivers: Values
     if given and is_free:
         holder = receivers[0].origin if receivers and isinstance(receivers[0], External) else ""
         holder = "".join(modules.split_path(holder)[-1:])
+        if name in table.factories and holder in table.conversions:
+            return (External(holder),)
         if name in table.argument or (
             holder in code.language.wrapper_types and name in code.language.constructors
         ):
@@ -147,6 +151,8 @@ def _subject(project: Project, file: int, call: Span, callback: Span) -> tuple[s
         for each in signatures.arguments(code, call) or ()
         if not each.span[0] <= callback[0] < each.span[1]
     ]
-    if _is_free(found.receivers):
+    if _is_free(found.receivers) and not (
+        found.receivers and code.name(head) in code.language.library.passes_itself
+    ):
         return code.name(head), inference.any_of(project, file, others[:1])
     return code.name(head), found.receivers

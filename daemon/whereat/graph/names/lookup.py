@@ -5,6 +5,8 @@ the innermost out, and then in other files. What is found is narrowed to the sor
 to the overload that its arguments fit. The modules of this package need each other, as names and types do.
 """
 
+from collections.abc import Iterable
+
 from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import (
     containers,
@@ -186,6 +188,12 @@ def of_member(project: Project, file: int, start: int, name: str = "") -> Resolu
     name = name or code.name(start)
     values = inference.any_of(project, file, code.links_of(start)[Link.MEMBER])
     found = _of_sort(project, file, start, name, members.of_values(project, values, name))
+    if (
+        not found.definitions
+        and not any(map(type_of, values))
+        and (full := modules.by_full_name(project, file, start, name)).definitions
+    ):
+        return full
     if not found.definitions and (code.language.overloads or code.rules.has_absolute_paths):
         extension = extensions.of_values(project, file, found.receivers, name)
         return extension if extension.definitions else found
@@ -199,16 +207,18 @@ def _of_key(project: Project, file: int, start: int, name: str, receivers: list[
     if code.rules.labels_are_fields:
         found = members.of_values(project, _props(project, values), name)
         return found if found.definitions else UNRESOLVED
-    if code.rules.keys_can_be_values and not all(
-        type_of(value) and containers.as_external(project, value) is None for value in values
-    ):
-        is_collection = any(
-            (held := containers.as_external(project, value)) and held.origin == ARRAY for value in values
-        )
-        if is_collection:
-            return in_scope(project, file, start, name)
-    each = [_label_of(project, value, name) for value in values]
-    return merge(each)
+    if not receivers:
+        return merge([_label_of(project, value, name) for value in values])
+    found = members.of_values(project, values, name)
+    if code.rules.keys_can_be_values and not found.definitions and _has_no_fields(project, file, values):
+        return in_scope(project, file, start, name)
+    return found
+
+
+def _has_no_fields(project: Project, file: int, values: Values) -> bool:
+    """Whether a literal is known to be a map, or what a `switch` tests is a number or a text."""
+    known = {ARRAY, *project[file].language.library.conversions}
+    return any((held := containers.as_external(project, each)) and held.origin in known for each in values)
 
 
 def _label_of(project: Project, callee: Value, name: str) -> Resolution:
@@ -245,23 +255,23 @@ def _of_sort(project: Project, file: int, start: int, name: str, found: Resoluti
         return found
     if len(found.definitions) == 1 and not found.receivers:
         return found
-    inherited = (each for value in found.receivers for each in members.all_named(project, value, name))
-    sorts: dict[Definition, str] = {}
+    if name != code.name(start):
+        return found
+
+    def of_sort(definitions: Iterable[Definition], sort: str) -> list[Definition]:
+        named = (each for each in definitions if each.start >= 0)
+        return [each for each in named if code.rules.sort_of(project[each.file], each.start) == sort]
+
     for sort in code.rules.sorts_used(code, start, _is_on_type(project, file, start)):
-        for definitions in (found.definitions, inherited):
-            sorts |= {
-                each: code.rules.sort_of(project[each.file], each.start)
-                for each in definitions
-                if each.start >= 0
-            }
-            if fitting := [each for each in sorts if sorts[each] == sort]:
-                if definitions is not found.definitions:
-                    nearest = members.declaring_types(project, fitting[0])
-                    fitting = [each for each in fitting if members.declaring_types(project, each) == nearest]
-                return found._replace(definitions=tuple(fitting))
+        if fitting := of_sort(found.definitions, sort):
+            return found._replace(definitions=tuple(fitting))
+        inherited = (each for value in found.receivers for each in members.all_named(project, value, name))
+        if hidden := of_sort(inherited, sort):
+            nearest = members.declaring_types(project, hidden[0])
+            fitting = [each for each in hidden if members.declaring_types(project, each) == nearest]
+            return found._replace(definitions=tuple(fitting))
     is_member = found.receivers and all(map(type_of, found.receivers)) and not code.language.clauses
-    is_variant = any(project[each.file].name(each.start)[:1].isupper() for each in found.definitions)
-    return Resolution(complete=False, receivers=found.receivers) if is_member and not is_variant else found
+    return Resolution(complete=False, receivers=found.receivers) if is_member else found
 
 
 def _is_on_type(project: Project, file: int, start: int) -> bool:

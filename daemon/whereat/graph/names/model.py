@@ -95,6 +95,7 @@ Values = tuple[Value, ...]
 UNKNOWN: Values = (None,)
 Substitution = tuple[tuple[TypeVariable, Values], ...]
 ARRAY = "[]"  # The origin of a built-in collection that has no name.
+TOP = External("Object")  # The type of all values, whatever the language calls it.
 # More values than this say as little as an unknown one.
 MAX_VALUES = 48
 
@@ -106,6 +107,11 @@ def union(some: Iterable[Values]) -> Values:
 
 
 def collection_of(items: Values) -> Values:
+    """One of whatever type."""
+    return (External(ARRAY, (items,), is_member=True),)
+
+
+def array_of(items: Values) -> Values:
     return (External(ARRAY, (items,)),)
 
 

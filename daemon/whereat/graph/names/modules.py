@@ -174,7 +174,8 @@ def unbound(project: Project, file: int, start: int, name: str) -> Resolution:
         containers = code.container(start) if code.language.implicit_self else []
         around = [*filter(None, [_package(project, file)]), *containers]
         for depth in range(len(around), -1, -1):
-            if (found := _shared(project, file, name, {".".join(around[:depth])})).definitions:
+            found = _shared(project, file, name, {".".join(around[:depth])})
+            if found.definitions and _is_of_used_sort(project, file, start, found.definitions[0]):
                 return found
     if code.language.visibility == "global":
         found = _shared(project, file, name, _opened(project, file, start))
@@ -190,6 +191,14 @@ def unbound(project: Project, file: int, start: int, name: str) -> Resolution:
         return found
     resolved = all(files_of(project, file, statement) for statement in code.wildcards)
     return Resolution(values=(External(name),), complete=resolved and not code.rules.is_open_world)
+
+
+def _is_of_used_sort(project: Project, file: int, use: int, definition: Definition) -> bool:
+    """Where modules are types, a method in a module around a use does not hide a constant further out."""
+    code, rules = project[file], project[file].rules
+    return not rules.modules_are_types or rules.sort_of(
+        project[definition.file], definition.start
+    ) in rules.sorts_used(code, use, True)
 
 
 def _opened(project: Project, file: int, start: int) -> set[str]:
@@ -229,6 +238,16 @@ def _global_imports(project: Project, file: int) -> tuple[tuple[int, Import], ..
             by_folder.setdefault(folder, []).extend((other, each) for each in statements if each)
     above = [folder for folder in ancestors(project.path(file)) if by_folder.get(folder)]
     return tuple(each for folder in above[:1] or by_folder for each in by_folder[folder])
+
+
+def by_full_name(project: Project, file: int, start: int, name: str) -> Resolution:
+    """The `Cart` of `com.shop.Cart`, whose receiver is the name of a package and no value."""
+    code = project[file]
+    if code.language.visibility not in ("package", "global"):
+        return UNRESOLVED
+    written = ".".join(code.spelling((code.expression_of(start)[0], start)))
+    packages = {written, f"{_package(project, file)}.{written}"}
+    return _shared(project, file, name, packages, any_package=True) if written else UNRESOLVED
 
 
 def with_definitions(project: Project, file: int, name: str, found: Resolution) -> Resolution:

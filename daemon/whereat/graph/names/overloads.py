@@ -12,6 +12,7 @@ from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import calls, generics, inference, lookup, members, modules, signatures
 from whereat.graph.names.model import (
     ARRAY,
+    TOP,
     UNKNOWN,
     Definition,
     External,
@@ -23,7 +24,7 @@ from whereat.graph.names.model import (
     TypeVariable,
     Value,
     Values,
-    collection_of,
+    array_of,
     type_of,
 )
 from whereat.graph.names.project import Project, memoized
@@ -39,8 +40,6 @@ class Fit(IntEnum):
     EXACT = 3
 
 
-# The type of all values, whatever the language calls it, and the type of `null`.
-_TOP = External("Object")
 _NULL = "null"
 
 
@@ -49,6 +48,7 @@ class _Candidate(NamedTuple):
     types: list[Values]  # Of the parameter that each argument goes to.
     fits: list[Fit]
     is_variadic: bool
+    boxes: bool
     has_unused_defaults: bool
 
 
@@ -187,14 +187,16 @@ def _name(value: External) -> str:
 
 
 def _declared(project: Project, file: int, parameter: Parameter) -> Values:
-    return _with_top(project, file, calls.written_type(project[file], parameter))
+    return with_top(project, file, calls.written_type(project[file], parameter))
 
 
-def _with_top(project: Project, file: int, spans: list[Span]) -> Values:
+def with_top(project: Project, file: int, spans: list[Span]) -> Values:
+    """The values of some types, where `Object` and `Any` are types too, and not unknown."""
     code = project[file]
     values = inference.any_of(project, file, spans)
     names = [name.lower() for span in spans for name in code.spelling(span)]
-    return (_TOP,) if names in (["object"], ["any"]) else values
+    is_bare = not any(Link.GENERIC in code.links(*span) for span in spans)
+    return (TOP,) if is_bare and names in (["object"], ["any"]) else values
 
 
 def _best(
@@ -242,13 +244,13 @@ def _static_type(project: Project, file: int, span: Span) -> Values:
         return UNKNOWN
     if Link.CALL in links and signatures.arguments(code, span) is None and code.last_name(span) is not None:
         return (Function(file, 0),)  # A reference to a method.
+    if Link.SAME in links and with_top(project, file, links[Link.SAME]) == (TOP,):
+        return (TOP,)
     values = inference.evaluate(project, file, span)
     head = code.head(span) if values == UNKNOWN and Link.ELEMENT not in links else None
     for each in lookup.resolve(project, file, head).definitions[:1] if head is not None else ():
-        if _with_top(project, each.file, project[each.file].links_of(each.start).get(Link.TYPE, [])) == (
-            _TOP,
-        ):
-            return (_TOP,)
+        if with_top(project, each.file, project[each.file].links_of(each.start).get(Link.TYPE, [])) == (TOP,):
+            return (TOP,)
     return values
 
 
@@ -264,27 +266,44 @@ def _candidate(
     fits = [fit(project, file, value, wanted) for value, wanted in zip(values, types, strict=True)]
     is_variadic = any(each.kind == Kind.REST for each in signature)
     if is_variadic and len(matched) == len(signature):
-        fits[-1] = max(fits[-1], fit(project, file, values[-1], collection_of(types[-1])))
-    return _Candidate(group, types, fits, is_variadic, len(signature) > len(matched))
+        fits[-1] = max(fits[-1], fit(project, file, values[-1], array_of(types[-1])))
+    boxes = not project[file].rules.converts_implicitly and any(
+        _boxes(project, file, *pair) for pair in zip(values, types, strict=True)
+    )
+    return _Candidate(group, types, fits, is_variadic, boxes, len(signature) > len(matched))
+
+
+def _is_primitive(project: Project, file: int, value: Value) -> bool:
+    known = project[file].language.library.conversions
+    return isinstance(value, External) and value.origin in known and value.origin.islower()
+
+
+def _boxes(project: Project, file: int, values: Values, wanted: Values) -> bool:
+    """Whether a primitive value is passed for an object, or the other way round."""
+    if values[0] is None or (isinstance(values[0], External) and values[0].is_member):
+        return False
+    return _is_primitive(project, file, values[0]) != _is_primitive(project, file, wanted[0])
 
 
 def _beats(project: Project, file: int, one: _Candidate, other: _Candidate) -> bool:
     """Whether `one` applies whenever `other` does, and is then preferred."""
-    is_better = (one.is_variadic, one.has_unused_defaults) < (other.is_variadic, other.has_unused_defaults)
-    if one.is_variadic and not other.is_variadic:
+    # Variadic ones are tried only if no other applies, and before them those that need boxing.
+    phases = (one.is_variadic, one.boxes), (other.is_variadic, other.boxes)
+    if phases[0] > phases[1]:
         return False
+    is_better = phases[0] < phases[1] or one.has_unused_defaults < other.has_unused_defaults
     for mine, theirs, my_fit, their_fit in zip(one.types, other.types, one.fits, other.fits, strict=True):
         if any(mine) and [*map(_key, mine)] == [*map(_key, theirs)]:
             continue
         if my_fit < Fit.CONVERTS:
             return False
-        is_wide = mine == (_TOP,) or isinstance(mine[0], TypeVariable)
+        is_wide = mine == (TOP,) or isinstance(mine[0], TypeVariable)
         is_narrower = fit(project, file, mine, theirs) >= Fit.CONVERTS
         if not (
             is_narrower
             or (my_fit > their_fit and not is_wide)
             or my_fit == Fit.EXACT > their_fit
-            or other.is_variadic > one.is_variadic
+            or phases[0] < phases[1]
         ):
             return False
         is_better = True
@@ -293,7 +312,7 @@ def _beats(project: Project, file: int, one: _Candidate, other: _Candidate) -> b
 
 def fit(project: Project, file: int, values: Values, wanted: Values) -> Fit:
     """A value that is one of several fits surely only if all of them do."""
-    if wanted == (_TOP,):
+    if wanted == (TOP,):
         return Fit.EXACT if values == wanted else Fit.CONVERTS
     values = (
         tuple(each for each in values if not (isinstance(each, External) and each.origin == _NULL)) or values
@@ -333,13 +352,15 @@ def _fit(project: Project, file: int, value: Value, wanted: Value) -> Fit:
             else Fit.CONVERTS
             if is_subtype(project, value, wanted)
             else unsure
-            if code.language.family == "c"
+            if code.rules.constructs_implicitly
             else Fit.NO
         )
     external = [each for each in generics.supertypes(project, value) if not type_of(each)]
     if _key(wanted) in map(_key, external):
         return Fit.CONVERTS
-    return Fit.NO if is_closed else Fit.MAYBE if external else unsure
+    roots = code.language.library.roots
+    may_extend = any(not isinstance(each, External) or _name(each) not in roots for each in external)
+    return Fit.NO if is_closed else Fit.MAYBE if may_extend else unsure
 
 
 def _fit_of_function(project: Project, value: Function, wanted: Value) -> Fit:
@@ -366,6 +387,8 @@ def _fit_of_external(project: Project, file: int, value: External, wanted: Value
     if value.is_member or not name:
         return Fit.MAYBE
     if name == other == ARRAY and isinstance(wanted, External):
+        if any(_is_primitive(project, file, each) for each in value.elements) and wanted.elements:
+            return Fit.EXACT if _key(value) == _key(wanted) else Fit.NO
         return (
             fit(project, file, value.arguments[-1], wanted.arguments[-1])
             if value.arguments and wanted.arguments
@@ -378,7 +401,7 @@ def _fit_of_external(project: Project, file: int, value: External, wanted: Value
     # A library's subtypes are mostly named after their supertypes, as `StringReader` is.
     if other in known.get(name, ()) or (other and not is_closed and name.endswith(other)):
         return Fit.CONVERTS
-    is_final = name in known or name == ARRAY or value == _TOP
+    is_final = name in known or name == ARRAY or value == TOP
     if code.rules.converts_implicitly:
         return Fit.NO if is_final and is_closed else Fit.MAYBE
     return Fit.NO if is_final or is_closed or not other else Fit.MAYBE

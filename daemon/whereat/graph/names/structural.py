@@ -5,8 +5,8 @@ types where both sides state them. The candidates are the types that define a me
 """
 
 from whereat.analysis.facts import Link
-from whereat.graph.names import calls, members, overloads
-from whereat.graph.names.model import Definition, External, TypeScope
+from whereat.graph.names import calls, members, modules, overloads
+from whereat.graph.names.model import Definition, Resolution, TypeScope
 from whereat.graph.names.project import Project, memoized
 
 
@@ -15,7 +15,7 @@ def requirements(project: Project, body: TypeScope) -> tuple[Definition, ...]:
     """The methods of a structural type, inherited ones too. Empty for any other type."""
     code = project[body.file]
     external = [
-        each.origin.rpartition(".")[2] for each in members.bases(project, body) if isinstance(each, External)
+        path[-1] for path in modules.origins(project, Resolution(values=members.bases(project, body)))
     ]
     own = members.methods(project, body)
     # An interface is the one type whose methods are all prototypes.

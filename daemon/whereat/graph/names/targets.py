@@ -16,6 +16,8 @@ from whereat.store.view import Located, View
 # The `ordinal` of a definition that is no symbol: a local, or a whole file.
 NO_SYMBOL = -1
 MAX_GUESSES = 200
+# The files that stand for their folders.
+_INDEX_FILES = ("__init__", "index", "lib", "mod")
 
 
 class Target(NamedTuple):
@@ -58,6 +60,8 @@ def _qualified(project: Project, qualifiers: list[str], name: str) -> list[Locat
     paths = [(each, _full_path(project.view, each)) for each in project.symbols(name)]
     if exact := [each for each, path in paths if path[-len(qualifiers) :] == qualifiers]:
         return exact
+    if exported := _exported(project, qualifiers, name):
+        return exported
     holders = _qualified(project, qualifiers[:-1], qualifiers[-1]) or (
         [] if qualifiers[1:] else project.symbols(qualifiers[0])
     )
@@ -67,6 +71,31 @@ def _qualified(project: Project, qualifiers: list[str], name: str) -> list[Locat
         inherited += definitions_of(project, members.of_values(project, values, name).definitions)
     # A package often passes on the names of its modules, so parts of the path may be left out.
     return sorted(set(inherited)) or [each for each, path in paths if _in_order(qualifiers, path)]
+
+
+def _exported(project: Project, qualifiers: list[str], name: str) -> list[Located]:
+    """What a module with that path passes on under the name, from wherever it is defined."""
+    found: list[Located] = []
+    for file in project.view.files_naming(name):
+        parts = project.path(file).rpartition(".")[0].replace("-", "_").split("/")
+        module = [part for part in parts[:-1] if part != "src"] + [
+            part for part in parts[-1:] if part not in _INDEX_FILES
+        ]
+        # The top folder of the repository is not in its paths, and `crate` stands for any.
+        wanted = (
+            qualifiers[1:]
+            if qualifiers[0] == "crate"
+            or (parts[0] == "src" and len(module) == len(qualifiers) - 1 and parts[-1] in ("lib", "mod"))
+            else qualifiers
+        )
+        if (
+            module[len(module) - len(wanted) :] == wanted
+            and parts[-1] in _INDEX_FILES
+            and project.parsed(file)
+        ):
+            definitions = modules.exported(project, file, name).definitions
+            found += filter(None, (_symbol(project, each) for each in definitions))
+    return sorted(set(found))
 
 
 def _full_path(view: View, located: Located) -> list[str]:
@@ -183,3 +212,31 @@ def _described(project: Project, binding: Definition) -> Located:
     container = ".".join(code.container(binding.start))
     symbol = Symbol(code.name(binding.start), "variable", container, line, column, line, line, "", "")
     return Located(binding.file, NO_SYMBOL, symbol, lines[line - 1])
+
+
+def other_names(project: Project, target: Target) -> dict[str, list[int]]:
+    """The names that can call the target without being its own, each with the files to look in.
+
+    They are `this` and `super` for a constructor, and for Kotlin's `invoke` the variables of its type.
+    """
+    found: dict[str, set[int]] = {}
+    for file, start in (each for each in target.bindings if each.start >= 0):
+        home = project[file]
+        if not home.language.overloads or home.function_named(start) is None:
+            continue
+        for holder in home.container(start)[-1:]:
+            if holder == target.name:
+                for name in home.language.self_names | home.language.super_names:
+                    found.setdefault(name, set()).update(project.view.files_naming(holder))
+            elif target.name in home.rules.call_operators:
+                for name in _variables_of_type(project, holder):
+                    found.setdefault(name, set()).update(project.view.files_naming(name))
+    return {name: sorted(files) for name, files in found.items()}
+
+
+def _variables_of_type(project: Project, name: str) -> set[str]:
+    found = set()
+    for code in filter(None, map(project.parsed, project.view.files_naming(name))):
+        rows = (*code.rows(Link.TYPE), *code.rows(Link.VALUE))
+        found |= {code.name(start) for (start, _), span in rows if name in code.spelling(span)}
+    return found - {""}

@@ -25,7 +25,7 @@ from whereat.graph.names.model import (
     Parts,
     Resolution,
     Values,
-    collection_of,
+    array_of,
     union,
 )
 from whereat.graph.names.project import Project, memoized
@@ -49,7 +49,7 @@ def of_variable(project: Project, definition: Definition) -> Values:
     if Link.REST in links and not any(
         isinstance(value, External) and value.origin == ARRAY for value in values
     ):
-        return collection_of(values)
+        return array_of(values)
     if values == UNKNOWN and code.has(Link.ASSIGNED) and Link.TYPE not in links:
         return union(_assigned(project, definition))
     return values

@@ -15,6 +15,7 @@
   declarator: [(identifier) @local (_ declarator: [(identifier) @local (_ declarator: (identifier) @local)])])
 
 ((parameter_declaration type: (_) @type) @pattern @parameter (#not-eq? @parameter "void"))
+(parameter_declaration declarator: (_ declarator: (parenthesized_declarator (_ (identifier) @local))))
 (parameter_declaration declarator: (_ parameters: (_) @scope.function))
 
 (call_expression function: (_) @callee arguments: (_) @arguments) @call

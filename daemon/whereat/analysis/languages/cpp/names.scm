@@ -39,9 +39,9 @@
 (pointer_expression argument: (_) @inner) @same
 [(primitive_type) (sized_type_specifier)] @name
 (argument_list [
-  [(string_literal) (concatenated_string) (raw_string_literal)] @literal.string
+  (string_literal) @literal.string (concatenated_string) @literal.string (raw_string_literal) @literal.string
   (char_literal) @literal.character
-  [(true) (false)] @literal.boolean
+  (true) @literal.boolean (false) @literal.boolean
   (null) @literal.null
 ])
 (argument_list (number_literal) @literal.integer (#not-match? @literal.integer "[.]"))

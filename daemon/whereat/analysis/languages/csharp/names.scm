@@ -77,3 +77,5 @@
 (character_literal) @literal.character
 (boolean_literal) @literal.boolean
 (null_literal) @literal.null
+((integer_literal) @literal.long (#match? @literal.long "[lL]$"))
+((real_literal) @literal.single (#match? @literal.single "[fF]$"))

@@ -4,7 +4,8 @@
 (method_reference . (_) @receiver (identifier) @member @callee) @call
 (method_reference . (_) @callee "new") @call
 (scoped_type_identifier . (_) @receiver (type_identifier) @member .)
-(element_value_pair key: (_) @key)
+(annotation name: (_) @receiver arguments: (_ (element_value_pair key: (_) @key)))
+(switch_expression condition: (_) @receiver body: (_ (_ (switch_label (identifier) @key))))
 
 [
   (block) (for_statement) (enhanced_for_statement) (catch_clause) (try_with_resources_statement) (switch_block)
@@ -60,3 +61,8 @@
 (character_literal) @literal.character
 (null_literal) @literal.null
 [(true) (false) (instanceof_expression) (binary_expression operator: ["==" "!=" "<" ">" "<=" ">=" "&&" "||"])] @literal.boolean
+([(decimal_integer_literal) (hex_integer_literal)] @literal.long (#match? @literal.long "[lL]$"))
+((decimal_floating_point_literal) @literal.single (#match? @literal.single "[fF]$"))
+(array_type dimensions: (dimensions "[" "[")) @nested
+(array_creation_expression (dimensions "[" "[")) @nested
+(array_creation_expression (dimensions_expr) . [(dimensions_expr) (dimensions)]) @nested

@@ -7,7 +7,7 @@
 (field_definition "static" @static property: (_) @name)
 (formal_parameters (identifier) @local)
 (formal_parameters [
-  [(identifier) (object_pattern) (array_pattern)] @parameter
+  (identifier) @parameter (object_pattern) @parameter (array_pattern) @parameter
   (assignment_pattern left: (_) @parameter.optional)
   (rest_pattern (_) @parameter.rest)
 ])

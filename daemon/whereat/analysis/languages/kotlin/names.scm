@@ -70,3 +70,5 @@
 (float_literal) @literal.float
 (character_literal) @literal.character
 (value_argument (identifier) @literal.boolean . (#any-of? @literal.boolean "true" "false"))
+((number_literal) @literal.long (#match? @literal.long "[lL]$"))
+((float_literal) @literal.single (#match? @literal.single "[fF]$"))

@@ -6,7 +6,7 @@
 (scoped_call_expression scope: (_) @receiver name: (name) @member @callee arguments: (_) @arguments) @call
 (scoped_property_access_expression scope: (_) @receiver name: (variable_name (name) @member))
 (class_constant_access_expression . (_) @receiver (name) @member .)
-(qualified_name (namespace_name) (name) @member)
+(qualified_name (namespace_name) @receiver (name) @member)
 (qualified_name (name) @inner) @same
 (argument name: (_) @key (_) @argument .)
 (argument (variadic_unpacking)) @spread

@@ -25,4 +25,8 @@
 (use_wildcard (_)? @module (#set! imported "*")) @import
 (scoped_use_list path: (_) @module list: (_) @import.group)
 (extern_crate_declaration name: (_) @module alias: (_)? @alias (#set! binds "last")) @import
+(
+  (attribute_item (attribute (identifier) @_path value: (string_literal (string_content) @module)))
+  . (attribute_item)* . (mod_item name: (_) @alias !body) @import
+  (#eq? @_path "path"))
 (mod_item name: (_) @module !body (#set! binds "last")) @import

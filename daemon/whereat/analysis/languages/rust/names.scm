@@ -8,7 +8,7 @@
 (field_pattern name: (_) @value pattern: (_) @pattern)
 
 ; A macro's arguments are only tokens.
-(token_tree [(identifier) (self)] @receiver . ["." "::"] . (identifier) @member)
+(token_tree [(identifier) (self)] @receiver . ["." "::" @static] . (identifier) @member)
 (token_tree (token_tree) . "." . (identifier) @member)
 (token_tree (identifier) @callee . (token_tree . "(") @call)
 (macro_invocation

@@ -29,7 +29,7 @@
 (contravariant_type_parameter name: (_) @local @parameter.type)
 [(tuple_pattern) (tuple_expression) (tuple_type)] @tuple.all
 (case_class_pattern type: (_) @variant) @pattern
-(case_class_pattern pattern: (_) @item) @tuple
+(case_class_pattern "(" (_) @item) @tuple
 (val_definition pattern: [(tuple_pattern) (case_class_pattern)] @pattern value: (_) @value)
 (match_expression value: (_) @value body: (_ (case_clause pattern: (_) @pattern)))
 (enumerator . (identifier) @local (_) @items)
@@ -38,7 +38,7 @@
 ; In a pattern, a name that starts with a capital is a constant.
 ([
   (case_clause pattern: (identifier) @local)
-  (case_class_pattern pattern: (identifier) @local)
+  (case_class_pattern (identifier) @local)
   (tuple_pattern (identifier) @local)
   (infix_pattern (identifier) @local)
 ] (#match? @local "^[a-z_]"))
@@ -59,3 +59,5 @@
 (floating_point_literal) @literal.float
 (boolean_literal) @literal.boolean
 (character_literal) @literal.character
+((integer_literal) @literal.long (#match? @literal.long "[lL]$"))
+((floating_point_literal) @literal.single (#match? @literal.single "[fF]$"))

@@ -6,6 +6,8 @@ from whereat.graph.names.scopes import Scopes
 
 
 class FamilyRules(Rules):
+    arrays_are_declarators = True
+    constructs_implicitly = True
     inherits_overloads = False
     iterators = ("begin",)
     indexers = ("operator[]",)

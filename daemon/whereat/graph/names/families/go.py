@@ -5,6 +5,7 @@ from whereat.graph.names.model import Values
 
 
 class FamilyRules(Rules):
+    manifests = ("go.mod",)
     has_proxies = False
     has_overriding = False
     keys_can_be_values = True

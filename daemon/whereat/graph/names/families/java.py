@@ -9,6 +9,7 @@ from whereat.graph.names.scopes import Scopes
 
 class FamilyRules(Rules):
     imports_can_mislead = False
+    keys_can_be_values = True
     has_proxies = False
     converts_implicitly = False
     iterators = ("iterator", "next")

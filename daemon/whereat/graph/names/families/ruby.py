@@ -1,8 +1,8 @@
 """Ruby: constants, class methods and instance methods are apart, and modules are mixed in."""
 
-from whereat.analysis.facts import Link
+from whereat.analysis.facts import Link, ScopeKind
 from whereat.graph.names.families.rules import Rules
-from whereat.graph.names.scopes import Scopes
+from whereat.graph.names.scopes import Binding, Scope, Scopes
 
 
 class FamilyRules(Rules):
@@ -10,6 +10,11 @@ class FamilyRules(Rules):
     passes_trailing_function = False
     initializers = ("initialize",)
     implicit_parameters = ("_1", "_2")
+
+    def fitting(self, code: Scopes, scope: Scope, bindings: list[Binding], use: int) -> list[Binding]:
+        # The methods of a module are found as its members.
+        is_module = scope.kind == ScopeKind.NAMESPACE
+        return [each for each in bindings if not is_module or self.sort_of(code, each.start) == "value"]
 
     def separates_members(self, code: Scopes) -> bool:
         return True

@@ -12,6 +12,8 @@ class Rules:
     is_open_world = True
     # Whether an import that leads to no file may still mean a module of the repository.
     imports_can_mislead = True
+    # It cannot below one of these files, which says all that imports need.
+    manifests: tuple[str, ...] = ()
     # Whether an external generic type can have the members of what it holds, as a smart pointer has.
     has_proxies = True
     # Whether a value can become one of an unrelated type when it is passed.
@@ -22,11 +24,15 @@ class Rules:
     has_overriding = True
     # Whether `x[T]` can be an item as well as a generic type.
     subscripts_are_generics = False
+    # Whether an array is declared with the type of its items.
+    arrays_are_declarators = False
+    # Whether a class can become an unrelated one when it is passed, by a constructor.
+    constructs_implicitly = False
     # Whether a module's path can be used with no import.
     has_absolute_paths = False
     # Whether an import can hold for all the files of a project.
     has_global_imports = False
-    # Whether the key of a literal can be any expression, as a map's is.
+    # Whether a key can be any expression, as that of a map or the label of a `case` is.
     keys_can_be_values = False
     # Whether the labels of a call name the fields of its first parameter, as the attributes of JSX do.
     labels_are_fields = False
