@@ -55,3 +55,10 @@ fn made() { quote! { struct Hidden; } }
 def test_c_typedefs_of_functions():
     text = "typedef struct kiln (maker) (int heat);\ntypedef int (WINAPI *probe)(int heat);\n"
     assert names(text, "c") == ["maker", "probe"]
+
+
+def test_status_gives_the_line_of_an_error(repo):
+    repo.write({"bad.py": "def a(): ...\n\ndef b(:\n", "good.py": "def a(): ...\n"})
+    assert repo.call("status", path="bad.py")["file"]["syntax_error"] == 3
+    assert repo.call("status", path="good.py")["file"]["syntax_error"] is None
+    assert "line 3" in repo.run("status", "bad.py").stdout

@@ -68,6 +68,7 @@ def _print_status(status: IndexStatus) -> None:
 
 def _print_file(status: Status) -> None:
     file = status["file"]
+    line = file["syntax_error"]
     output.fields(
         {
             "path": hits.path_of(status, file),
@@ -75,6 +76,8 @@ def _print_file(status: Status) -> None:
             "reason": file["reason"] or None,
             "language": file["language"] or None,
             "encoding": file["encoding"] or None,
+            "syntax error": line
+            and paint(f"line {line}; symbols and references near it may be missing", "warning"),
         }
     )
 

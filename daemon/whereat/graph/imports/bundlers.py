@@ -30,7 +30,7 @@ _NAMES = (
 )
 # What frameworks declare in generated files, which are not committed.
 _NUXT_SOURCES = ("", "app", "src")
-_BUILT_IN = {
+_BUILT_IN: dict[str, dict[str, tuple[str, ...]]] = {
     "nuxt": {"~": _NUXT_SOURCES, "@": _NUXT_SOURCES, "~~": ("",), "@@": ("",), "#shared": ("shared",)},
     "vue": {"@": ("src",)},
 }

@@ -385,7 +385,7 @@ def _fit_of_external(project: Project, file: int, value: External, wanted: Value
     if name == _NULL:
         return Fit.NO if other in known and other.islower() and other != "string" else Fit.CONVERTS
     if value.is_member or not name:
-        return Fit.MAYBE
+        return Fit.NO if name == ARRAY and other in known else Fit.MAYBE
     if name == other == ARRAY and isinstance(wanted, External):
         if any(_is_primitive(project, file, each) for each in value.elements) and wanted.elements:
             return Fit.EXACT if _key(value) == _key(wanted) else Fit.NO

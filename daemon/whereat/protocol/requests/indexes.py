@@ -52,6 +52,7 @@ class FileStatus(WithPath):
     reason: Shared[str | None]  # Why it is not indexed, or has its text only.
     language: Shared[str | None]
     encoding: Shared[str | None]
+    syntax_error: Shared[int | None]  # The first line that the grammar could not read.
 
 
 class IndexStatus(Progress):

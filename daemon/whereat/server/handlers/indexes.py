@@ -4,7 +4,9 @@ import os
 from dataclasses import replace
 from typing import cast
 
+from whereat.analysis.facts import Link
 from whereat.embedding import model as embedding
+from whereat.graph.names.code import code_of
 from whereat.indexing.index import Index
 from whereat.indexing.root import Root
 from whereat.indexing.worktree import WorktreeIndex
@@ -98,6 +100,7 @@ def _file_status(index: Index, view: View, path: str) -> FileStatus:
             "reason": f"text only: {view.note(file)}" if view.note(file) else None,
             "language": view.language(file) or None,
             "encoding": index.store.reader.encoding(key.blob, key.encoding),
+            "syntax_error": _first_syntax_error(view, file),
         }
     return {
         **with_path(path),
@@ -105,7 +108,17 @@ def _file_status(index: Index, view: View, path: str) -> FileStatus:
         "reason": why_not_indexed(index, path),
         "language": None,
         "encoding": None,
+        "syntax_error": None,
     }
+
+
+def _first_syntax_error(view: View, file: int) -> int | None:
+    code = code_of(view, file)
+    return (
+        next((code.position(start)[0] for (start, _), _ in code.rows(Link.SYNTAX_ERROR)), None)
+        if code
+        else None
+    )
 
 
 def why_not_indexed(index: Index, path: str) -> str:
