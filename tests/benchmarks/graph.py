@@ -91,9 +91,8 @@ def time_wide_questions(repo):
     counts = [
         repo.call("impact", target=f"{FILTERS}:{hit['line']}", limit=1)["summary"]["tests"] for hit in leaves
     ]
-    print(
-        f"Of {len(counts)} template filters and helpers, {sum(0 < n <= 20 for n in counts)} name 1 to 20 files."
-    )
+    few = sum(0 < count <= 20 for count in counts)
+    print(f"Of {len(counts)} template filters and their helpers, {few} name 1 to 20 test files.")
 
 
 def main():

@@ -104,6 +104,7 @@ def text_megabytes(repo):
 def settle(repo):
     """Until the daemon has nothing left to do, and has let its workers go."""
     index(repo, "all")
+    index(repo, "edges")
     repo.daemon.configure("worker_idle_seconds = 1")
     repo.call("ast", pattern="x", language="python", limit=1, path=["no such file"])
     wait_until(lambda: not repo.daemon.workers())

@@ -217,10 +217,10 @@ def many_homonyms():
 )
 def test_stored_edges_give_what_a_search_gives(view_of, files, monkeypatch):
     monkeypatch.setattr(stored_uses, "FEWEST_FILES", 0)
+    monkeypatch.setattr(symbol_graph, "SEARCH_SECONDS", 600)
     stored, searched = view_of(files), view_of(files, root="searched", budget=0)
     completed(stored)
     graphs = [symbol_graph.symbol_graph(view, Certainty.LIKELY, lambda: None) for view in (stored, searched)]
-    monkeypatch.setattr(graphs[1], "in_time", iter)
     nodes = np.arange(graphs[0].numbering.count, dtype=np.int32)
     assert graphs[0].users(nodes).tolist() == graphs[1].users(nodes).tolist() != []
     navigators = Navigator(stored), Navigator(searched)

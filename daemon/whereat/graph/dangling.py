@@ -7,6 +7,7 @@ none.
 """
 
 import re
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,12 +19,10 @@ from whereat.graph.file_graph import Check, file_graph
 from whereat.graph.imports.declarations import qualified
 from whereat.graph.nodes import is_implicit
 from whereat.graph.references import Certainty, Navigator, Reference, Target
+from whereat.graph.symbol_graph import SEARCH_SECONDS
 from whereat.graph.walk import Node, Site
 from whereat.store.hits import located_at
 from whereat.store.view import View
-
-# How many files the search may read in all, the same file for two symbols counting twice.
-BUDGET = 3000
 
 
 class Dangling(NamedTuple):
@@ -49,12 +48,11 @@ class DanglingSearch:
             if symbol.kind != "heading" and not is_covered and not self._is_still_assigned(version):
                 gone.setdefault(symbol.name, []).append(version)
         found: list[Dangling] = []
-        budget = BUDGET
+        deadline = time.thread_time() + SEARCH_SECONDS
         for cost, name in sorted((len(self._new.files_naming(name)), name) for name in gone):
-            if cost * len(gone[name]) > budget and budget < BUDGET:
+            if time.thread_time() > deadline:
                 self.unfollowed += len(gone[name])
             elif cost:
-                budget -= cost * len(gone[name])
                 found += self._of_name(name, gone[name])
         deleted = {file.old for file in files if file.old is not None and file.new is None}
         lines = {(each.site.file, each.site.line) for each in found}

@@ -12,7 +12,7 @@ from whereat.graph.walk import WHOLE_FILE, Node, Site
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import NodeHit
 from whereat.protocol.results import Hit, MaybeSymbolHit
-from whereat.store.hits import hit_at, located_at, range_hit, symbol_hit
+from whereat.store.hits import line_hit, located_at, symbol_hit
 from whereat.store.view import View
 
 if TYPE_CHECKING:
@@ -125,12 +125,20 @@ def node_hit(view: View, node: Node, site: Site | None = None) -> NodeHit:
 
 
 def file_hit(view: View, file: int, site: Site | None = None) -> NodeHit:
-    hit = cast(
-        MaybeSymbolHit, site_hit(view, site) if site and site.file == file else range_hit(view, file, 1, 1)
-    )
+    """An answer may list a thousand files, so only the one line of each is decoded."""
+    own = site if site and site.file == file else None
+    line = own.line if own else 1
+    text = view.data(file).split(b"\n", line)[line - 1].decode()
+    end = _end_of_word(text, own.column) if own else len(text) + 1
+    hit = cast(MaybeSymbolHit, line_hit(view.path(file), line, own.column if own else 1, end, text))
     return {**hit, "name": hit["path"].rpartition("/")[2], "kind": "file", "id": hit["path"]}
 
 
 def site_hit(view: View, site: Site) -> Hit:
-    word = _WORD.match(view.lines(site.file)[site.line - 1], site.column - 1)
-    return hit_at(view, *site, max(word.end() if word else 0, site.column) + 1)
+    text = view.lines(site.file)[site.line - 1]
+    return line_hit(view.path(site.file), site.line, site.column, _end_of_word(text, site.column), text)
+
+
+def _end_of_word(text: str, column: int) -> int:
+    word = _WORD.match(text, column - 1)
+    return max(word.end() if word else 0, column) + 1

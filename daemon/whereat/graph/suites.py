@@ -27,6 +27,7 @@ _MARK = re.compile(r"^test[_-]|[._-](?:tests?|spec)$|(?<=[a-z0-9])(?:Tests?|Spec
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _TEST_NAME = re.compile(r"(?:^|\.)(?:[tT]est|Fuzz|Example)[^.]*$|Tests?(?:Case)?$")
 # Where a test is a call with a title and a block, as in jest, vitest or RSpec.
+_TITLED = ("javascript", "typescript", "tsx", "ruby", "lua")
 _TITLE = re.compile(r"""\s*(?:it|test|specify)(?:\.\w+)*[ (]\s*(["'`])((?:\\.|[^\\])*?)\1""")
 # The files whose definitions a runner gives to all the tests below them, with no import.
 _SHARED_FIXTURES = "conftest.py"
@@ -139,6 +140,7 @@ def test_names(graph: SymbolGraph, file: int, nodes: Sequence[int], lines: Itera
     tests = list(filter(_TEST_NAME.search, names))
     with_tests_listed = {name.rpartition(".")[0] for name in tests}
     tests = [name for name in tests if name not in with_tests_listed]
+    lines = lines if graph.view.language(file) in _TITLED else ()
     titles = (_title_around(graph.view.lines(file), line) for line in sorted(set(lines)))
     return list(dict.fromkeys([*tests, *filter(None, titles)])) or names
 

@@ -38,6 +38,10 @@ from whereat.store.view import View
 SEARCH_SECONDS = 3.0
 
 
+class _OutOfTime(Exception):
+    pass
+
+
 class Traits(NamedTuple):
     """Of some nodes. A file has no flags, and is its own parent."""
 
@@ -192,6 +196,7 @@ class _SearchedGraph(SymbolGraph):
         self._read: set[int] = set()
         self._found: dict[int, Ints] = {}
         self._untyped: set[int] = set()
+        self._searcher = Navigator(view, self._check_in_time)
 
     def _traits(self, nodes: Ints) -> Ints:
         for file in set(self.numbering.files(nodes).tolist()) - self._read:
@@ -206,10 +211,19 @@ class _SearchedGraph(SymbolGraph):
         new = [node for node in set(nodes[~self.are_files(nodes)].tolist()) if node not in self._found]
         by_rarity = sorted((self._files_naming(node), node) for node in self.in_time(sorted(new)))
         for node in self.in_time([node for _, node in by_rarity]):
-            self._found[node] = self._search(node)
+            try:
+                self._found[node] = self._search(node)
+            except _OutOfTime:
+                self.unsearched.add(node)
         return np.concatenate(
             [as_steps(), *(self._found[node] for node in nodes.tolist() if node in self._found)]
         )
+
+    def _check_in_time(self) -> None:
+        """The first search, which is for a target, is finished however long it takes."""
+        self.check()
+        if self._found and time.thread_time() > self._deadline:
+            raise _OutOfTime
 
     def _files_naming(self, node: int) -> int:
         file, ordinal = self.numbering.node(node)
@@ -218,7 +232,7 @@ class _SearchedGraph(SymbolGraph):
     def _search(self, node: int) -> Ints:
         view, rows = self.view, []
         target = self.navigator.of(located_at(view, *self.numbering.node(node)))
-        for each in self.navigator.references_of_member(target):
+        for each in self._searcher.references_of_member(target):
             if each.certainty < self.at_least:
                 if each.certainty == Certainty.NAME_ONLY and each.role != "definition":
                     self._untyped.add(node)

@@ -46,7 +46,8 @@ _ALWAYS_RUN, _MAYBE_RUN = 1, 4
 _IMPORTER = 3
 # A test file that is named after the target comes before others that are this much nearer.
 _NAMESAKE = 4
-_FALLBACK = 1000
+# A path that takes a fallback costs more than any that does not.
+_FALLBACK = 1_000_000
 
 
 class TestsToRun:
@@ -97,7 +98,10 @@ class TestsToRun:
         to_type = ~(always | is_top | is_file) & (maybe | graph.have_untyped_uses(nodes))
         self._wait(_up(nodes[to_type], own.parent[to_type]), cost + _MAYBE_RUN)
 
-        fallen = max(cost, _FALLBACK + cost % _FALLBACK)
+        if graph.is_out_of_time:
+            # The importers need the graph of all files, which a large tree may not have yet.
+            return
+        fallen = cost if cost >= _FALLBACK else cost + _FALLBACK
         to_file = is_top & maybe & ~is_test
         self._wait(_up(nodes[to_file], own.parent[to_file]), fallen + _ALWAYS_RUN, Certainty.NAME_ONLY)
         imports = steps.compress(is_import & suites.are_tests(graph, steps[:, END]), axis=0)

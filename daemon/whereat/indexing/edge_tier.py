@@ -86,6 +86,8 @@ class EdgeTier:
 
     def _work(self) -> None:
         try:
+            # Early, while the source on disk is still the one that runs.
+            keeping.rules_digest()
             while self._serve_request() or self._step_behind():
                 self._check()
         except Exception as error:  # noqa: BLE001 - logged; a closed store fails in many ways
