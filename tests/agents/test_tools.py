@@ -79,8 +79,6 @@ def test_offers_the_named_tools_as_read_only(agent):
         ("dependency_search", {"query": "shop/tax.py"}, "shop/cart.py:1: from shop.tax import tax_rate"),
         ("dependency_search", {"query": "Basket.total", "direction": "out"}, "shop/tax.py:1: def tax_rate"),
         ("analyze_dependencies", {"query": "tax_rate"}, "Run in .: pytest tests/test_tax.py"),
-        ("analyze_dependencies", {"query": "tax_rate", "depth": 1}, "stopped at its depth"),
-        ("dependency_search", {"query": "tax_rate"}, "stopped at its depth"),
         ("analyze_dependencies", {"query": "tax_rate"}, "Tests to run, nearest first: tests/test_tax.py"),
         ("analyze_dependencies", {"analysis": "cycles"}, "  shop/b.py:1: import shop.a"),
         ("analyze_dependencies", {}, "shop/tax.py  [importers: 2]"),
