@@ -12,7 +12,7 @@ import tree_sitter
 from tree_sitter import Node
 
 from whereat.analysis import narrowing, parsing, unparsed
-from whereat.analysis.facts import LITERALS, Link, ScopeKind
+from whereat.analysis.facts import LITERALS, Link, ScopeKind, Span
 from whereat.analysis.languages import LANGUAGES
 
 Match = dict[str, list[Node]]
@@ -39,6 +39,7 @@ _SUBJECTS = {
     *("import", "import.group", "comment", "prefix", "package", "words", "narrowed", "embedded", "verbatim"),
 }
 _NO_LINK = -1
+_CALL, _PASSED = int(Link.CALL), int(Link.PASSED)
 _TOKENS = ("name", "imported", "alias")
 NAMING_LINKS = (
     Link.MEMBER,
@@ -142,13 +143,23 @@ class _Plan(NamedTuple):
     settings: dict[str, str | None]
 
     def shortcut(self, single: set[str]) -> tuple[str, str, int] | None:
-        """If each match gives just one token, or just one link: the subject, the operand and the link."""
-        if self.subjects or self.settings or len(self.tokens) + len(self.rules) != 1:
+        """If each match gives just one token, one link or one call: the subject, the operand and the link."""
+        if self.subjects or self.settings:
+            return None
+        # A call with its arguments is too common to go the long way.
+        is_call = [(rule.link, rule.operand) for rule in self.rules] == [
+            (_CALL, "callee"),
+            (_PASSED, "arguments"),
+        ]
+        if is_call and not self.tokens and {"call", "callee", "arguments"} <= single:
+            return "call", "callee", _PASSED
+        if len(self.tokens) + len(self.rules) != 1:
             return None
         if self.tokens:
             return (self.tokens[0], "", _NO_LINK) if self.tokens[0] in single else None
         link, subject, operand, _, by_children = self.rules[0]
-        return (subject, operand, int(link)) if {subject, operand} <= single and not by_children else None
+        is_plain = not by_children and link != _PASSED
+        return (subject, operand, int(link)) if {subject, operand} <= single and is_plain else None
 
 
 class Group(NamedTuple):
@@ -189,6 +200,11 @@ def capture(source: bytes, language: str) -> Captures:
             subject, operand, link = shortcut
             if link == _NO_LINK:
                 tokens += match[subject][0].byte_range
+            elif link == _PASSED:
+                rows, span = links[pattern], match[subject][0].byte_range
+                rows += span + match[operand][0].byte_range
+                rows.append(_CALL)
+                _add_children(rows, _PASSED, span, match["arguments"][0])
             else:
                 rows = links[pattern]
                 rows += match[subject][0].byte_range
@@ -257,7 +273,8 @@ def _embedding_patterns(language: str) -> frozenset[int]:
 def _add_links(links: list[int], rule: _Rule, matches: list[Match]) -> None:
     link, subject, operand, needs_operand = int(rule.link), rule.subject, rule.operand, rule.needs_operand
     if rule.by_children:
-        _add_children(links, link, subject, operand, matches)
+        for match in (match for match in matches if operand in match):
+            _add_children(links, link, match[subject][0].byte_range, match[operand][0])
         return
     for match in matches:
         for node in match.get(subject, ()):
@@ -271,17 +288,15 @@ def _add_links(links: list[int], rule: _Rule, matches: list[Match]) -> None:
                 links += (start, end, start, start, link)
 
 
-def _add_children(links: list[int], link: int, subject: str, operand: str, matches: list[Match]) -> None:
-    for match in matches:
-        if operand in match:
-            span, before = match[subject][0].byte_range, len(links)
-            for child in match[operand][0].named_children:
-                if not child.is_extra:
-                    links += span
-                    links += child.byte_range
-                    links.append(link)
-            if len(links) == before:
-                links += (*span, span[0], span[0], link)
+def _add_children(links: list[int], link: int, span: Span, parent: Node) -> None:
+    """With no children, one row with an empty operand says so."""
+    before = len(links)
+    for child in parent.named_children:
+        if not child.is_extra:
+            links += span + child.byte_range
+            links.append(link)
+    if len(links) == before:
+        links += (*span, span[0], span[0], link)
 
 
 @cache

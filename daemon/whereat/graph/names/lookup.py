@@ -231,7 +231,7 @@ def _label_of(project: Project, callee: Value, name: str) -> Resolution:
     fields = tuple(
         each
         for each in member.definitions
-        if each.start >= 0 and project[each.file].function_named(each.start) is None
+        if each.start >= 0 and project[each.file].defines_variable(each.start)
     )
     return member._replace(definitions=fields) if fields or not member.definitions else UNRESOLVED
 

@@ -97,7 +97,8 @@
 (assignment right: [(string) (list) (dictionary) (set) (list_comprehension) (dictionary_comprehension)] @literal)
 
 (call
-  function: (identifier) @_test arguments: (argument_list . [(identifier) (attribute)] @narrowed . (_) @tested .)
+  function: (identifier) @_test
+  arguments: (argument_list . [(identifier) (attribute)] @narrowed . [(identifier) (attribute) (tuple) (binary_operator)] @tested .)
   (#eq? @_test "isinstance")) @test
 (argument_list . [(identifier) (attribute)] . (tuple) @tuple.all .)
 (assignment
