@@ -217,7 +217,8 @@ def _described(project: Project, binding: Definition) -> Located:
 def other_names(project: Project, target: Target) -> dict[str, list[int]]:
     """The names that can call the target without being its own, each with the files to look in.
 
-    They are `this` and `super` for a constructor, and for Kotlin's `invoke` the variables of its type.
+    They are `this` and `super` for a constructor, the type for Swift's `init`, and for Kotlin's `invoke` the
+    variables of its type.
     """
     found: dict[str, set[int]] = {}
     for file, start in (each for each in target.bindings if each.start >= 0):
@@ -225,7 +226,9 @@ def other_names(project: Project, target: Target) -> dict[str, list[int]]:
         if not home.language.overloads or home.function_named(start) is None:
             continue
         for holder in home.container(start)[-1:]:
-            if holder == target.name:
+            if target.name in home.rules.initializers:
+                found.setdefault(holder, set()).update(project.view.files_naming(holder))
+            elif holder == target.name:
                 for name in home.language.self_names | home.language.super_names:
                     found.setdefault(name, set()).update(project.view.files_naming(holder))
             elif target.name in home.rules.call_operators:
