@@ -85,10 +85,11 @@ class Link(IntEnum):
     MODULAR = 52
     EVERYWHERE = 53
     SYNTAX_ERROR = 54
-    # Two more literals, and an array of arrays.
+    # More literals, and an array of arrays.
     LONG = 55
     SINGLE = 56
-    NESTED = 57
+    CLASS = 57
+    NESTED = 58
     # From here on, links bind their name. The operand of the last four is the rest of the definition.
     OUTER = 64
     LOCAL = 65
@@ -103,6 +104,7 @@ class Link(IntEnum):
 LITERALS = (
     Link.LONG,
     Link.SINGLE,
+    Link.CLASS,
     Link.STRING,
     Link.INTEGER,
     Link.FLOAT,

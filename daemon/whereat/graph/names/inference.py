@@ -57,7 +57,8 @@ def _of_form(project: Project, file: int, span: Span, links: Links) -> Values:
     code = project[file]
     if literal := next((link for link in LITERALS if link in links), None):
         kind = literal.name.lower()
-        return (External(code.language.library.literals.get(kind, kind), literal=True),)
+        arguments = tuple(evaluate(project, file, each) for each in links.get(Link.ARGUMENT, ()))
+        return (External(code.language.library.literals.get(kind, kind), arguments, literal=True),)
     if Link.CONTEXTUAL in links:
         return variables.of_pattern(project, file, span) or expectations.expected(project, file, span)
     if Link.LIST in links:

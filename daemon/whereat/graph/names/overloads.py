@@ -398,8 +398,11 @@ def _fit_of_external(project: Project, file: int, value: External, wanted: Value
         return Fit.EXACT
     if name.isupper():
         return Fit.MAYBE  # A constant that was imported.
-    # A library's subtypes are mostly named after their supertypes, as `StringReader` is.
-    if other in known.get(name, ()) or (other and not is_closed and name.endswith(other)):
+    # In one package, subtypes are mostly named after their supertypes, as `StringReader` is.
+    is_kin = isinstance(wanted, External) and wanted.origin.removesuffix(other) == value.origin.removesuffix(
+        name
+    )
+    if other in known.get(name, ()) or (is_kin and not is_closed and name.endswith(other)):
         return Fit.CONVERTS
     is_final = name in known or name == ARRAY or value == TOP
     if code.rules.converts_implicitly:

@@ -46,7 +46,7 @@
 (binary_expression (_) @inner operator: ["+" "-" "*" "/" "%" "&" "|" "^" "<<" ">>" ">>>"]) @sum
 (binary_expression operator: ["+" "-" "*" "/" "%" "&" "|" "^"] (_) @inner) @sum
 (array_creation_expression type: (_) @argument) @generic
-(class_literal (_) @argument "class" @name @inner) @generic
+(class_literal (_) @argument) @literal.class @generic.call
 (parenthesized_expression (_) @inner) @same
 (cast_expression type: (_) @inner) @same
 (annotated_type (_) @inner .) @same
