@@ -113,6 +113,16 @@ def test_answers(agent, shop, tool, arguments, shown):
     assert result.structured_content["pending"]["files"] == 0
 
 
+def test_a_walk_says_where_it_is_short(new_repo):
+    repo = new_repo({"a.py": "def a(): ...\ndef b(): a()\ndef c(): b()\n"})
+    with agent_in(repo.path, repo.daemon) as agent:
+        impact = agent.result("analyze_dependencies", query="a", depth=1).content[0].text
+        callers = agent.result("dependency_search", query="a").content[0].text
+    assert "stopped at its depth" in callers
+    assert "stopped at its depth" in impact
+    assert "No tests found" in impact
+
+
 @pytest.mark.parametrize("max_tokens", [300, 2000])
 def test_a_task_gets_each_section_within_budget_and_no_line_twice(agent, max_tokens):
     excerpts, offset = [], 0

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whereat.graph.edges.keeping import rules_digest
 from whereat.graph.edges.matching import match_name
 from whereat.graph.edges.records import FileEdges, NameEdges
 from whereat.graph.edges.resolving import resolve_file
+from whereat.graph.edges.table_file import rules_digest
 from whereat.protocol.errors import WhereatError
 from whereat.store.content import ContentStore
 from whereat.store.layer import Layer

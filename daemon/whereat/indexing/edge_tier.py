@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any
 
-from whereat.graph.edges import keeping
+from whereat.graph.edges import keeping, table_file
 from whereat.graph.edges.records import FileEdges
 from whereat.graph.edges.table import EdgeTable
 from whereat.indexing import edge_jobs
@@ -26,10 +26,12 @@ from whereat.store.view import View
 # Saves and switches come in bursts, and each would undo work.
 _QUIET_SECONDS = 3.0
 _CHECK_SECONDS = 0.1
-# Each about a second of work.
+# Each a second or two of work.
 _BYTES_OF_A_JOB, _NAMES_OF_A_JOB = 400_000, 1500
 # A table on disk that is behind by fewer results than this costs less to bring up to date than to write.
-_RESULTS_BETWEEN_WRITES = 100
+_RESULTS_WORTH_A_WRITE = 100
+# A long build is written as it goes, which frees its memory and outlasts a restart.
+_FILES_IN_MEMORY = 300
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +89,7 @@ class EdgeTier:
     def _work(self) -> None:
         try:
             # Early, while the source on disk is still the one that runs.
-            keeping.rules_digest()
+            table_file.rules_digest()
             while self._serve_request() or self._step_behind():
                 self._check()
         except Exception as error:  # noqa: BLE001 - logged; a closed store fails in many ways
@@ -152,11 +154,18 @@ class EdgeTier:
         elif names := sorted(table.unmatched):
             table = table.with_names(run(edge_jobs.match, _by_count(table, names)))
         else:
-            if self._unwritten >= _RESULTS_BETWEEN_WRITES:
-                self._unwritten = 0
-                keeping.save(view, table)
+            if self._unwritten >= _RESULTS_WORTH_A_WRITE:
+                self._save(view, table)
             return None
-        return keeping.publish(view, table)
+        return (
+            self._save(view, table)
+            if files and self._unwritten >= _FILES_IN_MEMORY
+            else keeping.publish(view, table)
+        )
+
+    def _save(self, view: View, table: EdgeTable) -> EdgeTable:
+        self._unwritten = 0
+        return keeping.save(view, table)
 
 
 def _by_size(view: View, files: Sequence[int]) -> Iterator[list[int]]:

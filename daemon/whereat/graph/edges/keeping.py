@@ -4,40 +4,21 @@ A table is carried over from the latest one in memory, or else from the one on d
 only saves work. The table of a view with buffers, or with pending files, is kept by that view alone.
 """
 
-import functools
-import hashlib
-import os
 from collections.abc import Callable
-from pathlib import Path
 
-import msgspec
-import numpy as np
-
-from whereat.analysis import digests
 from whereat.analysis.languages import LANGUAGES
+from whereat.graph.edges import table_file
 from whereat.graph.edges.matching import match_name
-from whereat.graph.edges.records import FileEdges, NameEdges, rows_of
+from whereat.graph.edges.records import NameEdges
 from whereat.graph.edges.resolving import resolve_file
 from whereat.graph.edges.table import MOST_FILES_IN_DETAIL, EdgeTable
-from whereat.store import edge_file
-from whereat.store.freezing import FrozenDict
 from whereat.store.memo import Memo
 from whereat.store.view import View
 
-# About three seconds of resolving, which a request does itself sooner than wait for a worker.
+# Several seconds of resolving, which a request does itself sooner than wait for a worker.
 _MOST_BYTES_IN_A_REQUEST = 1_200_000
 _MOST_NAMES_IN_A_REQUEST = 5_000
 _TABLE = "table"
-
-
-class _Stored(msgspec.Struct, array_like=True):
-    """Paths are bytes, as one may not be UTF-8."""
-
-    paths: bytes
-    analyses: bytes
-    files: dict[bytes, FileEdges]
-    names: dict[str, NameEdges]
-    unmatched: frozenset[str]
 
 
 def table_of(view: View) -> EdgeTable:
@@ -117,31 +98,11 @@ def _latest(view: View) -> EdgeTable | None:
     ]
     if len(kept) > 1:
         return min(kept, key=lambda table: len(table.changed_paths(view)))
-    return kept[0] if kept else _loaded(view)
+    if not kept and (loaded := table_file.read(store)):
+        return store.carried.publish(_place(view, True), loaded)
+    return kept[0] if kept else None
 
 
-def save(view: View, table: EdgeTable) -> None:
-    """The table must be of saved files."""
-    files = {os.fsencode(path): each for path, each in table.files.items()}
-    paths, analyses = os.fsencode("\0".join(table.paths)), table.analyses.astype("<i4").tobytes()
-    stored = _Stored(paths, analyses, files, dict(table.names), table.unmatched)
-    edge_file.write(view.layers[0].store, rules_digest(), msgspec.msgpack.encode(stored))
-
-
-def _loaded(view: View) -> EdgeTable | None:
-    if not (packed := edge_file.read(view.layers[0].store, rules_digest())):
-        return None
-    stored = msgspec.msgpack.decode(packed, type=_Stored)
-    files = FrozenDict((os.fsdecode(path), each) for path, each in stored.files.items())
-    paths, analyses = tuple(os.fsdecode(stored.paths).split("\0")), rows_of(stored.analyses, np.dtype("<i4"))
-    table = EdgeTable(paths, analyses, files, FrozenDict(stored.names), stored.unmatched)
-    return view.layers[0].store.carried.publish(_place(view, True), table)
-
-
-@functools.cache
-def rules_digest() -> bytes:
-    """Of the code that resolves, and of the languages, so that stored edges expire when either changes."""
-    package = Path(__file__).parents[2]
-    sources = sorted([*package.glob("graph/**/*.py"), *package.glob("analysis/*.py")])
-    languages = str(sorted(digests.current().items())).encode()
-    return hashlib.sha256(b"".join([languages, *map(Path.read_bytes, sources)])).digest()
+def save(view: View, table: EdgeTable) -> EdgeTable:
+    """Write a table of saved files, and keep in its place one that leaves its blobs on the disk."""
+    return publish(view, table_file.write(view.layers[0].store, table) or table)

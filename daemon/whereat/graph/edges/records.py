@@ -1,6 +1,7 @@
 """What is kept of one file and of one name, and its packed form."""
 
 import os
+import threading
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, IntFlag
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from whereat.analysis.model import Import
 from whereat.graph.edges.recording import ImportLookup
+from whereat.store.edge_file import Blob
 
 Rows = NDArray[np.void]
 
@@ -61,23 +63,32 @@ class FileUses(msgspec.Struct, array_like=True, frozen=True):
 
 class FileEdges(NamedTuple):
     reads: bytes  # `ReadKey`s.
-    lookups: bytes  # `ImportLookup`s.
-    packed: bytes
+    lookups: Blob  # `ImportLookup`s.
+    packed: Blob
 
     def unpacked(self) -> FileUses:
-        return _FILE_DECODER.decode(zstandard.decompress(self.packed))
+        return _FILE_DECODER.decode(_decompressed(self.packed))
 
 
 class NameEdges(NamedTuple):
     reads: bytes
-    lookups: bytes
+    lookups: Blob
     untyped: bytes  # The ids of its symbols, if some use of it is `ClassKind.UNTYPED`.
     groups: bytes
     edges: bytes  # From groups, to the symbols that they may mean besides those that they resolve to.
 
 
+_of_thread = threading.local()
 _FILE_DECODER = msgspec.msgpack.Decoder(FileUses)
 _LOOKUP_DECODER = msgspec.msgpack.Decoder(list[tuple[bytes, Import, bytes]])
+
+
+def _decompressed(blob: Blob) -> bytes:
+    # Making a decompressor takes as long as most blobs do, and threads cannot share one.
+    if not hasattr(_of_thread, "decompressor"):
+        _of_thread.decompressor = zstandard.ZstdDecompressor()
+    data: bytes = _of_thread.decompressor.decompress(bytes(blob))
+    return data
 
 
 def pack_uses(uses: FileUses) -> bytes:
@@ -90,9 +101,9 @@ def pack_lookups(lookups: Iterable[ImportLookup]) -> bytes:
     return bytes(memoryview(zstandard.compress(msgspec.msgpack.encode(rows)))) if rows else b""
 
 
-def unpack_lookups(packed: bytes) -> list[tuple[bytes, Import, bytes]]:
+def unpack_lookups(packed: Blob) -> list[tuple[bytes, Import, bytes]]:
     """Each importer, its statement, and the paths joined by NULs."""
-    return _LOOKUP_DECODER.decode(zstandard.decompress(packed)) if packed else []
+    return _LOOKUP_DECODER.decode(_decompressed(packed)) if packed else []
 
 
 def rows_of(packed: bytes | Sequence[bytes], kind: Any) -> NDArray[Any]:

@@ -33,6 +33,8 @@ from whereat.graph.names.model import (
 from whereat.graph.nodes import owner
 from whereat.store.view import View
 
+_LINKS_OF_A_LOCAL = {Link.LOCAL, Link.PARAMETER, Link.OPTIONAL, Link.TYPE, Link.VALUE, Link.ITEMS}
+
 
 def resolve_file(view: View, file: int) -> FileEdges:
     project = RecordingProject(view, file)
@@ -114,13 +116,16 @@ class _FileResolver:
 
     def _class_of(self, start: int, name: str) -> int | None:
         """None for a use that can mean no symbol."""
-        code, found = self._project[self._file], lookup.resolve(self._project, self._file, start)
+        code = self._project[self._file]
         links, receiver, call = code.links_of(start), "", None
+        # Many names are `self` or bind a local, which shows without resolving them.
+        binds_local = Link.LOCAL in links and links.keys() <= _LINKS_OF_A_LOCAL
+        if (binds_local or name in code.language.self_names) and name not in self._defined:
+            return None
+        found = lookup.resolve(self._project, self._file, start)
         if found.definitions:
             # Only where overloads are told apart can a receiver rule out an override.
             found = found if code.language.overloads else found._replace(receivers=())
-        elif name in code.language.self_names:
-            return None
         else:
             heads = (code.head(span) for span in links.get(Link.MEMBER, ()))
             receiver = " ".join(code.name(head) for head in heads if head is not None)

@@ -21,6 +21,7 @@ from whereat.graph.edges.outlines import EVERYTHING, bindings_part, outline
 from whereat.graph.edges.records import CLASS, GROUPING, ClassKind, FileEdges, NameEdges, rows_of
 from whereat.graph.imports.name_index import name_index
 from whereat.store.arrays import Ints, Mask
+from whereat.store.edge_file import Blob
 from whereat.store.freezing import FrozenDict, SelfFreezing
 from whereat.store.layer import Layer
 from whereat.store.paths import PathTable
@@ -158,7 +159,7 @@ class _ImportChecker:
     def holding(self, results: Mapping[str, Result]) -> Mapping[str, Result]:
         return FrozenDict(pair for pair in results.items() if self._holds(pair[1].lookups))
 
-    def _holds(self, lookups: bytes) -> bool:
+    def _holds(self, lookups: Blob) -> bool:
         for importer, statement, paths in records.unpack_lookups(lookups):
             if (importer, statement) not in self._leads_to:
                 self._leads_to[importer, statement] = self._resolved(os.fsdecode(importer), statement)
