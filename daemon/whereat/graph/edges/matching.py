@@ -15,7 +15,7 @@ from whereat.graph.edges import ids, records
 from whereat.graph.edges.classes import Grouper, UseClass, container_of, gather
 from whereat.graph.edges.recording import RecordingProject
 from whereat.graph.edges.records import EDGE, GROUPING, ClassKind, FileEdges, NameEdges, rows_of
-from whereat.graph.edges.resolving import call_shape
+from whereat.graph.edges.resolving import call_shape, folder_for_guess
 from whereat.graph.names import lookup, members, searching, structural
 from whereat.graph.names.hierarchy import Hierarchy
 from whereat.graph.names.matcher import ReferenceMatcher
@@ -115,6 +115,7 @@ class _NameMatcher:
             code.is_called(use.start, self._name),
             use.start in code.import_at,
             call_shape(code, use.start),
+            folder_for_guess(project, use.file, found),
             found._replace(receivers=()),
             frozenset(map(type, found.receivers)),
             all(members.has_external_base(project, each) for each in types),

@@ -17,6 +17,7 @@ from whereat.graph.edges import ids, records
 from whereat.graph.edges.outlines import bindings_part
 from whereat.graph.edges.recording import RecordingProject
 from whereat.graph.edges.records import CLASS, EDGE, USE, ClassKind, FileEdges, FileUses, UseFlag
+from whereat.graph.imports.tree import folder_of
 from whereat.graph.names import lookup, members, searching, signatures
 from whereat.graph.names.code import Code, code_of
 from whereat.graph.names.matcher import ReferenceMatcher
@@ -30,6 +31,7 @@ from whereat.graph.names.model import (
     This,
     TypeScope,
 )
+from whereat.graph.names.project import Project
 from whereat.graph.nodes import owner
 from whereat.store.view import View
 
@@ -54,6 +56,12 @@ def call_shape(code: Code, start: int) -> object:
     heads = (code.head(span) for span in code.links_of(start).get(Link.MEMBER, ()))
     is_on_type = any(head is not None and code.name(head).lstrip("_")[:1].isupper() for head in heads)
     return is_on_type, *(tuple(field for field in each if not isinstance(field, tuple)) for each in arguments)
+
+
+def folder_for_guess(project: Project, file: int, found: Resolution) -> str | None:
+    """Whether an import that leads nowhere can mislead depends on the manifests above its file."""
+    matters = found.values and not found.definitions and project[file].rules.manifests
+    return folder_of(project.path(file)) if matters else None
 
 
 def ordinals_by_start(view: View, file: int) -> Mapping[int, int]:
@@ -142,7 +150,13 @@ class _FileResolver:
         project, file = self._project, self._file
         # A guess depends on whether the file has a definition of its own.
         home = project.path(file) if not found.definitions and name in self._defined else ""
-        signature = ids.digest(form, project[file].facts.language, home, self._stable(found))
+        signature = ids.digest(
+            form,
+            project[file].facts.language,
+            home,
+            folder_for_guess(project, file, found),
+            self._stable(found),
+        )
         if (own := class_id(signature, receiver)) in self._described:
             return own
         symbols = {
