@@ -12,11 +12,12 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCRequestMessage, default_converter
 
-from whereat.protocol import VERSION, methods
+from whereat.protocol import VERSION, gaps, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_WAIT_MS
 from whereat.protocol.requests.indexes import Progress
+from whereat.protocol.requests.navigation import ReferencesAnswer
 from whereat.protocol.results import Answer, HitT, Pending
 from whereat_lsp.connection import AnswerT
 from whereat_lsp.daemon import Daemon
@@ -28,6 +29,8 @@ from whereat_lsp.status import StatusReporter
 
 Params = Mapping[str, object]
 
+# The command that shows what an answer of each method has left out.
+_COMMANDS: dict[str, str] = {methods.REFERENCES: "refs", methods.HIERARCHY: "hierarchy"}
 _NOTHING_THERE = ("not_found", "bad_request", "not_a_repository", "refused")
 
 
@@ -136,6 +139,10 @@ class Session(LanguageServer):
                 f"The list was cut at {len(answer['results']):,} places. "
                 "Raise the option referenceLimit, or run `whereat refs`."
             )
+        if command := _COMMANDS.get(method):
+            remedy = f"`whereat {command} --min-certainty name_only`"
+            for text in gaps.of_uses(cast(ReferencesAnswer, answer), remedy):
+                self.warn(text)
         return answer
 
     async def find(

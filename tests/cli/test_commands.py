@@ -184,3 +184,14 @@ def test_every_parameter_of_the_socket_has_a_flag(command, kind, otherwise, caps
     shown = capsys.readouterr().out
     names = {field.name for field in dataclasses.fields(kind)} - otherwise - {"root"}
     assert [name for name in names if "--" + name.rstrip("_").replace("_", "-") not in shown] == []
+
+
+def test_calls_that_are_joined_left_out_or_guessed_are_said(new_repo):
+    code = "class A:\n def put(s): ...\nclass B:\n def put(s): ...\n"
+    code += "def f(a: A, x):\n a.put(), a.put()\n x.put()\n"
+    repo = new_repo({"a.py": code})
+    notes = repo.run("callers", "A.put").stderr
+    assert "2 calls are shown as 1 function" in notes and "left out: 1." in notes
+    assert "a guess" in repo.run("def", "a.py:7:4").stderr
+    assert "a guess" in repo.run("refs", "a.py:7:4").stderr
+    assert repo.run("def", "a.py:6:4").stderr == ""

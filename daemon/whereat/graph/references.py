@@ -49,6 +49,11 @@ class Navigator:
         self._project = Project(view)
         self._check = check
 
+    @property
+    def project(self) -> Project:
+        """For questions of one's own, which then share what has been resolved."""
+        return self._project
+
     def named(self, name: str) -> Target:
         """All definitions of a name, which may be qualified."""
         return targets.named(self._project, name)
@@ -128,11 +133,16 @@ class Navigator:
         return self._located([base for base in bases if isinstance(base, TypeScope)])
 
     def subtypes(self, target: Target, at_least: Certainty = Certainty.LIKELY) -> list[Located]:
-        found: list[TypeScope] = []
-        for reference in self.references(target, at_least):
-            if reference.role == "inherit":
-                found += members.type_around(self._project, reference.file, reference.start)
-        return self._located(found)
+        return [each for each, certainty in self.graded_subtypes(target).items() if certainty >= at_least]
+
+    def graded_subtypes(self, target: Target) -> dict[Located, Certainty]:
+        """The direct ones, at any certainty."""
+        found: dict[Located, Certainty] = {}
+        for use in self.references(target, Certainty.NAME_ONLY):
+            if use.role == "inherit":
+                for each in self._located(list(members.type_around(self._project, use.file, use.start))):
+                    found[each] = max(use.certainty, found.get(each, use.certainty))
+        return found
 
     def implementations(self, target: Target) -> list[Located]:
         """All subtypes of a type, or all overrides of a member."""

@@ -1,4 +1,4 @@
-"""Says in words where a walk's answer is short, so that every client says the same."""
+"""Says in words where an answer is short or in doubt, so that every client says the same."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from whereat.protocol.requests.graph import DependenciesAnswer, DiffAnswer, ImpactAnswer
+    from whereat.protocol.requests.navigation import HierarchyAnswer, NavigationAnswer, ReferencesAnswer
 
 
 def of_walk(answer: DependenciesAnswer) -> Iterator[str]:
@@ -46,3 +47,15 @@ def out_of_time(count: int) -> str:
         f"Time ran out, so the uses of some symbols were not followed: {count:,}. "
         "`whereat index --wait edges` resolves all in advance, in a tree within `edge_budget`."
     )
+
+
+def of_target(answer: NavigationAnswer) -> Iterator[str]:
+    if answer["target_certainty"] == "name_only":
+        yield "This is a guess. Nothing shows what the name means there, so all its definitions were taken."
+
+
+def of_uses(answer: ReferencesAnswer | HierarchyAnswer, remedy: str) -> Iterator[str]:
+    """`remedy` is how this client asks for hits of every certainty."""
+    yield from of_target(answer)
+    if left_out := answer["less_certain"]:
+        yield f"Less certain, and left out: {left_out:,}. See them with {remedy}."

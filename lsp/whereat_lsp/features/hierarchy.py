@@ -13,6 +13,8 @@ from whereat_lsp.session import Session
 
 Item = TypeVar("Item", types.CallHierarchyItem, types.TypeHierarchyItem)
 
+_DOUBTS = {"likely": " (likely)", "name_only": " (a guess: only the name is the same)"}
+
 
 async def prepare_calls(
     session: Session, params: types.CallHierarchyPrepareParams
@@ -79,7 +81,7 @@ def _items(session: Session, item: type[Item], hits: Sequence[SymbolHit]) -> lis
             uri=places.uri(hit),
             range=places.whole_range(hit),
             selection_range=places.range(hit),
-            detail=hit.get("container") or hit["path"],
+            detail=(hit.get("container") or hit["path"]) + _DOUBTS.get(hit.get("certainty", ""), ""),
             # The file may not be open, and without its text a position cannot be turned back into a column.
             data=[hit["line"], hit["column"]],
         )

@@ -10,11 +10,21 @@ from whereat.protocol.results import Hit, SymbolHit
 from whereat_lsp.session import Session
 
 _HOVER_LIMIT = 3
+_GUESSES_NAMED = 3
 
 
 async def definition(session: Session, params: types.DefinitionParams) -> list[types.Location] | None:
     target = session.target("definition", params.text_document.uri, params.position)
-    return _locations(session, await session.find(methods.DEFINITION, target))
+    hits = await session.find(methods.DEFINITION, target)
+    if hits and _is_guess(hits[0]):
+        # An editor jumps to whatever it is given.
+        places = ", ".join(f"{hit['path']}:{hit['line']}" for hit in hits[:_GUESSES_NAMED])
+        more = f" and {len(hits) - _GUESSES_NAMED:,} more" if hits[_GUESSES_NAMED:] else ""
+        session.warn(
+            f"Nothing shows what {hits[0]['name']} means here. The name is defined at {places}{more}."
+        )
+        return None
+    return _locations(session, hits)
 
 
 async def references(session: Session, params: types.ReferenceParams) -> list[types.Location] | None:
@@ -43,8 +53,14 @@ def _locations(session: Session, hits: Sequence[Hit]) -> list[types.Location] | 
     return list(map(session.places().location, hits)) or None
 
 
+def _is_guess(hit: Hit) -> bool:
+    return hit.get("certainty") == "name_only"
+
+
 def _card(hit: SymbolHit, language: str) -> str:
     about = f"{hit['doc']}\n\n{hit['path']}:{hit['line']}".lstrip()
+    if _is_guess(hit):
+        about += " (a guess: only the name is the same)"
     return f"{_fenced(hit['signature'] or hit['name'], language)}\n{_fenced(about, 'text')}"
 
 

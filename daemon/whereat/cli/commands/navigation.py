@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from whereat.cli import asking, flags, hits, options, output
-from whereat.protocol import methods
+from whereat.protocol import gaps, methods
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import Namespace
 
     from whereat.cli.parser import Parser
+    from whereat.protocol.requests.navigation import HierarchyHit
     from whereat.protocol.results import Hit
+
+_SEE_ALL = "--min-certainty name_only"
 
 
 def define_symbols(parser: Parser) -> None:
@@ -75,20 +78,33 @@ def _symbols(args: Namespace) -> int:
 
 def _definition(args: Namespace) -> int:
     answer = asking.about_code(args, methods.DEFINITION, **_target(args))
-    return hits.show_ranked(args, answer, hits.grouped(answer, _remark))
+    return hits.show_ranked(args, answer, hits.grouped(answer, _remark), list(gaps.of_target(answer)))
 
 
 def _references(args: Namespace) -> int:
     answer = asking.about_code(args, methods.REFERENCES, **_target(args))
     status = hits.show(args, answer, lambda hit: _remark(hit, hit["role"]))
-    if left_out := answer["less_certain"]:
-        output.note(f"Less certain, and left out: {left_out:,}. See them with --min-certainty name_only.")
+    for text in gaps.of_uses(answer, _SEE_ALL):
+        output.note(text)
     return status
 
 
 def _hierarchy(args: Namespace) -> int:
     answer = asking.about_code(args, methods.HIERARCHY, **_target(args), direction=args.direction)
-    return hits.show(args, answer, _remark)
+    status = hits.show(args, answer, _calls_remark)
+    calls = [len(hit.get("sites", ())) for hit in answer["results"]]
+    if max(calls, default=0) > 1 and not args.json:
+        output.note(
+            f"{sum(calls):,} calls are shown as {output.count(len(calls), 'function')}. --json has each call."
+        )
+    for text in gaps.of_uses(answer, _SEE_ALL):
+        output.note(text)
+    return status
+
+
+def _calls_remark(hit: HierarchyHit) -> str:
+    calls = len(hit.get("sites", ()))
+    return _remark(hit) + (f", {calls:,} calls" if calls > 1 else "")
 
 
 def _remark(hit: Hit, role: str = "") -> str:

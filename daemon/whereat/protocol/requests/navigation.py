@@ -25,6 +25,7 @@ class DefinitionRequest(ViewRequest):
 
 class NavigationAnswer(Page):
     suggestions: Shared[list[str]]  # Near names, best first, if `name` names nothing.
+    target_certainty: Shared[CertaintyName]  # How sure it is that the place means what the answer is about.
 
 
 class DefinitionAnswer(NavigationAnswer):
@@ -61,3 +62,4 @@ class HierarchyHit(SymbolHit):
 
 class HierarchyAnswer(NavigationAnswer):
     results: Shared[list[HierarchyHit]]
+    less_certain: Shared[int]  # How many more calls or subtypes a `min_certainty` of `name_only` would give.

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Generic, cast
 
+from whereat.graph.nodes import is_type
 from whereat.graph.references import Calls, Certainty, Navigator, Reference, Target
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.navigation import (
+    CertaintyName,
     DefinitionAnswer,
     DefinitionRequest,
     HierarchyAnswer,
@@ -54,19 +56,32 @@ def references(call: Call, request: ReferencesRequest) -> ReferencesAnswer:
 def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
     view, navigator, target = _resolve_target(call, request)
     at_least = Certainty[request.min_certainty.upper()]
-    match request.direction:
-        case "callers" | "callees":
-            find = navigator.callers if request.direction == "callers" else navigator.callees
-            hits = (_calls_hit(view, navigator, each) for each in find(target, at_least))
-            return _answer(call, view, request, target, hits)
-        case "supertypes":
-            related = navigator.supertypes(target)
-        case "subtypes":
-            related = navigator.subtypes(target, at_least)
-        case "implementations":
-            related = navigator.implementations(target)
-    types = (cast(HierarchyHit, symbol_hit(view, each)) for each in related)
-    return _answer(call, view, request, target, types)
+    if request.direction in ("callers", "callees"):
+        find = navigator.callers if request.direction == "callers" else navigator.callees
+        every = find(target, Certainty.NAME_ONLY)
+        kept = (
+            Calls(other, [each for each in sites if each.certainty >= at_least]) for other, sites in every
+        )
+        hits = (_calls_hit(view, navigator, each) for each in kept if each.sites)
+        left_out = len({site for each in every for site in each.sites if site.certainty < at_least})
+        return {**_answer(call, view, request, target, hits), "less_certain": left_out}
+    related = _related_types(navigator, target, request.direction)
+    types = [
+        cast(HierarchyHit, {**symbol_hit(view, each), "certainty": str(certainty)})
+        for each, certainty in related.items()
+        if certainty >= at_least
+    ]
+    return {**_answer(call, view, request, target, types), "less_certain": len(related) - len(types)}
+
+
+def _related_types(navigator: Navigator, target: Target, direction: str) -> dict[Located, Certainty]:
+    if direction == "supertypes":
+        return dict.fromkeys(navigator.supertypes(target), Certainty.RESOLVED)
+    if direction == "subtypes":
+        return navigator.graded_subtypes(target)
+    is_of_type = any(is_type(each.symbol) for each in target.definitions)
+    direct = navigator.graded_subtypes(target) if is_of_type else {}
+    return dict.fromkeys(navigator.implementations(target), Certainty.RESOLVED) | direct
 
 
 def _answer(
@@ -75,7 +90,11 @@ def _answer(
     """A name with no definition may still have hits: the uses of something that is only imported."""
     page = answer(view, request, hits)
     is_unknown = request.name and not (target.definitions or page["results"] or request.offset)
-    return {**page, "suggestions": near_names(view, request.name or "", call.check) if is_unknown else []}
+    return {
+        **page,
+        "suggestions": near_names(view, request.name or "", call.check) if is_unknown else [],
+        "target_certainty": cast(CertaintyName, str(target.certainty)),
+    }
 
 
 def _resolve_target(call: Call, request: DefinitionRequest) -> tuple[View, Navigator, Target]:
