@@ -3,7 +3,7 @@
 import logging
 import sys
 
-from whereat_lsp.features import hierarchy, lifecycle, navigation, passthrough, symbols
+from whereat_lsp.features import hierarchy, lifecycle, navigation, passthrough, rename, symbols
 from whereat_lsp.session import Session
 
 
@@ -11,7 +11,7 @@ def run() -> None:
     # pygls logs a traceback for every error that it has already sent to the editor.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     session = Session()
-    for module in (lifecycle, symbols, navigation, hierarchy, passthrough):
+    for module in (lifecycle, symbols, navigation, hierarchy, rename, passthrough):
         for method, handler in module.HANDLERS.items():
             session.feature(method)(handler)
     # pygls closes the stream that it is given, and our caller still has use for sys.stdout.

@@ -12,6 +12,7 @@ Capability = Literal[
     "definition",
     "references",
     "implementation",
+    "rename",
     "callHierarchy",
     "typeHierarchy",
     "workspaceSymbol",

@@ -56,6 +56,8 @@ ABOUT_CODE = {
     "importance": [{}],
     "packages": [{}, {"name": "requests"}],
     "diff": [{}],
+    "unused": [{}],
+    "rename": [{"target": "rate", "new_name": "duty", "patch": True}],
     "context": [{"task": "change the levy rate"}],
     "map": [{}],
     "index": [{"wait": "text"}],

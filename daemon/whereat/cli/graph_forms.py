@@ -8,6 +8,7 @@ import re
 from whereat.cli import hits, output, pictures
 from whereat.cli.output import paint
 from whereat.cli.pictures import name_of, place_of
+from whereat.protocol import gaps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -144,7 +145,18 @@ def diff_tree(answer: DiffAnswer) -> None:
         output.table(
             ("", paint(place_of(answer, hit), "path"), hit["text"].strip()) for hit in answer["dangling"]
         )
+    _broken_sections(answer)
     _tests_section(answer, answer["dangling"])
+
+
+def _broken_sections(answer: DiffAnswer) -> None:
+    for is_unchecked, title in ((False, paint("Broken", "bad")), (True, paint("Check by hand", "warning"))):
+        if found := [hit for hit in answer["broken"] if (hit["problem"] == "unchecked") == is_unchecked]:
+            output.line()
+            output.line(title)
+            for hit in found:
+                output.line("  ", paint(place_of(answer, hit), "path"), "  ", hit["text"].strip())
+                output.line(paint(f"      {gaps.why_broken(hit)}", "dim"))
 
 
 def _change_lines(changes: list[ChangeHit]) -> None:
@@ -170,6 +182,9 @@ def diff_list(answer: DiffAnswer) -> None:
         _list_line(answer, hit, hit["change"])
     for use in answer["dangling"]:
         _list_line(answer, use, "dangling")
+    for site in answer["broken"]:
+        label = "unchecked" if site["problem"] == "unchecked" else "broken"
+        _list_line(answer, site, f"{label} ({gaps.why_broken(site)})")
     for test in answer["tests"]:
         _list_line(answer, test, "test", _why(test, answer["dangling"]))
 
@@ -178,6 +193,11 @@ def diff_picture(answer: DiffAnswer) -> None:
     changed = {hit["id"]: f"{hit['change']}: {hit['id']}" for hit in answer["results"]}
     arrows = [(hit["path"], hit["id"]) for hit in answer["results"]]
     arrows += [(f"dangling: {hit['path']}:{hit['line']}", hit["missing"]) for hit in answer["dangling"]]
+    arrows += [
+        (f"broken: {hit['path']}:{hit['line']}", hit["changed"])
+        for hit in answer["broken"]
+        if hit["problem"] != "unchecked"
+    ]
     for test in answer["tests"]:
         arrows += zip([*test["via"][1:], test["id"]], test["via"], strict=False)
     pictures.flowchart(((changed.get(a, a), changed.get(b, b)) for a, b in arrows), changed.values())

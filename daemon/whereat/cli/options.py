@@ -32,3 +32,11 @@ def absolute(path: str) -> str:
     """A path as it was typed, in the form that the daemon knows: with no link in its folders."""
     folder, name = os.path.split(os.path.abspath(path))
     return os.path.join(os.path.realpath(folder), name)
+
+
+def target(typed: str) -> str:
+    """A name as it is, and `PATH`, `PATH:NAME` or `PATH:LINE[:COLUMN]` with the path made absolute."""
+    import re
+
+    path = typed if os.path.lexists(typed) else re.sub(r":[^/]+$", "", typed)
+    return absolute(path) + typed.removeprefix(path) if "/" in path or os.path.lexists(path) else typed

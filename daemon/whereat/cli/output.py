@@ -76,6 +76,11 @@ def note(text: str) -> None:
     _write(sys.stderr, note_line(text))
 
 
+def aside(text: str) -> None:
+    """A further line of a note."""
+    _write(sys.stderr, [text])
+
+
 def note_line(text: str) -> Sequence[object]:
     return [paint("note: ", "warning"), text]
 

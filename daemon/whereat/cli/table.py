@@ -22,6 +22,8 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "deps": ("graph", "List what a file or symbol depends on, or what depends on it"),
         "impact": ("graph", "List what a change to a file or symbol may break"),
         "diff": ("graph", "Compare the symbols of two branches"),
+        "rename": ("edits", "Print the patch that renames a symbol everywhere"),
+        "unused": ("edits", "List the definitions that nothing uses"),
         "cycles": ("graph", "List the files that import each other"),
         "importance": ("graph", "Rank files by how much depends on them"),
         "packages": ("graph", "List outside packages, and the files that use each"),

@@ -9,6 +9,7 @@ from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.roles import role_of
 from whereat.graph.changes import Change, FileChange, How, changed_files, changed_symbols
 from whereat.graph.dangling import Dangling, DanglingSearch
+from whereat.graph.edits.broken import Broken, BrokenSearch
 from whereat.graph.file_graph import Check
 from whereat.graph.imports.declarations import qualified
 from whereat.graph.nodes import id_of, node_hit, owner, site_hit
@@ -17,7 +18,7 @@ from whereat.graph.suites import is_test
 from whereat.graph.symbol_graph import symbol_graph
 from whereat.graph.tests_to_run import TestsToRun
 from whereat.graph.walk import Node
-from whereat.protocol.requests.graph import ChangeHit, DanglingHit
+from whereat.protocol.requests.graph import BrokenHit, ChangeHit, DanglingHit
 from whereat.store.view import View
 
 _HOWS: tuple[How, ...] = get_args(How)
@@ -32,6 +33,8 @@ class Diff:
     dangling: list[Dangling]
     tests: TestsToRun
     unfollowed: int
+    broken: list[Broken]
+    less_certain: int
 
     def hits(self) -> Iterator[ChangeHit]:
         for change in self.changes:
@@ -49,10 +52,23 @@ class Diff:
             hit = site_hit(self.new, site)
             yield {**hit, "name": name, "certainty": str(certainty), "missing": id_of(self.old, missing)}
 
+    def broken_hits(self) -> Iterator[BrokenHit]:
+        for site, changed, certainty, (problem, reason) in self.broken:
+            yield {
+                **site_hit(self.new, site),
+                "name": changed.symbol.name,
+                "certainty": str(certainty),
+                "problem": problem,
+                "reason": reason,
+                "changed": f"{changed.path}:{qualified(changed.symbol)}",
+            }
+
     def summary(self) -> dict[str, int]:
         counts = Counter(change.how for change in self.changes)
         sizes = {"files": len(self.files), "dangling": len(self.dangling), "tests": len(self.tests.files)}
         sizes["farther_tests"] = self.tests.farther
+        sizes["unchecked"] = sum(each.verdict.problem == "unchecked" for each in self.broken)
+        sizes |= {"broken": len(self.broken) - sizes["unchecked"], "less_certain": self.less_certain}
         return {**{how: counts[how] for how in _HOWS}, **sizes}
 
 
@@ -64,6 +80,8 @@ def diff(old: View, new: View, depth: int, check: Check) -> Diff:
     changes.sort(key=lambda c: (role[c.latest.path], _HOWS.index(c.how), c.latest.path, c.latest.symbol.line))
     search = DanglingSearch(old, new, check)
     dangling = search.run(files, changes)
+    checking = BrokenSearch(old, new, check)
+    broken = checking.run(changes)
 
     seeds = [c.new.node for c in changes if c.new and new.language(c.new.node.file) in LANGUAGES]
     seeds += [owner(new, site.file, site.line) for site, _, _ in dangling]
@@ -74,7 +92,8 @@ def diff(old: View, new: View, depth: int, check: Check) -> Diff:
     seeds += (node for node in code if new.path(node.file) not in with_symbols or is_test(new, node))
     seeds = list(dict.fromkeys(seeds))
     tests = TestsToRun(symbol_graph(new, Certainty.LIKELY, check), seeds, depth)
-    return Diff(old, new, files, changes, dangling, tests, search.unfollowed + tests.graph.unfollowed)
+    unfollowed = search.unfollowed + checking.unfollowed + tests.graph.unfollowed
+    return Diff(old, new, files, changes, dangling, tests, unfollowed, broken, checking.less_certain)
 
 
 def _removed_members(new: View, changes: list[Change]) -> Iterator[Node]:

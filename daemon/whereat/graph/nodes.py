@@ -34,6 +34,12 @@ def files_at(view: View, path: str) -> list[int]:
     ]
 
 
+def files_in(view: View, path: str) -> list[int]:
+    """As `files_at`, but a path that names nothing is an error."""
+    is_root = view.relative(path or ".") in (".", view.about.root)
+    return files_at(view, path) or ([] if is_root else [view.require(path)])
+
+
 def nodes_named(view: View, navigator: "Navigator", target: str) -> list[Node]:
     if not target.strip():
         raise WhereatError("bad_request", "`target` is empty.", "Give a file, a folder or a symbol's name.")

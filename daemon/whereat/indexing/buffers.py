@@ -7,6 +7,7 @@ the changed buffers are parsed.
 
 import hashlib
 import threading
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +60,15 @@ class Buffers:
         texts = self._texts.get(root.path)
         if not texts or not view.about.working_tree:
             return view
+        return self._overlay(view, root, texts)
+
+    def trial(self, view: View, root: Root, texts: Mapping[str, str]) -> View:
+        """A view from `over`, or a branch's, with other texts at some paths. Nothing is kept."""
+        unsaved = self._texts.get(root.path, {}) if view.about.working_tree else {}
+        tried = {path: (hashlib.sha256(data := text.encode()).digest(), data) for path, text in texts.items()}
+        return Buffers()._overlay(view, root, unsaved | tried)
+
+    def _overlay(self, view: View, root: Root, texts: dict[str, tuple[bytes, bytes]]) -> View:
         rules = root.rules()
         keys = {
             path: Key(digest, "utf-8", rules.reading(path)[1])

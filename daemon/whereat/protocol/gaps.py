@@ -4,10 +4,12 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
-    from whereat.protocol.requests.graph import DependenciesAnswer, DiffAnswer, ImpactAnswer
+    from whereat.protocol.requests.edits import RenameAnswer
+    from whereat.protocol.requests.graph import BrokenHit, DependenciesAnswer, DiffAnswer, ImpactAnswer
     from whereat.protocol.requests.navigation import HierarchyAnswer, NavigationAnswer, ReferencesAnswer
+    from whereat.protocol.results import Hit
 
 
 def of_walk(answer: DependenciesAnswer) -> Iterator[str]:
@@ -22,6 +24,13 @@ def of_walk(answer: DependenciesAnswer) -> Iterator[str]:
 
 
 def of_diff(answer: DiffAnswer) -> Iterator[str]:
+    summary = answer["summary"]
+    totals = {"dangling": summary["dangling"], "broken": summary["broken"] + summary["unchecked"]}
+    for what, shown in (("dangling", len(answer["dangling"])), ("broken", len(answer["broken"]))):
+        if shown < totals[what]:
+            yield f"Only {shown:,} of {totals[what]:,} {what} places are listed. Raise the limit."
+    if count := summary["less_certain"]:
+        yield f"Calls that do not fit a changed function, but share only its name, are left out: {count:,}."
     if answer["depth_limited"]:
         yield "The search for tests stopped at its depth, and more lies beyond. Raise the depth to see it."
     if answer["out_of_time"]:
@@ -59,3 +68,22 @@ def of_uses(answer: ReferencesAnswer | HierarchyAnswer, remedy: str) -> Iterator
     yield from of_target(answer)
     if left_out := answer["less_certain"]:
         yield f"Less certain, and left out: {left_out:,}. See them with {remedy}."
+
+
+def of_rename(answer: RenameAnswer) -> Iterator[tuple[str, Sequence[Hit]]]:
+    """Each list of places that a person should look at, under its heading."""
+    summary = answer["summary"]
+    guessed = [hit for hit in answer["results"] if hit["certainty"] != "resolved"]
+    lists: list[tuple[str, int, Sequence[Hit]]] = [
+        ("Changed on a guess, so check them", summary["guessed"], guessed),
+        ("Not changed, though they may mean it", summary["uncertain"], answer["uncertain"]),
+        ("Not changed in strings, comments and docs", summary["mentions"], answer["mentions"]),
+    ]
+    return ((f"{heading} ({count:,}):", hits) for heading, count, hits in lists if count)
+
+
+def why_broken(hit: BrokenHit, with_name: bool = True) -> str:
+    name = f"{hit['name']}: " if with_name and hit["problem"] != "override" else ""
+    doubt = ", likely" if hit["certainty"] != "resolved" else ""
+    unchecked = "not checked: " if hit["problem"] == "unchecked" and not with_name else ""
+    return f"{name}{unchecked}{hit['reason']}{doubt}"

@@ -16,7 +16,17 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Generic, Literal, Self, TypeVar
 
-    from whereat.protocol.requests import base, briefing, graph, indexes, lookup, navigation, pool, search
+    from whereat.protocol.requests import (
+        base,
+        briefing,
+        edits,
+        graph,
+        indexes,
+        lookup,
+        navigation,
+        pool,
+        search,
+    )
 
     RequestT = TypeVar("RequestT", covariant=True)
     AnswerT = TypeVar("AnswerT", covariant=True)
@@ -85,6 +95,9 @@ CYCLES: Method[graph.CyclesRequest, graph.CyclesAnswer] = Method("cycles", "code
 IMPORTANCE: Method[graph.FilesRequest, graph.ImportanceAnswer] = Method("importance", "code")
 PACKAGES: Method[graph.PackagesRequest, graph.PackagesAnswer] = Method("packages", "code")
 DIFF: Method[graph.DiffRequest, graph.DiffAnswer] = Method("diff", "code")
+
+RENAME: Method[edits.RenameRequest, edits.RenameAnswer] = Method("rename", "code")
+UNUSED: Method[edits.UnusedRequest, edits.UnusedAnswer] = Method("unused", "code")
 
 CONTEXT: Method[briefing.ContextRequest, briefing.ContextAnswer] = Method("context", "code")
 MAP: Method[briefing.MapRequest, briefing.MapAnswer] = Method("map", "code")

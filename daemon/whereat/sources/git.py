@@ -130,6 +130,18 @@ class Git:
                 found[path] = Reason.LINK if head.startswith("120") else Reason.NESTED
         return found
 
+    def recoded(self, paths: Sequence[str]) -> set[str]:
+        """Those of some paths that git keeps in UTF-8, and checks out in another encoding."""
+        found: set[str] = set()
+        for start in range(0, len(paths), 500):
+            asked = ("check-attr", "-z", "working-tree-encoding", "--", *paths[start : start + 500])
+            rows = fields(git(self.root, *asked))
+            plain = ("unspecified", "unset", "utf-8", "utf8", "")
+            found |= {
+                path for path, value in zip(rows[::3], rows[2::3], strict=True) if value.lower() not in plain
+            }
+        return found
+
     def read(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | Reason]:
         """Each blob's bytes, or the reason why they are not read."""
         if self._library is None:

@@ -11,7 +11,7 @@ import type { Disabled } from "./protocol";
 
 // A zero-width space: the detail that tells our symbols from others' in a merged outline.
 const OURS = "\u200b";
-const YIELDED = ["documentSymbol", "hover", "definition", "references", "implementation"] as const;
+const YIELDED = ["documentSymbol", "hover", "definition", "references", "implementation", "rename"] as const;
 const HIERARCHIES = ["prepareCallHierarchy", "prepareTypeHierarchy"] as const;
 type Method = `textDocument/${(typeof YIELDED | typeof HIERARCHIES)[number]}`;
 
@@ -34,6 +34,9 @@ export class Yielding {
       this.unlessServed(document, () => next(document, at, token)),
     provideReferences: (document, at, context, token, next) =>
       this.unlessServed(document, () => next(document, at, context, token)),
+    prepareRename: (document, at, token, next) => this.unlessServed(document, () => next(document, at, token)),
+    provideRenameEdits: (document, at, name, token, next) =>
+      this.unlessServed(document, () => next(document, at, name, token)),
   };
 
   /** The server's options: what the user turned off, and what other servers provide. */
@@ -98,6 +101,8 @@ export class Yielding {
     // The features have one shape, but `getFeature` has an overload for each.
     const feature = this.client?.getFeature(method as "textDocument/hover");
     feature?.clear();
-    feature?.register({ id: method, registerOptions: { documentSelector } });
+    // Only rename reads `prepareProvider`.
+    const registerOptions = { documentSelector, prepareProvider: true };
+    feature?.register({ id: method, registerOptions });
   }
 }

@@ -67,6 +67,7 @@ async def _branch_impact(session: Session, sent: EditorParams) -> object:
     """A `diff` as one list: the uses that it left broken, the symbols that it changed, the tests to run."""
     diff = await _diff(session, {"wait_ms": MAX_WAIT_MS, **sent})
     broken = [{**hit, "note": "uses what was removed"} for hit in diff["dangling"]]
+    broken += [{**hit, "note": gaps.why_broken(hit, with_name=False)} for hit in diff["broken"]]
     changed = [{**hit, "note": _CHANGES.get(hit["change"], hit["change"])} for hit in diff["results"]]
     tests = [{**hit, "note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
     return {**{field: diff[field] for field in _KEPT_OF_A_DIFF}, "results": broken + changed + tests}

@@ -70,13 +70,17 @@ def branch_diff(
     direct: Annotated[bool, Field(description="Compare with base itself, not the merge base")] = False,
 ) -> ToolAnswer:
     """What changed between two branches as symbols (added, removed, moved, new signature or body), the
-    references that are left dangling, and the tests to run. Much shorter than git diff, and needs no
-    checkout."""
+    references left dangling, the calls and overrides that no longer fit, and the tests to run. Call it
+    after an edit. Needs no checkout."""
     tool_call.branch = head or tool_call.branch
     answer = tool_call.ask(methods.DIFF, base=base, direct=direct, limit=tool_call.limit_from_start)
     items = [line_item(hit, "dangling references", hit["name"]) for hit in answer["dangling"]]
+    broken = [hit for hit in answer["broken"] if hit["problem"] != "unchecked"]
+    items += [line_item(hit, "broken", gaps.why_broken(hit)) for hit in broken]
     items += [line_item(hit, "symbols", f"{hit['change']}: {qualified(hit)}") for hit in answer["results"]]
     if not answer["truncated"]:
+        unchecked = answer["broken"][len(broken) :]
+        items += [line_item(hit, "to check by hand", gaps.why_broken(hit)) for hit in unchecked]
         items += [
             Item([f"{file['path']}  [{file['change']}]"], fields_of(file), "files")
             for file in answer["files"]

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import re
-
 from whereat.cli import asking, flags, hits, options, output, pictures
 from whereat.cli import graph_forms as forms
 from whereat.protocol import gaps, methods
@@ -142,12 +139,9 @@ def _packages(args: Namespace) -> int:
 
 
 def _ask_walk(args: Namespace, method: methods.Method[object, PageT]) -> PageT:
-    path = args.target if os.path.lexists(args.target) else re.sub(r":[^/]+$", "", args.target)
-    rest = args.target.removeprefix(path)
-    is_path = "/" in path or os.path.lexists(path)
     if args.limit is None and _format(args) != "list" and not args.json:
         args.limit = _DRAWN
-    return asking.about_code(args, method, target=options.absolute(path) + rest if is_path else args.target)
+    return asking.about_code(args, method, target=options.target(args.target))
 
 
 def _format(args: Namespace) -> str:

@@ -176,6 +176,14 @@ class DanglingHit(Hit):
     missing: Shared[str]
 
 
+class BrokenHit(Hit):
+    """A call that no longer fits, an override that lost its parent, or a use that could not be checked."""
+
+    problem: Shared[Literal["call", "override", "unchecked"]]
+    reason: Shared[str]
+    changed: Shared[str]  # The id of the symbol whose change is the cause.
+
+
 class ChangedFile(WithPath):
     change: Shared[Literal["added", "removed", "modified"]]
 
@@ -190,8 +198,9 @@ class DiffAnswer(Page):
     base: Shared[DiffBase]
     files: Shared[list[ChangedFile]]
     dangling: Shared[list[DanglingHit]]
+    broken: Shared[list[BrokenHit]]
     tests: Shared[list[TestHit]]
-    summary: Shared[dict[str, int]]  # Over all pages: each kind of `change`, `files`, `dangling` and `tests`.
+    summary: Shared[dict[str, int]]  # Over all pages: each kind of `change`, and the size of each list.
     test_commands: Shared[list[TestCommand]]
     depth_limited: Shared[bool]
     unfollowed: Shared[int]

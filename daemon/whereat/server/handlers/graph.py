@@ -13,7 +13,7 @@ from whereat.graph.diff import Diff
 from whereat.graph.diff import diff as compare
 from whereat.graph.file_graph import file_graph
 from whereat.graph.importance import importance as ranks_of
-from whereat.graph.nodes import files_at, node_hit, site_hit
+from whereat.graph.nodes import files_in, node_hit, site_hit
 from whereat.graph.reach import Reach, reach
 from whereat.graph.runners import test_commands
 from whereat.graph.walk import Node, Site
@@ -126,7 +126,7 @@ def cycles(call: Call, request: CyclesRequest) -> CyclesAnswer:
     view = call.view(request)
 
     def hits() -> Iterator[CycleHit]:
-        through = set(_files(view, request))
+        through = set(files_in(view, request.target))
         for files, cycle in cycle_search.import_cycles(view, through, request.include_deferred, call.check):
             steps = [site_hit(view, Site(edge.source, edge.line, edge.column)) for edge in cycle]
             paths = [view.path(file) for file in files[: _side_list_limit(request.limit)]]
@@ -139,7 +139,7 @@ def cycles(call: Call, request: CyclesRequest) -> CyclesAnswer:
 def importance(call: Call, request: FilesRequest) -> ImportanceAnswer:
     view = call.view(request)
     ranks, counts = ranks_of(view, call.check), file_graph(view).importer_counts
-    files = np.array(_files(view, request), np.intp)
+    files = np.array(files_in(view, request.target), np.intp)
 
     def hits() -> Iterator[ImportanceHit]:
         for file in files[np.argsort(-ranks[files], kind="stable")].tolist():
@@ -148,11 +148,6 @@ def importance(call: Call, request: FilesRequest) -> ImportanceAnswer:
                 yield {**hit, "score": float(ranks[file]), "importers": int(counts[file])}
 
     return {**answer(view, request, hits())}
-
-
-def _files(view: View, request: FilesRequest) -> list[int]:
-    is_root = view.relative(request.target or ".") in (".", view.about.root)
-    return files_at(view, request.target) or ([] if is_root else [view.require(request.target)])
 
 
 @handles(methods.PACKAGES)
@@ -208,6 +203,7 @@ def diff(call: Call, request: DiffRequest) -> DiffAnswer:
         "pending": {**origin(new)["pending"], "files": old.about.pending_files + new.about.pending_files},
         "base": {"name": name, "commit": commit},
         "files": files,
+        "broken": list(islice(difference.broken_hits(), most)),
         "dangling": list(islice(difference.dangling_hits(), most)),
         "tests": difference.tests.hits(most),
         "test_commands": test_commands(difference.new, difference.tests.files),

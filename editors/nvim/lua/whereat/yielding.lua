@@ -9,6 +9,7 @@ local CAPABILITIES = {
   ["textDocument/definition"] = "definition",
   ["textDocument/references"] = "references",
   ["textDocument/implementation"] = "implementation",
+  ["textDocument/rename"] = "rename",
   ["textDocument/prepareCallHierarchy"] = "callHierarchy",
   ["textDocument/prepareTypeHierarchy"] = "typeHierarchy",
 }

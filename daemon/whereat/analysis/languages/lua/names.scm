@@ -7,7 +7,9 @@
 (function_definition) @scope.function
 (expression_list (table_constructor) @scope.type)
 
-(parameters name: (_) @local)
+(parameters name: (_) @local @parameter)
+(parameters . name: (_) @parameter.receiver (#eq? @parameter.receiver "self"))
+(parameters (vararg_expression) @parameter.rest)
 (block (variable_declaration [
   (variable_list name: (_) @local)
   (assignment_statement (variable_list name: (_) @local))
@@ -17,5 +19,7 @@
 (for_numeric_clause name: (_) @local)
 
 (function_call name: (_) @callee) @call
+(function_call arguments: (arguments "(") @arguments) @call
+(arguments (vararg_expression) @spread)
 (parenthesized_expression (_) @inner) @same
 ((function_call name: (identifier) @_function arguments: (arguments (identifier) @inner)) @same (#eq? @_function "setmetatable"))

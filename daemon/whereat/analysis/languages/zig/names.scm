@@ -12,7 +12,8 @@
 (field_expression object: (struct_declaration) @scope.type)
 (return_expression [(struct_declaration) (union_declaration) (enum_declaration)] @scope.type @return)
 
-(parameter name: (_) @local type: (_) @type)
+(parameter name: (_) @local @parameter type: (_) @type)
+(parameters . (parameter name: (_) @parameter.receiver) (#eq? @parameter.receiver "self"))
 (variable_declaration . (identifier) @name type: (_) @type)
 (payload (identifier) @local)
 (for_statement . (_) @items (payload . (identifier) @local))
@@ -20,6 +21,8 @@
 (while_statement condition: (_) @value (payload . (identifier) @local))
 
 (call_expression function: (_) @callee) @call
+(call_expression function: (_) (expression) @passed) @call
+(call_expression "(" @arguments . ")") @call
 (struct_initializer . (_) @inner) @same
 (pointer_type (_) @inner .) @same
 (nullable_type (_) @inner) @same

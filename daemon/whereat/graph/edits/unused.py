@@ -1,0 +1,228 @@
+"""The definitions that nothing names, at any certainty, and that nothing else seems to need.
+
+For a definition with no stored edge, each name of its spelling is resolved, until one may mean it. One that
+none means is still kept if something can reach it unnamed: `Reason` has the ways.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+
+from whereat.analysis.facts import Link, ScopeKind
+from whereat.analysis.roles import Role
+from whereat.graph.edges import keeping
+from whereat.graph.edits import api, identifiers, overriding
+from whereat.graph.edits.strings import Strings
+from whereat.graph.file_graph import Check
+from whereat.graph.names import members, targets
+from whereat.graph.names.matcher import ReferenceMatcher
+from whereat.graph.names.model import Definition, External, TypeScope
+from whereat.graph.nodes import is_function, is_type
+from whereat.graph.references import Certainty, Navigator
+from whereat.graph.suites import is_test
+from whereat.graph.symbol_graph import symbol_graph
+from whereat.graph.walk import START, Node
+from whereat.store.hits import located_at
+from whereat.store.view import Located, View
+
+Reason = Literal["entry_point", "api", "override", "registered", "in_string"]
+
+# Constructors run unnamed, variants are read by value, and a module is no more than what it holds.
+_NEVER_LISTED = ("constructor", "variant", "module", "namespace", "heading", "test")
+_DECORATOR = re.compile(r"(?:@|#\[|^\s*\[)\s*(?:\w+\.)*(\w+)", re.M)
+# The decorators and attributes that hand a definition to nobody.
+_INERT = re.compile(
+    r"(?i)(?:static|class|abstract)method|(?:cached_)?property|setter|dataclass|(?:lru_)?cache|overload|final|wraps"
+    r"|(?:async)?contextmanager|total_ordering|deprecated|obsolete|suppress\w*|nullable|nonnull|notnull|safevarargs"
+    r"|inline|derive|cfg|cfg_attr|doc|must_use|repr|cold|track_caller|discardableResult|available|spec|interface"
+)
+# The supertypes that call nothing of a subtype's.
+_INERT_BASES = ("object", "Object", "ABC", "Generic", "Protocol", "NamedTuple", "TypedDict")
+
+
+def _with_stored_users(view: View, check: Check) -> set[Node]:
+    """The symbols that the stored edges show a use of, which spares most of the search."""
+    if not keeping.complete_table(view.whole, check):
+        return set()
+    graph = symbol_graph(view, Certainty.LIKELY, check)
+    steps = graph.users(np.arange(graph.numbering.count, dtype=np.int32))
+    return set(map(graph.numbering.node, np.unique(steps[:, START]).tolist()))
+
+
+class UnusedSearch:
+    def __init__(self, view: View, check: Check) -> None:
+        self.left_out: Counter[Reason] = Counter()
+        self._view, self._check = view, check
+        self._navigator = Navigator(view, check)
+        self._project = self._navigator.project
+        self._api = api.Api(self._project)
+        self._strings = Strings(view, check)
+        self._naming: dict[str, list[int]] = {}
+        self._used = _with_stored_users(view, check)
+
+    def run(self, files: Iterable[int], include_api: bool) -> list[Located]:
+        """Of a type that is unused, the type is listed and not its members."""
+        found: list[Located] = []
+        for file in files:
+            if self._project.role(file) != Role.SOURCE or not self._project.parsed(file):
+                continue
+            seen: set[Definition] = set()
+            covered = 0
+            for ordinal, symbol in enumerate(self._view.symbols(file)):
+                self._check()
+                if Node(file, ordinal) in self._used:
+                    continue
+                located = located_at(self._view, file, ordinal)
+                definition = self._project.definition(located)
+                if (
+                    not definition
+                    or definition in seen
+                    or symbol.line <= covered
+                    or not self._is_judged(located)
+                ):
+                    continue
+                bindings = targets.of_name(self._project, *definition).bindings | {definition}
+                seen |= bindings
+                if self._is_named(located, bindings):
+                    continue
+                if reason := self._reason_to_keep(located, definition, include_api):
+                    self.left_out[reason] += 1
+                elif not self._is_named_otherwise(located, bindings):
+                    found.append(located)
+                    covered = (
+                        symbol.last_line if is_type(symbol) and symbol.last_line > symbol.line else covered
+                    )
+        return found
+
+    def _is_judged(self, located: Located) -> bool:
+        """A public field may be read with no name, by a serializer."""
+        symbol, code = located.symbol, self._project[located.file]
+        start = code.offset(symbol.line, symbol.column)
+        if symbol.kind in _NEVER_LISTED or code.name(start) != symbol.name or not symbol.name.strip("_"):
+            return False
+        if is_test(self._view, Node(located.file, located.ordinal)) or code.links_of(start).keys() & {
+            Link.KEY
+        }:
+            return False
+        is_value = not (is_function(symbol) or is_type(symbol))
+        return not (is_value and symbol.container) or api.is_private(self._project, located)
+
+    def _is_named(self, located: Located, bindings: frozenset[Definition]) -> bool:
+        """Outside its own text, so that a recursive call keeps nothing alive."""
+        project, (home, _, symbol, _) = self._project, located
+        name, family = symbol.name, project.family(home)
+        if name not in self._naming:
+            self._naming[name] = self._view.files_naming(name)
+        matcher = ReferenceMatcher(project, name, bindings, dispatch=True)
+        has_body = is_function(symbol) or is_type(symbol)
+        for file in (home, *(each for each in self._naming[name] if each != home)):
+            code = project.parsed(file) if project.family(file) == family else None
+            for start in code.occurrences(name) if code else ():
+                assert code
+                is_inside = (
+                    file == home
+                    and has_body
+                    and symbol.first_line <= code.position(start)[0] <= symbol.last_line
+                )
+                if is_inside or start in code.headers:
+                    continue
+                if Definition(file, start) in bindings and not code.links_of(start).keys() & {
+                    Link.OUTER,
+                    Link.KEY,
+                }:
+                    continue
+                if matcher.certainty(file, start, name) is not None:
+                    return True
+        return False
+
+    def _is_named_otherwise(self, located: Located, bindings: frozenset[Definition]) -> bool:
+        """Under another name, or in a way that only a full search for references knows."""
+        target = targets.Target(located.symbol.name, [located], bindings)
+        lines = range(located.symbol.first_line, located.symbol.last_line + 1)
+        return any(
+            not (use.file == located.file and use.line in lines)
+            and Definition(use.file, use.start) not in bindings
+            and not ((code := self._project.parsed(use.file)) and use.start in code.headers)
+            for use in self._navigator.references(target, Certainty.NAME_ONLY, dispatch=True)
+        )
+
+    def _reason_to_keep(self, located: Located, definition: Definition, include_api: bool) -> Reason | None:
+        project, symbol = self._project, located.symbol
+        code, preamble = project[located.file], overriding.preamble(self._view, located)
+        is_default = (
+            "default" in code.export_names.get(definition.start, ()) and code.language.family == "javascript"
+        )
+        if identifiers.is_implicit(code.language.name, symbol.name) or symbol.name == "main" or is_default:
+            return "entry_point"
+        if any(not _INERT.fullmatch(each) for each in _DECORATOR.findall(preamble)):
+            return "override" if overriding.says_override(self._view, located) else "registered"
+        if self._overrides(located, definition):
+            return "override"
+        if is_type(symbol) and self._is_registered(definition):
+            return "registered"
+        if self._strings.hold(symbol.name):
+            return "in_string"
+        return "api" if not include_api and self._api.has(located, definition) else None
+
+    def _overrides(self, located: Located, definition: Definition) -> bool:
+        """Or may override: the members of a supertype outside the repository are not known."""
+        project, symbol, code = self._project, located.symbol, self._project[located.file]
+        if overriding.says_override(self._view, located) or overriding.parents(project, definition):
+            return True
+        around = next(
+            scope for _, scope in code.scopes_around(definition.start) if scope.name != definition.start
+        )
+        if symbol.container and symbol.name in code.language.builtin_members:
+            return True
+        if code.language.family == "rust":
+            header = self._view.text(located.file)[around.start : definition.start].partition("{")[0]
+            return bool(code.owner(around) and re.search(r"\bfor\b", header))
+        if code.language.family == "go":
+            return symbol.kind == "method" and symbol.name[0].isupper()
+        if around.name < 0 and around.kind == ScopeKind.TYPE and not code.owner(around):
+            return True  # The members of a literal are for whoever is given it.
+        is_hidden = "private" in overriding.preamble(self._view, located) or symbol.name.startswith(
+            ("__", "#")
+        )
+        return not is_hidden and any(
+            map(self._has_outside_base, members.declaring_types(project, definition))
+        )
+
+    def _is_registered(self, definition: Definition) -> bool:
+        """Whether a type's supertype may know of its subtypes, or its own members may be used unnamed."""
+        project, code = self._project, self._project[definition.file]
+        scope = code.scope_named(definition.start)
+        if scope is None:
+            return False
+        body = TypeScope(definition.file, scope)
+        above = members.ancestors(project, body)
+        if self._has_outside_base(body) or any(self._registers(each) for each in (body, *above)):
+            return True
+        holders = members.declaring_types(project, definition)
+        outer = (each for holder in holders for each in (holder, *members.ancestors(project, holder)))
+        # Extension methods and `main` are called without their class, and a metaclass reads nested ones.
+        names = {code.name(each.start) for each in members.methods(project, body)}
+        text = self._view.text(definition.file)[code.scope(scope).start : code.scope(scope).end]
+        return any(map(self._registers, outer)) or bool(names & {"main", "Main"}) or "(this " in text
+
+    def _registers(self, body: TypeScope) -> bool:
+        code, hooks = self._project[body.file], ("__init_subclass__", "inherited")
+        scope = code.scope(body.scope)
+        has_hook = any(members.own(self._project, body, name).definitions for name in hooks)
+        return has_hook or "metaclass" in code.spelling((scope.start, scope.body))
+
+    def _has_outside_base(self, body: TypeScope) -> bool:
+        project = self._project
+        bases = (
+            base
+            for each in (body, *members.ancestors(project, body))
+            for base in members.bases(project, each)
+        )
+        return any(
+            not isinstance(base, TypeScope)
+            and not (isinstance(base, External) and base.origin.rpartition(".")[2] in _INERT_BASES)
+            for base in bases
+        )
