@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whereat.analysis.facts import ScopeKind
 from whereat.graph import walk
 from whereat.graph.edges.stored_uses import StoredUses
-from whereat.graph.names import members, targets
+from whereat.graph.names import members, overloads, structural, targets
 from whereat.graph.names.hierarchy import Hierarchy
 from whereat.graph.names.model import WHOLE_FILE, Certainty, Definition, TypeScope
 from whereat.graph.names.project import Project
@@ -142,6 +142,9 @@ class Navigator:
             if use.role == "inherit":
                 for each in self._located(list(members.type_around(self._project, use.file, use.start))):
                     found[each] = max(use.certainty, found.get(each, use.certainty))
+        for body in self._bodies(target):
+            for each in self._located(list(structural.implementers(self._project, body))):
+                found.setdefault(each, Certainty.LIKELY)
         return found
 
     def implementations(self, target: Target) -> list[Located]:
@@ -159,7 +162,8 @@ class Navigator:
         if types:
             return below
         bodies = (body for each in below for body in self._bodies(self.of(each)))
-        overrides = (members.own(project, body, target.name).definitions for body in bodies)
+        named = (members.own(project, body, target.name).definitions for body in bodies)
+        overrides = (tuple(each for each in sites if self._can_override(target, each)) for sites in named)
         found = (each for sites in overrides for each in targets.definitions_of(project, sites))
         return [each for each in dict.fromkeys(found) if each not in target.definitions]
 
@@ -168,7 +172,19 @@ class Navigator:
         project = self._project
         own = Hierarchy(project, target.name, target.bindings)
         others = ((each, project.definition(each)) for each in project.symbols(target.name))
-        return [each for each, other in others if other and own.is_below(other, own.holders)]
+        return [
+            each
+            for each, other in others
+            if other
+            and (
+                (own.is_below(other, own.holders) and self._can_override(target, other))
+                or any(structural.implements(project, other, mine) for mine in own.named_definitions)
+            )
+        ]
+
+    def _can_override(self, target: Target, other: Definition) -> bool:
+        named = (each for each in target.bindings if each.start >= 0)
+        return any(overloads.can_override(self._project, each, other) for each in named)
 
     def _descendants(self, types: list[Located]) -> list[Located]:
         queue, seen = list(types), set(types)
@@ -208,8 +224,11 @@ class Navigator:
         project = self._project
         for located in target.definitions:
             site, symbol = project.definition(located), located.symbol
-            if site and (
-                symbol.kind == "constructor" or symbol.name in project[site.file].language.constructors
+            # Where there are overloads, each call resolves to its own constructor.
+            if (
+                site
+                and not project[site.file].language.overloads
+                and (symbol.kind == "constructor" or symbol.name in project[site.file].language.constructors)
             ):
                 for each in self._located(list(members.declaring_types(project, site))):
                     yield from (use for use in self._uses(self.of(each), False) if use.role == "call")

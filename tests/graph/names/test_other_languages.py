@@ -238,3 +238,19 @@ def test_references_to_methods_are_calls(repo):
 def test_impact_follows(repo, files, target, reached):
     names = {hit.get("name") for hit in repo.write(files).hits("impact", target=target)}
     assert names & {"fire", "timed", "glazed", "Open", "Panel"} == reached
+
+
+def test_the_types_that_satisfy_an_interface(repo):
+    repo.write("""
+        #- a.go
+        package a
+        type Heater interface { Warm(degrees int) error }
+        type Kiln struct{}
+        func (k *Kiln) Warm(degrees int) error { return nil }
+        type Wheel struct{}
+        func (w *Wheel) Warm() {}
+    """)
+    for name, line in (("Heater", 3), ("Heater.Warm", 4)):
+        assert [hit["line"] for hit in repo.hits("hierarchy", name=name, direction="implementations")] == [
+            line
+        ]

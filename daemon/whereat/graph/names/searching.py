@@ -15,7 +15,7 @@ from whereat.graph.names.code import Code
 from whereat.graph.names.matcher import ReferenceMatcher
 from whereat.graph.names.model import WHOLE_FILE, Certainty
 from whereat.graph.names.project import Project
-from whereat.graph.names.targets import Target
+from whereat.graph.names.targets import Target, other_names
 
 Role = Literal["call", "import", "inherit", "use", "definition"]
 # A mention is no use of what it means: it is a new name for it, or a name in a string.
@@ -74,6 +74,8 @@ class ReferenceSearch:
             self._add([file for file, _ in target.bindings], target.name)
         elif target.name:
             self._add_everywhere(target.name)
+            for name, files in other_names(project, target).items():
+                self._add(files, name)
 
     def uses(self, check: Callable[[], None], split: Split) -> Iterator[Occurrence]:
         project, definitions = self._project, self._target.bindings
