@@ -30,8 +30,9 @@ from whereat.graph.names.model import (
 )
 from whereat.graph.names.project import Project, memoized
 
-# Recursive types would grow without end.
-_MAX_NESTING = 4
+# Recursive types and long chains of calls would grow without end. Arguments past these limits are unknown.
+_MAX_NESTING = 3
+_MAX_CHOICES = 4
 
 
 def applied(project: Project, file: int, heads: list[Span], written: list[Span]) -> Values:
@@ -64,6 +65,7 @@ def applied(project: Project, file: int, heads: list[Span], written: list[Span])
 def instantiated(project: Project, values: Values, arguments: tuple[Values, ...]) -> Values:
     if not arguments:
         return values
+    arguments = tuple(_pruned(each, _MAX_NESTING - 1) for each in arguments)
     # An alias comes before what it stands for, which has its variables.
     alias = values[0] if len(values) > 1 and isinstance(values[0], TypeScope) else None
     of_alias = tuple(zip(parameters(project, alias), arguments, strict=False)) if alias else ()
@@ -173,6 +175,21 @@ def substituted(values: Values, substitution: Substitution, depth: int = _MAX_NE
     return union(map(one, values))
 
 
+def _pruned(values: Values, depth: int) -> Values:
+    if len(values) > _MAX_CHOICES:
+        return UNKNOWN
+
+    def one(value: Value) -> Value:
+        if isinstance(value, Function):
+            return Function(value.file, value.scope)
+        inner = tuple(_pruned(each, depth - 1) if depth else UNKNOWN for each in _inner(value))
+        if isinstance(value, Instance | External):
+            return value._replace(arguments=inner)
+        return Parts(inner) if isinstance(value, Parts) else value
+
+    return tuple(map(one, values))
+
+
 def bounded(project: Project, values: Values) -> Values:
     """With each type variable's bound in its place."""
     if not any(isinstance(value, TypeVariable) for value in values):
@@ -223,7 +240,7 @@ def unify(project: Project, written: Values, given: Values) -> Substitution:
     found: list[tuple[TypeVariable, Values]] = []
     for pattern in written:
         if isinstance(pattern, TypeVariable):
-            found += [(pattern, given)] if any(given) else []
+            found += [(pattern, _pruned(given, _MAX_NESTING - 1))] if any(given) else []
         elif inner := _inner(pattern):
             for value in given:
                 theirs = _inner(_viewed_as(project, value, pattern))
