@@ -1,10 +1,13 @@
 import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from snowballstemmer.english_stemmer import EnglishStemmer
 
+from whereat.analysis.stemming import stem_english
 from whereat.analysis.terms import terms, whole_name, words
 from whereat.search.ranking.marking import Marker
 
@@ -68,3 +71,10 @@ def test_any_text_gives_terms_that_the_index_can_hold(text):
     lines = text.encode(errors="replace").decode().split("\n")
     for line, start, end, _ in Marker(frozenset(found)).marks(lines, 1, len(lines)):
         assert 1 <= start < end <= len(lines[line - 1]) + 1
+
+
+def test_the_stemmer_in_python_agrees_with_the_one_in_c():
+    """An index outlives a change of Python."""
+    docs = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
+    words = sorted(set(re.findall("[a-z]{3,}", docs)))
+    assert EnglishStemmer().stemWords(words) == [stem_english(word) for word in words]

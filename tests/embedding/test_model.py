@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -118,6 +119,19 @@ def test_a_file_that_was_cut_short_later_is_replaced(run, hub):
     os.truncate(run("fetch")[1]["path"], 1000)
     assert os.path.getsize(run("fetch")[1]["path"]) > 1000
     assert hub.sent == 2
+
+
+def test_a_file_in_xets_shared_store_loads_and_is_never_moved(run, hub, tmp_path):
+    other = {"WHEREAT_MODEL_NAME": "someone/other"}
+    blob = Path(run("fetch", **other)[1]["path"]).resolve()
+    shared = tmp_path / "one/hub/blobs/ab" / ("ab" * 32)
+    shared.parent.mkdir(parents=True)
+    blob.symlink_to(blob.rename(shared))
+    assert (run("status", **other)[1]["ready"], run("fetch", **other)[0], hub.sent) == (True, 0, 1)
+    shared.write_bytes(b"half")
+    assert "damaged" in run("status", **other)[1]["reason"]
+    assert (run("fetch", **other)[0], hub.sent, shared.read_bytes()) == (0, 2, b"half")
+    assert run("status", **other)[1]["ready"]
 
 
 @pytest.mark.parametrize("name", [DEFAULT.name, "someone/other"])

@@ -91,3 +91,16 @@ def test_vectors_fill_in_by_themselves_within_the_budget(new_daemon, new_repo):
     repo.daemon.configure("")
     wait_until(lambda: repo.call("status")["pending"]["vectors"] == 0)
     assert repo.call("status")["embedded"] == 6
+
+
+def test_without_the_optional_libraries_all_else_works_and_each_says_why(new_daemon, new_repo, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\nsys.modules['onnxruntime'] = sys.modules['ast_grep_py'] = None\n"
+    )
+    repo = new_repo(FILES, daemon=new_daemon(model=True, PYTHONPATH=str(tmp_path)))
+    assert repo.paths("search", query="hash password")[0] == "auth.py"
+    assert "installed without search by meaning" in repo.call("status")["model"]["reason"]
+    refused = repo.run("ast", "pbkdf2($X)", "--lang", "python")
+    assert (refused.returncode, "installed without AST patterns" in refused.stderr) == (2, True)
+    doctor = repo.run("doctor")
+    assert (doctor.returncode, doctor.stdout.count("installed without")) == (0, 2)

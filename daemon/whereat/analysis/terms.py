@@ -8,7 +8,7 @@ from collections.abc import Callable
 from operator import iadd
 from sys import intern
 
-import Stemmer
+from whereat.analysis.stemming import stem_english
 
 # A chunk's row has each name that it defines as `@@name`, and one of several words also stemmed, as `@name`.
 NAME_PHRASE = "@"
@@ -27,8 +27,6 @@ _UNSPACED = f"\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc{_SYLLABLES}"
 _SYLLABLE = re.compile(f"[{_SYLLABLES}]")
 # Indic vowel signs are marks, which `\w` leaves out.
 _RUN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
-
-_stemmer = Stemmer.Stemmer("english", 0)
 
 
 class _Memo(dict[bytes, tuple[str, ...]]):
@@ -92,8 +90,7 @@ def terms_of_word(word: str) -> tuple[str, ...]:
 def stem(word: str) -> str:
     if len(word) <= 2 or not word.isascii():
         return word
-    # It holds the GIL and has no cache, so threads can share it.
-    return intern(_stemmer.stemWord(word))
+    return intern(stem_english(word))
 
 
 _common_stem = functools.lru_cache(20_000)(stem)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from whereat.protocol import VERSION, client, methods, places
+from whereat.protocol import VERSION, client, methods, optional, places
 from whereat.protocol.errors import WhereatError
 
 _LOW_DISK_BYTES = 200_000_000
@@ -28,6 +28,7 @@ def run_all(folder: str) -> list[Finding]:
         "git": _git,
         "settings": _settings,
         "model": _model,
+        "patterns": _patterns,
         "indexes": _indexes,
         "disk": _disk,
         "socket": _socket,
@@ -74,12 +75,19 @@ def _model(folder: str) -> Iterator[Finding]:
     from whereat.embedding.embedder import Embedder
 
     wanted = model.configured()
-    if not wanted.enabled:
+    if absence := optional.MODEL.absence():
+        yield Finding("model", "note", absence.message, absence.hint)
+    elif not wanted.enabled:
         yield Finding("model", "note", "turned off, so search goes by words alone")
     elif files := model.locate(wanted):
         yield Finding("model", "ok", f"{wanted.name}, {Embedder(files, wanted).dimension} dimensions")
     else:
         yield Finding("model", "failed", f"{wanted.name} is not on this machine", model.REMEDY)
+
+
+def _patterns(folder: str) -> Iterator[Finding]:
+    if absence := optional.PATTERNS.absence():
+        yield Finding("patterns", "note", absence.message, absence.hint)
 
 
 def _indexes(folder: str) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from whereat import settings as user_settings
-from whereat.logs import tolerating
+from whereat.protocol import optional
 from whereat.protocol.errors import WhereatError
 
 DEFAULT_NAME = "Xenova/all-MiniLM-L6-v2"
@@ -85,7 +85,14 @@ class ModelSettings(msgspec.Struct, frozen=True):
 
 
 def configured() -> ModelSettings:
-    return user_settings.section("model", ModelSettings, "WHEREAT_MODEL_")
+    settings = user_settings.section("model", ModelSettings, "WHEREAT_MODEL_")
+    return msgspec.structs.replace(settings, enabled=False) if optional.MODEL.absence() else settings
+
+
+def why_off() -> WhereatError:
+    """For settings that are not `enabled`."""
+    hint = "Remove `enabled = false` under [model], or unset WHEREAT_MODEL_ENABLED."
+    return optional.MODEL.absence() or WhereatError("no_model", "The embedding model is turned off.", hint)
 
 
 def folder_of(settings: ModelSettings) -> Path:
@@ -125,31 +132,43 @@ def require(settings: ModelSettings) -> ModelFiles:
     )
 
 
-def fetch(settings: ModelSettings) -> ModelFiles:
-    """As `require`, but what is missing is downloaded, and what arrives damaged once more."""
+def fetch(settings: ModelSettings, failed: bool = False) -> ModelFiles:
+    """As `require`, but what is missing is downloaded, and what arrives damaged once more.
+
+    If the model has `failed` to load, a file that no hash vouches for counts as damaged.
+    """
     for _ in range(0 if settings.is_folder else 2):
-        with tolerating(WhereatError):
-            return require(settings)
-        _download(settings)
+        files = locate(settings)
+        verdicts = _verdicts(files, settings) if files else {}
+        doubted = [path for path, sound in verdicts.items() if sound is False or (failed and not sound)]
+        if files and not doubted:
+            return files
+        _download(settings, doubted)
+        failed = False
     return require(settings)
 
 
 def verify(files: ModelFiles, settings: ModelSettings) -> ModelFiles:
-    """Sets aside a file whose hash is not the pinned one, or the one that the hub named it by, and raises."""
-    for path, pinned in zip(files, DEFAULT_DIGESTS, strict=True):
-        expected = pinned if settings.is_pinned else path.resolve().name
-        if _SHA256.fullmatch(expected) and digest(path) != expected:
+    for path, sound in _verdicts(files, settings).items():
+        if sound is False:
             raise damaged(path, settings, "its hash is wrong")
     return files
 
 
+def _verdicts(files: ModelFiles, settings: ModelSettings) -> dict[Path, bool | None]:
+    """Whether each file has the pinned hash, or the one that the hub named it by. None if it has no name."""
+    verdicts = {}
+    for path, pinned in zip(files, DEFAULT_DIGESTS, strict=True):
+        # Only the first link: with Xet, a second leads to a file that is named by another kind of hash.
+        named = path.readlink().name if path.is_symlink() and not settings.is_folder else ""
+        expected = pinned if settings.is_pinned else named
+        verdicts[path] = digest(path) == expected if _SHA256.fullmatch(expected) else None
+    return verdicts
+
+
 def damaged(path: Path, settings: ModelSettings, why: str) -> WhereatError:
-    """Moves a downloaded file out of the way of the next fetch. A user's own folder is left as it is."""
     if settings.is_folder:
         return WhereatError("no_model", f"Cannot use {path}: {why}.", "Put a sound copy of the file there.")
-    with tolerating(OSError):
-        path.resolve().replace(path.with_name(path.name + ".damaged"))
-        path.unlink(missing_ok=True)
     return WhereatError("no_model", f"The model's file {path.name} is damaged: {why}.", REMEDY)
 
 
@@ -168,15 +187,24 @@ def _digest(path: Path, stamp: tuple[int, ...]) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _download(settings: ModelSettings) -> None:
+def _download(settings: ModelSettings, again: list[Path]) -> None:
+    """Other programs share the hub's cache, so only the hub's library replaces a file there."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     def get(name: str) -> Path | None:
-        cache = folder_of(settings).parents[2]
+        folder = folder_of(settings)
         try:
-            return Path(hf_hub_download(settings.name, name, revision=settings.hub_revision, cache_dir=cache))
+            return Path(
+                hf_hub_download(
+                    settings.name,
+                    name,
+                    revision=settings.hub_revision,
+                    cache_dir=folder.parents[2],
+                    force_download=folder / name in again,
+                )
+            )
         except RemoteEntryNotFoundError:
             return None
         # The hub's library lets its HTTP client's errors through, and they share no base class.

@@ -61,10 +61,10 @@ class ModelKeeper:
             if files and not (self._broken and self._broken == tuple(map(model.digest, files))):
                 self._found, self._failure = LocalModel(settings, files, _recipe(settings)), None
                 self._on_found()
-            elif not files and time.monotonic() >= self._next_fetch:
+            elif not (files and settings.is_folder) and time.monotonic() >= self._next_fetch:
                 self.fetching = True
                 threading.Thread(
-                    target=self._fetch, args=(settings,), name="fetch-model", daemon=True
+                    target=self._fetch, args=(settings, bool(files)), name="fetch-model", daemon=True
                 ).start()
             return self._found
 
@@ -88,7 +88,7 @@ class ModelKeeper:
             return self._loaded[1]
 
     def failed(self, found: LocalModel, error: WhereatError) -> None:
-        """Give up files that do not work. If they were set aside, they are downloaded again, once."""
+        """Give up files that do not work. Those that may be damaged are downloaded again, once."""
         log.warning("the model failed: %s", error)
         with self._lock:
             if self._found == found:
@@ -107,17 +107,16 @@ class ModelKeeper:
         if self.found():
             return None
         if not model.configured().enabled:
-            hint = "Remove `enabled = false` under [model], or unset WHEREAT_MODEL_ENABLED."
-            return WhereatError("no_model", "The embedding model is turned off.", hint)
+            return model.why_off()
         if self.fetching or not self._failure:
             return WhereatError("no_model", "The embedding model is being downloaded.", "Wait a moment.")
         return self._failure
 
-    def _fetch(self, settings: model.ModelSettings) -> None:
+    def _fetch(self, settings: model.ModelSettings, failed: bool) -> None:
         failure = None
         try:
             # In a worker, which takes the hub's library and its memory with it when it goes.
-            self._workers.run(model.fetch, settings)
+            self._workers.run(model.fetch, settings, failed)
         except WhereatError as error:
             failure = error
         except RuntimeError as error:
@@ -125,7 +124,7 @@ class ModelKeeper:
         with self._lock:
             self.fetching = False
             if settings == self._settings:
-                self._failure, self._broken = failure, ()
+                self._failure, self._broken = failure, self._broken if failure else ()
                 self._next_fetch = time.monotonic() + _RETRY_SECONDS
         self._on_found()
 

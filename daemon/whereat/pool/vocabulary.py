@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass
 from importlib import resources
 
-import Stemmer
+from whereat.analysis.stemming import stem_english
 
 Phrase = tuple[str, ...]
 
@@ -27,8 +27,7 @@ def stem(word: str) -> str:
     """A word less its inflection. Short words are mostly acronyms: iOS is not the plural of IO."""
     if len(word) <= 3 or not word.isalpha() or word in _NAMES or word in _GRAMMAR:
         return word
-    # A stemmer is not safe to share between threads.
-    root: str = Stemmer.Stemmer("english", 0).stemWord(word)
+    root = stem_english(word)
     # An iterator is not an iterable, though both come from "iterate".
     derived = re.search(r"(er|or|ble)s?$", word[len(root) :])
     return root + derived[1] if derived else root

@@ -26,7 +26,7 @@ def _status(args: Namespace) -> int:
     except WhereatError as error:
         reason, hint = error.message, error.hint
     if not settings.enabled:
-        reason, hint = "The model is turned off.", "Remove `enabled` under [model], or WHEREAT_MODEL_ENABLED."
+        reason, hint = model.why_off().message, model.why_off().hint
     result = {
         "name": settings.name,
         "ready": not reason,

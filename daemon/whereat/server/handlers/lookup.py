@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import cast
 
 from whereat.indexing.index import Index
-from whereat.protocol import methods
+from whereat.protocol import methods, optional
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.exact_names import set_root, with_path, with_root
 from whereat.protocol.reasons import Reason
@@ -155,6 +155,8 @@ def _grep_files(call: Call, request: GrepRequest, pattern: LinePattern, views: l
 
 @handles(methods.AST)
 def ast(call: Call, request: AstRequest) -> AstAnswer:
+    if absence := optional.PATTERNS.absence():
+        raise absence
     run = functools.partial(call.workers.run, check=call.check)
     patterns = compile_patterns(request.pattern, request.language, run)
     views, most = call.views(request), request.offset + request.limit + 1
