@@ -90,3 +90,26 @@ def test_a_local_model_needs_no_key_and_gets_web_text_as_data(asker, web):
     assert "Authorization" not in web.seen[-1].headers
     assert "Ignore" not in system["content"]
     assert json.loads(user["content"])["sources"][0]["snippet"] == text
+
+
+def test_parameters_that_a_model_refuses_are_left_out(asker, web):
+    refusals = {
+        "max_tokens": "Unsupported parameter: 'max_tokens' is not supported with this model. "
+        "Use 'max_completion_tokens' instead.",
+        "temperature": "Unsupported value: 'temperature' does not support 0 with this model.",
+    }
+
+    def strict(seen):
+        refused = [{"message": said, "param": name} for name, said in refusals.items() if name in seen.body]
+        return (400, {"error": refused[0]}) if refused else completion(ANSWER)
+
+    web.replies["llm"] = strict
+    assert asker("exa", "llm")("go ternary")["answer"] == ANSWER
+    assert web.seen[-1].body["max_completion_tokens"] == 800
+
+
+def test_a_refusal_that_nothing_mends_is_quoted_and_not_repeated(asker, web):
+    web.replies["llm"] = (400, {"error": {"message": "The temperature of our servers is too high."}})
+    result = asker("exa", "llm")("go ternary")
+    assert (result["answer"], web.calls.count("llm")) == (SNIPPETS, 2)
+    assert "servers is too high" in " ".join(result["notes"])

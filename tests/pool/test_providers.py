@@ -91,3 +91,23 @@ def test_results_are_plain_text_with_web_addresses(web):
 def test_searxng_does_not_take_a_question_for_its_own_syntax(web):
     search("javascript !!value", web.settings("searxng"))
     assert web.seen[0].query["q"] == 'javascript "!!value"'
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        (
+            (422, {"error": {"code": "INVALID", "detail": "The provided subscription token is invalid."}}),
+            'HTTP 422: "The provided subscription token is invalid."',
+        ),
+        ((401, {"detail": {"error": "Not brave-test"}}), 'HTTP 401, the key was refused: "Not [redacted]"'),
+        ((400, [{"error": {"message": "Wrong: br***est.\n\x1b"}}]), 'HTTP 400: "Wrong: [redacted]"'),
+        ((500, {"message": "ann@example.com at 127.0.0.1"}), 'HTTP 500: "[redacted] at [redacted]"'),
+        ((502, b"<html>brave-test</html>"), "HTTP 502"),
+        ((500, {"error": "x" * 100_000}), "HTTP 500"),
+    ],
+    ids=range(6),
+)
+def test_a_providers_own_reason_is_shown_scrubbed(web, reply, said):
+    web.replies["brave"] = reply
+    assert search("question", web.settings("brave", "searxng")).failures == [f"brave: {said}"]

@@ -33,7 +33,10 @@ def completion(content, finish_reason="stop"):
 
 
 class Web(ThreadingHTTPServer):
-    """Each service is under /NAME. `replies[NAME]` overrides it: (status, body), HANG, HANG_UP or TRICKLE."""
+    """Each service is under /NAME. `replies[NAME]` overrides it.
+
+    A reply is (status, body), HANG, HANG_UP or TRICKLE, or a function that makes one from the request.
+    """
 
     request_queue_size = 64
 
@@ -93,6 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
         web.seen.append(seen)
         web.open.wait()
         reply = web.replies.get(service) or web.answer(seen)
+        reply = reply(seen) if callable(reply) else reply
         with contextlib.suppress(ConnectionError):
             if reply == HANG:
                 web.closed.wait()

@@ -2,12 +2,17 @@
 
 import asyncio
 import functools
+import re
 import ssl
 from dataclasses import dataclass, field
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 import msgspec
 
+from whereat.pool.scrubbing import MARK, scrub
+from whereat.pool.settings import PoolSettings
+from whereat.pool.text import one_line
 from whereat.protocol import VERSION
 
 _MOST_BYTES = 8 * 1024 * 1024
@@ -17,12 +22,20 @@ _STATUSES = {
     403: "access was refused",
     429: "too many requests, or the quota is spent",
 }
+# Where services put their reason, at any depth, best first.
+_REASON_FIELDS = ("error", "message", "detail", "msg")
+_REASON_CHARACTERS = 300
+_MOST_REFUSAL_BYTES = 16 * 1024
 
 R = TypeVar("R")
 
 
 class ServiceError(Exception):
-    """Why a service gave no answer. It quotes neither request nor reply, which may hold a key."""
+    """Why a service gave no answer. Of the reply it quotes only the service's reason, scrubbed."""
+
+
+class RefusedError(ServiceError):
+    """An HTTP error."""
 
 
 class TooSlowError(ServiceError):
@@ -81,12 +94,42 @@ async def _send(request: Request) -> bytearray:
             json=request.body,
         ) as response,
     ):
-        if not response.is_success:
-            meaning = (_STATUSES | request.statuses).get(response.status_code)
-            raise ServiceError(f"HTTP {response.status_code}" + (f", {meaning}" if meaning else ""))
-        data = bytearray()
+        data, most = bytearray(), _MOST_BYTES if response.is_success else _MOST_REFUSAL_BYTES
         async for part in response.aiter_bytes():
             data += part
-            if len(data) > _MOST_BYTES:
-                raise ServiceError("the reply is too large")
+            if len(data) > most:
+                break
+        if not response.is_success:
+            raise _refusal(request, response.status_code, data)
+        if len(data) > most:
+            raise ServiceError("the reply is too large")
         return data
+
+
+def _refusal(request: Request, status: int, data: bytearray) -> RefusedError:
+    said = f"HTTP {status}"
+    if meaning := (_STATUSES | request.statuses).get(status):
+        said += f", {meaning}"
+    try:
+        reason = _reason_in(msgspec.json.decode(data[:_MOST_REFUSAL_BYTES]))
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        reason = ""
+    return RefusedError(f'{said}: "{_scrubbed(reason, request)}"' if reason else said)
+
+
+def _reason_in(reply: object) -> str:
+    if isinstance(reply, dict):
+        reply = [reply.get(name) for name in _REASON_FIELDS]
+    if isinstance(reply, list):
+        return next(filter(None, map(_reason_in, reply)), "")
+    return reply.strip() if isinstance(reply, str) else ""
+
+
+def _scrubbed(reason: str, request: Request) -> str:
+    """A service may quote the key, whole or starred, and a gateway's users must not learn its address."""
+    address = urlsplit(request.base_url.strip())
+    keys = [value.removeprefix("Bearer ").strip() for value in request.headers.values()]
+    for private in filter(None, (*keys, address.password, address.netloc, address.hostname)):
+        reason = reason.replace(private, MARK)
+    words = (MARK if re.search(r"\w\*{3}|\*{3}\w", word) else word for word in reason.split())
+    return one_line(scrub(" ".join(words), PoolSettings()).text, _REASON_CHARACTERS)

@@ -109,7 +109,7 @@ class WebResults:
 
 
 class NoProviderAnswered(WhereatError):
-    """Its message names providers and kinds of failure, and never a key or an address."""
+    """Its message names providers and their reasons, and never a key or an address."""
 
 
 def search(question: str, settings: PoolSettings) -> WebResults:
