@@ -3,12 +3,17 @@
 import base64
 import contextlib
 import email.policy
+import socket
 import socketserver
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler
 
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
 TOKEN = "token-for-the-git-host"
+MAIL_LOGIN = ("keys@example.com", "p@ss/word")
 
 
 class _Server(socketserver.ThreadingTCPServer):
@@ -65,18 +70,38 @@ class _GitHandler(BaseHTTPRequestHandler):
         pass
 
 
-class Mail(_Server):
-    def __init__(self):
-        super().__init__(_MailHandler)
+class Mail:
+    """With a `tls` context, it takes mail only over TLS and after `MAIL_LOGIN`."""
+
+    def __init__(self, scheme="smtp", tls=None):
         self.letters, self.refusing = [], False
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        self.address = f"127.0.0.1:{port}"
+        options = {
+            "smtp": {},
+            "smtps": {"ssl_context": tls, "auth_require_tls": False},
+            "smtp+starttls": {"tls_context": tls, "require_starttls": True},
+        }
+        self._private = scheme != "smtp"
+        self._server = Controller(
+            self, "127.0.0.1", port, server_hostname="mail", authenticator=self._check, **options[scheme]
+        )
 
+    def _check(self, server, session, envelope, mechanism, given):
+        return AuthResult(
+            success=(given.login.decode(), given.password.decode()) == MAIL_LOGIN, handled=False
+        )
 
-class _MailHandler(socketserver.StreamRequestHandler):
-    def handle(self):
-        self.wfile.write(b"554 no\r\n" if self.server.refusing else b"220 ready\r\n")
-        for line in self.rfile:
-            if line.upper().startswith(b"DATA"):
-                self.wfile.write(b"354 go on\r\n")
-                letter = b"".join(iter(self.rfile.readline, b".\r\n"))
-                self.server.letters.append(email.message_from_bytes(letter, policy=email.policy.default))
-            self.wfile.write(b"221 bye\r\n" if line.upper().startswith(b"QUIT") else b"250 ok\r\n")
+    async def handle_DATA(self, server, session, envelope):
+        if self.refusing or (self._private and not session.authenticated):
+            return "554 no"
+        self.letters.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 ok"
+
+    def __enter__(self):
+        self._server.start()
+        return self
+
+    def __exit__(self, *exception):
+        self._server.stop()

@@ -1,15 +1,17 @@
 """Keys, limits, usage, pools, provider keys, citation links and sign-up."""
 
+import itertools
 import re
 import sqlite3
 import ssl
 import subprocess
 import time
+from urllib.parse import quote
 
 import pytest
 
 from tests.gateway.node import Gateway, bearer
-from tests.gateway.outside import Mail
+from tests.gateway.outside import MAIL_LOGIN, Mail
 from tests.pool.test_storage import entry
 from tests.pool.web import KEYS, PAGES
 from whereat.pool.sqlite import SqliteStore
@@ -165,39 +167,68 @@ def test_a_citation_link_leads_only_where_it_was_signed_for_and_its_click_counts
     assert b"a-reader" not in gateway.stored_bytes()
 
 
-def test_sign_up_mails_one_metered_key_to_a_mailbox(gateway, acme):
-    def sign_up(address, accept="on"):
-        return gateway.http.post("/signup", data={"email": address, "accept": accept}).status_code
+OFFER = {"signup_terms": "Be kind.", "mail_from": "Keys <keys@example.com>", "evaluation_per_day": 3}
 
-    offer = {"signup_terms": "Be kind.", "mail_from": "keys@example.com", "evaluation_per_day": 3}
-    with Mail() as mail, gateway.settings(smtp_url=f"smtp://{mail.address}", signups_per_day=3, **offer):
-        assert sign_up("a@example.com", accept="") == sign_up("a@example.com\nBcc: b@example.com") == 400
+
+def sign_up(gateway, address, accept="on"):
+    return gateway.http.post("/signup", data={"email": address, "accept": accept}).status_code
+
+
+def test_sign_up_mails_one_metered_key_to_a_mailbox_and_again_if_it_is_lost(gateway, acme):
+    with Mail() as mail, gateway.settings(smtp_url=f"smtp://{mail.address}", signups_per_day=5, **OFFER):
+        assert sign_up(gateway, "a@example.com", accept="") == 400
+        assert sign_up(gateway, "a@example.com\nBcc: b@example.com") == 400
         mail.refusing = True
-        assert sign_up("a@example.com") == 503
+        assert {sign_up(gateway, "a@example.com") for _ in range(6)} == {503}
         mail.refusing = False
-        assert [sign_up(each) for each in ("a@example.com", "A+2@example.com", "b@example.com")] == [
-            200,
-            200,
-            429,
-        ]
-    [letter] = mail.letters
-    assert letter["To"] == "a@example.com" and "Be kind." in letter.get_content()
-    key = letter.get_content().split()[0]
-    asked = [("status", {"repository": "acme/shop"}), ("web_list", {}), ("web_stats", {}), ("web_stats", {})]
-    assert [gateway.post(key, method, **params).status_code for method, params in asked] == [
-        404,
-        403,
-        200,
-        429,
-    ]
+        assert sign_up(gateway, "a@example.com") == sign_up(gateway, "A+2@example.com") == 200
+        mail.refusing = True
+        assert sign_up(gateway, "a@example.com") == 503
+        mail.refusing = False
+        lost, key = (letter.get_content().split()[0] for letter in mail.letters)
+        assert gateway.post(lost, "web_stats").status_code == 401
+        asked = [("status", {"repository": "acme/shop"}), ("web_list", {}), *[("web_stats", {})] * 2]
+        statuses = [gateway.post(key, method, **params).status_code for method, params in asked]
+        assert statuses == [404, 403, 200, 429]
+        assert (sign_up(gateway, "a@example.com"), len(mail.letters)) == (200, 2)
+        assert [sign_up(gateway, f"{name}@example.com") for name in "bbbc"] == [200, 200, 200, 429]
+        with gateway.settings(smtp_url=f"smtp://{mail.address}", **OFFER):
+            assert (sign_up(gateway, "b@example.com"), len(mail.letters)) == (200, 5)
+    assert mail.letters[0]["To"] == "a@example.com" and "Be kind." in mail.letters[0].get_content()
+    names = {letter["Message-ID"] for letter in mail.letters}
+    assert len(names) == 5 and all(name.endswith("@example.com>") for name in names)
 
 
-def test_tls_by_certificate_files_and_a_clean_stop(tmp_path, providers):
-    certificate, private = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+def certify(folder, name):
+    certificate, private = folder / f"{name}.pem", folder / f"{name}.key"
+    request = (
+        f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN={name} -addext subjectAltName=IP:127.0.0.1"
+    )
     subprocess.run(
         [*request.split(), "-out", certificate, "-keyout", private], check=True, capture_output=True
     )
+    return certificate, private
+
+
+def test_mail_goes_over_tls_with_a_password_and_only_to_a_trusted_server(tmp_path, providers):
+    trusted, stranger = certify(tmp_path, "trusted"), certify(tmp_path, "stranger")
+    login = ":".join(quote(part, safe="") for part in MAIL_LOGIN)
+    tries = [(stranger, login, 503), (trusted, "keys:wrong", 503), (trusted, login, 200)]
+    with Gateway(
+        tmp_path / "home", providers.table(), variables={"SSL_CERT_FILE": str(trusted[0])}
+    ) as gateway:
+        gateway.start()
+        for scheme, (files, user, status) in itertools.product(("smtps", "smtp+starttls"), tries):
+            (tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(*files)
+            with (
+                Mail(scheme, tls) as mail,
+                gateway.settings(smtp_url=f"{scheme}://{user}@{mail.address}", **OFFER),
+            ):
+                assert (sign_up(gateway, "a@example.com"), len(mail.letters)) == (status, status == 200)
+
+
+def test_tls_by_certificate_files_and_a_clean_stop(tmp_path, providers):
+    certificate, private = certify(tmp_path, "test")
     with Gateway(tmp_path / "home", providers.table()) as gateway:
         trust = ssl.create_default_context(cafile=certificate)
         gateway.start("--tls-cert", certificate, "--tls-key", private, verify=trust)

@@ -81,6 +81,14 @@ class Keys:
             return str(key_id)
         raise WhereatError("not_found", "There is no such key.", "Give an id from the list of keys.")
 
+    def was_used(self, key: Key) -> bool:
+        asked = "SELECT key FROM usage WHERE key = ? UNION ALL SELECT key FROM sessions WHERE key = ? LIMIT 1"
+        return bool(self._database.run(asked, key.id, key.id))
+
+    def discard(self, given: str) -> None:
+        """Delete the key with this id or secret, which nobody has had."""
+        self._database.run("DELETE FROM keys WHERE id = ? OR digest = ?", given, _digest(given))
+
     def by_secret(self, secret: str) -> Key:
         return self._active("digest = ?", _digest(secret))
 

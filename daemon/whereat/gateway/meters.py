@@ -47,9 +47,13 @@ class Meters:
                 *(key.id, _day(time.time()), method),
             )
 
-    def spend_signup(self, per_day: int) -> None:
-        if wait := _take(self._database.run, "signups", DAY_SECONDS, per_day):
+    def spend_signup(self, per_day: int, meter: str = "signups") -> None:
+        if wait := _take(self._database.run, meter, DAY_SECONDS, per_day):
+            self.refund_signup(meter)
             raise OverLimit("quota_exceeded", "No more evaluation keys are issued today.", wait)
+
+    def refund_signup(self, meter: str = "signups") -> None:
+        self._database.run("UPDATE meters SET count = count - 1 WHERE name = ? AND count > 0", meter)
 
     def usage(self, namespace: str | None = None) -> list[UsageRow]:
         """The last `SHOWN_DAYS` days, newest first."""
