@@ -24,6 +24,7 @@ from whereat_lsp.daemon import Daemon
 from whereat_lsp.documents import Documents
 from whereat_lsp.folders import Folders
 from whereat_lsp.options import Capability, Options
+from whereat_lsp.phases import Phases
 from whereat_lsp.places import Places
 from whereat_lsp.status import StatusReporter
 
@@ -67,7 +68,13 @@ def _converter() -> Any:
 class Session(LanguageServer):
     def __init__(self) -> None:
         # pygls applies an incremental change to the wrong line of a text that holds a form feed.
-        super().__init__("whereat", VERSION, types.TextDocumentSyncKind.Full, converter_factory=_converter)
+        super().__init__(
+            "whereat",
+            VERSION,
+            types.TextDocumentSyncKind.Full,
+            protocol_cls=Phases,
+            converter_factory=_converter,
+        )
         self.options = Options()
         self.folders = Folders()
         self.daemon = Daemon(self._on_progress, self._on_connection)

@@ -25,15 +25,20 @@ def place(location):
 
 
 class Editor:
-    def __init__(self, daemon, *folders, encoding="utf-16", options=None, capabilities=CAPABILITIES):
-        self.top = folders[0]
+    def __init__(
+        self, daemon, *folders, encoding="utf-16", options=None, capabilities=CAPABILITIES, flags=()
+    ):
+        """With no folders, it leaves `initialize` to the test."""
         self.received = []
         self._ids = itertools.count(1)
-        command = [sys.executable, "-P", "-m", "whereat", "lsp"]
+        command = [sys.executable, "-P", "-m", "whereat", "lsp", *flags]
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=daemon.env
         )
         threading.Thread(target=self._read, daemon=True).start()
+        if not folders:
+            return
+        self.top = folders[0]
         self.capabilities = self.request(
             "initialize",
             capabilities=capabilities | {"general": {"positionEncodings": [encoding]}},

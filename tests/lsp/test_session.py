@@ -175,3 +175,32 @@ def test_typing_makes_a_new_file_searchable_but_not_a_file_of_secrets(repo, edit
     for name in (".env", "new.py"):
         editor.open(name, TYPED)
     assert [hit["path"] for hit in editor.request("whereat/search", query='"typed"')["results"]] == ["new.py"]
+
+
+def test_requests_outside_initialize_and_shutdown_are_refused_as_the_specification_says(daemon, tmp_path):
+    with Editor(daemon) as editor:
+
+        def code(method, **params):
+            return editor.reply(editor.send(method, **params)).get("error", {}).get("code")
+
+        start = {"capabilities": {}, "rootUri": tmp_path.as_uri()}
+        editor.notify("textDocument/didClose", textDocument={"uri": "file:///a.py"})
+        assert code("workspace/symbol", query="a") == code("whereat/search") == code("shutdown") == -32002
+        assert len(editor.received) == 3
+        assert (code("initialize", **start), code("initialize", **start)) == (None, -32600)
+        assert (code("shutdown"), code("workspace/symbol", query="a")) == (None, -32600)
+
+
+def test_exit_with_no_shutdown_gives_1(daemon):
+    with Editor(daemon) as editor:
+        editor.notify("exit")
+        assert editor.process.wait() == 1
+
+
+def test_it_ends_with_the_process_that_a_flag_names_though_its_input_stays_open(daemon, tmp_path):
+    with (
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE) as parent,
+        Editor(daemon, tmp_path, flags=["--stdio", f"--clientProcessId={parent.pid}"]) as editor,
+    ):
+        parent.communicate()
+        assert editor.process.wait() == 1

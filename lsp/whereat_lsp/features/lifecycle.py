@@ -4,10 +4,12 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from whereat_lsp.phases import exit_with
 from whereat_lsp.session import Session
 
 
 def initialize(session: Session, params: types.InitializeParams) -> None:
+    exit_with(params.process_id)
     session.configure(params.initialization_options)
     uris = [folder.uri for folder in params.workspace_folders or ()]
     for uri in uris or [session.workspace.root_uri or Path.cwd().as_uri()]:

@@ -8,6 +8,7 @@ from whereat.cli.parser import Parser
 def define_lsp(parser: Parser) -> None:
     parser.runs(_lsp)
     parser.add_argument("--stdio", action="store_true", help="the default, accepted because editors pass it")
+    parser.add_argument("--clientProcessId", type=int, metavar="PID", help="exit when this process does")
 
 
 def define_mcp(parser: Parser) -> None:
@@ -17,8 +18,7 @@ def define_mcp(parser: Parser) -> None:
 def _lsp(args: Namespace) -> int:
     from whereat_lsp.main import run
 
-    run()
-    return 0
+    return run(args.clientProcessId)
 
 
 def _mcp(args: Namespace) -> int:
