@@ -6,6 +6,7 @@ places. So a comment, a literal or a moved line changes no part, and an edit of 
 own.
 """
 
+from array import array
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -14,6 +15,8 @@ from typing import Any
 from whereat.analysis.facts import KIND, OPERAND, OPERAND_END, OPERAND_START, PARENT, START, Link, ScopeKind
 from whereat.graph.edges.ids import ReadKey, digest, read_key
 from whereat.graph.names.code import Code, code_of
+from whereat.store.freezing import SelfFreezing
+from whereat.store.memo import Memo
 from whereat.store.view import View
 
 # That a file exists, with its language, package and wildcard imports. Every reader reads this part.
@@ -23,6 +26,8 @@ EVERYTHING = "everything"
 IMPORTS = "imports"
 HEADER, BODY = "header ", "body "
 _MODULE_PATHS = "module paths"
+# About 15 MB.
+_MOST_REGIONS_KEPT = 200_000
 _HOLDERS = (ScopeKind.FILE, ScopeKind.NAMESPACE, ScopeKind.TYPE)
 
 
@@ -52,11 +57,13 @@ def narrowings_part(name: str) -> str:
     return "narrowings " + name
 
 
-class Regions:
+class Regions(SelfFreezing):
     """The region that starts at each of some offsets."""
 
     def __init__(self, code: Code) -> None:
-        self.starts, self.names = [0], [BODY]
+        self.starts, self.names = array("i", [0]), [BODY]
+        # The parts that each function given to `Code.of_scope` reads, filled on use.
+        self.read_for_scope: dict[tuple[object, int], frozenset[str]] = {}
         around: list[tuple[int, str]] = []
         for start, end, name in sorted(_spans(code), key=lambda span: (span[0], -span[1])):
             self._close(around, start)
@@ -77,12 +84,13 @@ class Regions:
         return self.names[max(bisect_right(self.starts, offset) - 1, 0)]
 
 
-def regions_of(code: Code) -> Regions:
-    return code.of_scope(_regions, 0)
+def regions_of(view: View, file: int, code: Code) -> Regions:
+    """Kept apart from the file's code, which is ten times as large, and so is often evicted."""
+    return view.cached(_regions_by_file).get(file, lambda: Regions(code), lambda regions: len(regions.starts))
 
 
-def _regions(code: Code, scope: int) -> Regions:
-    return Regions(code)
+def _regions_by_file(view: View) -> Memo:
+    return Memo(_MOST_REGIONS_KEPT)
 
 
 def _spans(code: Code) -> Iterator[tuple[int, int, str]]:
@@ -116,7 +124,7 @@ def outline(view: View, file: int, in_detail: bool) -> Mapping[ReadKey, object]:
         symbols[bindings_part(symbol.name)].append((symbol.kind, symbol.container, symbol.signature))
     if code and in_detail:
         wildcards = [each.module for each in code.wildcards]
-        parts |= _parts(code, regions_of(code), symbols)
+        parts |= _parts(code, Regions(code), symbols)
         parts[EXISTS] = code.facts.language, code.facts.package, wildcards
     digests = defaultdict[ReadKey, list[object]](list)
     for part, value in parts.items():

@@ -4,6 +4,8 @@ An accessor of the view that is not listed here counts as reading all files. So 
 never a stale answer.
 """
 
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -33,26 +35,23 @@ class RecordingProject(Project):
 
     def __init__(self, view: View, own_file: int = NO_FILE) -> None:
         super().__init__(view)
-        self.view = cast(View, _RecordingView(self._view, self))
         self.lookups: dict[ImportLookup, None] = {}
         self._own_file = own_file
         # By path. The parts of the whole view are under the empty one.
-        self._parts: dict[str, set[str]] = {}
+        self._parts = defaultdict[str, set[str]](lambda: {EXISTS})
+        self.parts_read = self._parts.__getitem__
+        self.view = cast(View, _RecordingView(self._view, self.parts_read))
 
     def reads(self) -> bytes:
         keys = (read_key(path, part) for path, parts in self._parts.items() for part in parts)
         return np.unique(np.fromiter(keys, np.uint32)).tobytes()
 
-    def parts_read(self, path: str) -> set[str]:
-        if path not in self._parts:
-            self._parts[path] = {EXISTS}
-        return self._parts[path]
-
     def parsed(self, file: int) -> Code | None:
         if file not in self._codes and file != self._own_file:
             parts = self.parts_read(self.path(file))
             if code := super().parsed(file):
-                self._codes[file] = cast(Code, RecordingCode(code, parts))
+                regions = outlines.regions_of(self._view, file, code)
+                self._codes[file] = cast(Code, RecordingCode(code, regions, parts))
         return super().parsed(file)
 
     def symbols(self, name: str) -> list[Located]:
@@ -78,9 +77,9 @@ class RecordingProject(Project):
 class _RecordingView:
     _OF_ONE_FILE = frozenset({"symbols", "lines", "text", "data", "imports", "facts", "derived", "language"})
 
-    def __init__(self, view: View, project: RecordingProject) -> None:
+    def __init__(self, view: View, parts_read: Callable[[str], set[str]]) -> None:
         self.path = view.path
-        self._view, self._parts_read = view, project.parts_read
+        self._view, self._parts_read = view, parts_read
 
     def files_naming(self, name: str) -> list[int]:
         self._parts_read("").add(outlines.uses_part(name.lower()))

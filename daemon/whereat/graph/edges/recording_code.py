@@ -67,9 +67,8 @@ def _of_links(name: str, *links: Link) -> property:
 
 
 class RecordingCode:
-    def __init__(self, code: Code, read: set[str]) -> None:
-        self._code, self._read = code, read
-        regions = outlines.regions_of(code)
+    def __init__(self, code: Code, regions: outlines.Regions, read: set[str]) -> None:
+        self._code, self._regions, self._read = code, regions, read
         self._region_starts, self._region_names = regions.starts, regions.names
         self.facts = _RecordingFacts(code, read)
         # These are in the part `EXISTS`, or only turn one form of a place into another.
@@ -150,9 +149,13 @@ class RecordingCode:
         return self._code.call_of(name_end)
 
     def of_scope(self, read: Callable[[Code, int], T], scope: int) -> T:
-        value, parts = self._code.of_scope(_with_parts(read), scope)
-        self._read |= parts
-        return cast(T, value)
+        known = self._regions.read_for_scope
+        if (read, scope) not in known:
+            parts: set[str] = set()
+            read(cast(Code, RecordingCode(self._code, self._regions, parts)), scope)
+            known[read, scope] = frozenset(parts)
+        self._read |= known[read, scope]
+        return self._code.of_scope(read, scope)
 
     @property
     def headers(self) -> "_Headers":
@@ -161,15 +164,6 @@ class RecordingCode:
     @property
     def narrowings(self) -> "_Narrowings":
         return _Narrowings(self)
-
-
-@functools.cache
-def _with_parts(read: Callable[[Code, int], object]) -> Callable[[Code, int], tuple[object, frozenset[str]]]:
-    def recorded(code: Code, scope: int) -> tuple[object, frozenset[str]]:
-        parts: set[str] = set()
-        return read(cast(Code, RecordingCode(code, parts)), scope), frozenset(parts)
-
-    return recorded
 
 
 class _Headers:
