@@ -252,3 +252,9 @@ def test_a_worker_resolves_unasked_and_what_it_stores_is_never_stale(new_daemon,
         repo.write({"a.py": "from b import rate\n", "b.py": "\ndef rate(): ...\n", "u0.py": "rate = 1\n"})
         assert repo.call("impact", target="b.py:rate")["summary"]["reached"] == 120
         assert repo.call("references", name="b.rate")["total"] == 2 * 119 + 1
+
+
+def test_waiting_for_edges_says_when_the_budget_forbids_them(repo, new_daemon, tmp_path):
+    assert repo.write(SHOP).call("index", wait="edges")["edges_resolved"]
+    small = Repo(tmp_path / "small", new_daemon(WHEREAT_EDGE_BUDGET="1")).init().write(SHOP)
+    assert "Not all edges are resolved" in small.run("index", "--wait", "edges").stderr

@@ -103,7 +103,7 @@ CONTEXT: Method[briefing.ContextRequest, briefing.ContextAnswer] = Method("conte
 MAP: Method[briefing.MapRequest, briefing.MapAnswer] = Method("map", "code")
 
 HELLO: Method[base.NoParameters, indexes.Hello] = Method("hello")
-INDEX: Method[indexes.IndexRequest, indexes.IndexStatus] = Method("index")
+INDEX: Method[indexes.IndexRequest, indexes.IndexAnswer] = Method("index")
 STATUS: Method[indexes.StatusRequest, indexes.Status] = Method("status", "code")
 SUBSCRIBE: Method[base.ViewRequest, indexes.Progress] = Method("subscribe")
 BRANCHES: Method[base.ViewRequest, indexes.BranchesAnswer] = Method("branches", "code")

@@ -35,6 +35,10 @@ def define_branches(parser: Parser) -> None:
 
 def _index(args: Namespace) -> int:
     status = asking.about_code(args, methods.INDEX)
+    if not status.get("edges_resolved", True):
+        output.note(
+            "Not all edges are resolved. Raise --wait-ms, or `edge_budget` if the tree has more code."
+        )
     return output.report(args, status, lambda: _print_status(status))
 
 

@@ -70,6 +70,10 @@ class IndexStatus(Progress):
     model: Shared[ModelStatus]
 
 
+class IndexAnswer(IndexStatus):
+    edges_resolved: NotRequired[Shared[bool]]  # If the request waited for them.
+
+
 class Status(IndexStatus):
     file: NotRequired[Shared[FileStatus]]  # If the request has a `path`.
 

@@ -19,6 +19,7 @@ from whereat.protocol.requests.indexes import (
     BranchesAnswer,
     FileStatus,
     Hello,
+    IndexAnswer,
     IndexRequest,
     IndexStatus,
     Progress,
@@ -42,20 +43,23 @@ def hello(call: Call, request: NoParameters) -> Hello:
 
 
 @handles(methods.INDEX)
-def build_index(call: Call, request: IndexRequest) -> IndexStatus:
+def build_index(call: Call, request: IndexRequest) -> IndexAnswer:
     root = call.repository(request)
     if request.wait == "none":
-        return _status(call, root, *call.indexed(replace(request, wait_ms=0)))
+        return cast(IndexAnswer, _status(call, root, *call.indexed(replace(request, wait_ms=0))))
     index, view = call.indexed(request)
     if request.branch is None and not view.about.pending_files:
         root.follow_head()
     if request.wait == "all":
         root.wait_for_all(request.branch, call.deadline(request), call.check)
         index, view = call.indexed(request)
-    if request.wait == "edges":
-        root.repository.edges.wait_for(view, call.deadline(request), call.check)
+    wants_edges = request.wait == "edges"
+    are_resolved = wants_edges and root.repository.edges.wait_for(view, call.deadline(request), call.check)
     root.repository.save()
-    return _status(call, root, index, view)
+    answer = cast(IndexAnswer, _status(call, root, index, view))
+    if wants_edges:
+        answer["edges_resolved"] = are_resolved
+    return answer
 
 
 @handles(methods.STATUS)
