@@ -9,6 +9,7 @@ unless the profile's file exists. docs/graph.md has the figures.
 import argparse
 import functools
 import json
+import math
 import random
 import statistics
 import subprocess
@@ -36,6 +37,7 @@ def drawn(profile, symbols_of):
 def report(functions, listed_for):
     pairs = [(ran, listed_for(target)) for target, ran in functions]
     right = [len(ran.intersection(listed)) for ran, listed in pairs]
+    everything = set().union(*(ran for ran, _ in pairs))
     figures = {
         "share listed, over all pairs": sum(right) / sum(len(ran) for ran, _ in pairs),
         "share listed, mean of functions": statistics.mean(
@@ -44,11 +46,14 @@ def report(functions, listed_for):
         "one of the first three runs it": statistics.mean(
             not ran.isdisjoint(listed[:3]) for ran, listed in pairs
         ),
+        "one of three at random does": statistics.mean(
+            1 - math.comb(len(everything - ran), 3) / math.comb(len(everything), 3) for ran, _ in pairs
+        ),
         "listed files that run it": sum(right) / sum(len(listed) for _, listed in pairs),
         "files listed, mean": statistics.mean(len(listed) for _, listed in pairs),
         "files that run it, mean": statistics.mean(len(ran) for ran, _ in pairs),
     }
-    print(f"{len(pairs)} functions, {len(set().union(*(ran for ran, _ in pairs)))} test files")
+    print(f"{len(pairs)} functions, {len(everything)} test files")
     for label, figure in figures.items():
         print(f"  {label:<34}{figure:6.3f}")
 

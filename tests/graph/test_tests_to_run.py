@@ -174,6 +174,80 @@ def test_names_and_commands(repo, files, names, printed):
     assert (done.stdout, "No command is known for 1 test file" in done.stderr) == (printed, not printed)
 
 
+def test_a_function_with_a_tests_attribute_is_a_test_wherever_it_is(repo):
+    repo.write("""
+        #- Cargo.toml
+        [package]
+        name = "shop"
+        #- src/lib.rs
+        pub mod tax;
+        mod cart;
+        mod till;
+        #- src/tax.rs
+        pub fn rate() {}
+        mod tests;
+        #- src/tax/tests.rs
+        #[test]
+        fn flat() { super::rate() }
+        #- src/cart.rs
+        mod checks {
+            fn filled() { crate::tax::rate() }
+            #[tokio::test]
+            async fn sums() { filled() }
+        }
+        #- src/till.rs
+        #[cfg(test)]
+        fn helper() { crate::tax::rate() }
+        #- tests/whole.rs
+        #[test] fn works() { shop::tax::rate() }
+        #- src/main/Tax.java
+        class Tax { static void levy() {} }
+        #- src/test/OtherTest.java
+        class OtherTest {}
+        #- src/test/CheckoutIT.java
+        class CheckoutIT {
+            void prepare() { Tax.levy(); }
+            @Test
+            void paysOnce() { prepare(); }
+        }
+    """)
+    assert sorted(listed(repo, "rate")) == [
+        ("src/cart.rs", ["checks.sums"]),
+        ("src/tax/tests.rs", ["flat"]),
+        ("tests/whole.rs", ["works"]),
+    ]
+    assert listed(repo, "levy") == [("src/test/CheckoutIT.java", ["CheckoutIT.paysOnce"])]
+
+
+def test_titled_tests_are_found_whatever_their_file_is_called_and_however_they_are_written(repo):
+    repo.write("""
+        #- tax.js
+        export function rate() {}
+        #- other.test.js
+        it('is apart', () => {})
+        #- __tests__/support.js
+        import { rate } from '../tax'
+        export const flat = rate()
+        #- __tests__/money.js
+        import { rate } from '../tax'
+        test.each([f(1), 2])('in a row %i', () => { rate() })
+        it.each([
+          [1],
+        ])('in a table', () => {
+          rate()
+        })
+        it(
+          'on its own line',
+          () => {
+            rate()
+          },
+        )
+        it('in one line', () => rate(f()('x')))
+    """)
+    titles = ["in a row %i", "in a table", "on its own line", "in one line"]
+    assert listed(repo, "rate") == [("__tests__/money.js", titles)]
+
+
 def test_a_shell_runs_the_command_whatever_the_files_are_called(repo):
     names = ["test_$(touch made) 'a'.py", "-x_test.py", "test_中文.py"]
     repo.write({f"my project/{name}": "import tax\ndef test_it(): tax.rate()\n" for name in names})

@@ -1,10 +1,12 @@
 """Which files are tests that can be run, what their tests are called, and what they are named after.
 
-A test file is one that its path marks as a test, less the fixtures and support beside it.
+A test file is one that its path marks as a test, less the fixtures and support beside it. Whatever a
+file is called, a function with a test's attribute is a test, and so is a titled block in a folder of tests.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +30,12 @@ _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _TEST_NAME = re.compile(r"(?:^|\.)(?:[tT]est|Fuzz|Example)[^.]*$|Tests?(?:Case)?$")
 # Where a test is a call with a title and a block, as in jest, vitest or RSpec.
 _TITLED = ("javascript", "typescript", "tsx", "ruby", "lua")
-_TITLE = re.compile(r"""\s*(?:it|test|specify)(?:\.\w+)*[ (]\s*(["'`])((?:\\.|[^\\])*?)\1""")
+_TITLED_TEST = re.compile(r"""^[ \t]*(?:it|test|specify)(?:\.\w+)*(?:[ (]\s*["'`]|(?<=each)[(`])""", re.M)
+# The title of `test.each(TABLE)(…)` follows the table, which may have begun on an earlier line.
+_TITLE = re.compile(
+    r"""\s*(?:(?:it|test|specify)(?:\.\w+)*(?:\(.*?\)(?=\())??|(?:\]\)|`)(?=\())"""
+    r"""[ (]\s*(["'`])((?:\\.|[^\\\n])*?)\1"""
+)
 # The files whose definitions a runner gives to all the tests below them, with no import.
 _SHARED_FIXTURES = "conftest.py"
 _LEAST_NAMED_SHARE = 0.2
@@ -42,14 +49,32 @@ class Namesake(NamedTuple):
 
 
 def is_test(view: View, node: Node) -> bool:
-    """Whether it is in a file that a test runner takes, or in a `tests` module of a source file."""
+    """Whether it is in a file that a test runner takes or in a `tests` module, or is marked as a test."""
+    if _are_suites(view, np.array([node.file]))[0]:
+        return True
     symbol = symbol_of(view, node)
-    return bool(view.paths.cached(_suites)[node.file]) or bool(symbol and traits.is_inline_test(symbol))
+    return bool(
+        symbol and (traits.is_in_test_module(symbol) or traits.is_marked_test(view, node.file, symbol))
+    )
 
 
 def are_tests(graph: SymbolGraph, nodes: Ints) -> Mask:
-    in_suite = graph.view.paths.cached(_suites)[graph.numbering.files(nodes)]
-    return in_suite | graph.traits(nodes).have(Trait.INLINE_TEST)
+    in_suite = _are_suites(graph.view, graph.numbering.files(nodes))
+    return in_suite | graph.traits(nodes).have(Trait.IN_TEST_MODULE | Trait.MARKED_TEST)
+
+
+def _are_suites(view: View, files: Ints) -> Mask:
+    """By their paths, or by the titled tests in what would pass for support, as in `__tests__/tax.js`."""
+    are: Mask = view.paths.cached(_suites)[files]
+    support = np.unique(files[~are & (roles.of_paths(view.paths)[files] == Role.TEST)])
+    support = support[view.are_in_language(support, *_TITLED)].tolist()
+    if titled := [file for file in support if view.derived(file, _has_titled_test, 0)]:
+        return are | np.isin(files, titled)
+    return are
+
+
+def _has_titled_test(view: View, file: int) -> bool:
+    return bool(_TITLED_TEST.search(view.text(file)))
 
 
 def _suites(paths: PathTable) -> Mask:
@@ -134,10 +159,14 @@ def _folded(name: str) -> str:
 def test_names(graph: SymbolGraph, file: int, nodes: Sequence[int], lines: Iterable[int]) -> list[str]:
     """The tests among some nodes of a file, and the titles of those around some lines outside any symbol.
 
-    Where no symbol is named as a test, as with JUnit's annotations, all are given.
+    Where no symbol is named or marked as a test, all are given.
     """
-    names = list(dict.fromkeys(filter(None, graph.names(file, nodes))))
-    tests = list(filter(_TEST_NAME.search, names))
+    own, are_marked = (
+        graph.names(file, nodes),
+        graph.traits(np.array(nodes, np.int32)).have(Trait.MARKED_TEST),
+    )
+    names, marked = list(dict.fromkeys(filter(None, own))), set(compress(own, are_marked.tolist()))
+    tests = [name for name in names if name in marked or _TEST_NAME.search(name)]
     with_tests_listed = {name.rpartition(".")[0] for name in tests}
     tests = [name for name in tests if name not in with_tests_listed]
     lines = lines if graph.view.language(file) in _TITLED else ()
@@ -150,7 +179,7 @@ def _title_around(lines: Sequence[str], line: int) -> str:
     for number in range(line - 1, -1, -1):
         text = lines[number]
         if text.strip() and (own := len(text) - len(text.lstrip())) < indent:
-            if title := _TITLE.match(text):
+            if title := _TITLE.match("\n".join(lines[number : number + 2])):
                 return title[2]
             if not (indent := own):
                 break

@@ -1,5 +1,6 @@
 """What a walk needs to know of each symbol, as an array that follows from its file's content alone."""
 
+import re
 from enum import IntFlag
 
 import numpy as np
@@ -12,7 +13,13 @@ from whereat.graph.walk import WHOLE_FILE
 from whereat.store.arrays import Ints
 from whereat.store.view import View
 
-_INLINE_TESTS = {"test", "tests"}
+_TEST_MODULES = {"test", "tests"}
+# Rust's `#[test]` and `#[tokio::test]`, JUnit's and Swift's `@Test`, and the attributes of .NET's runners.
+_TEST_ATTRIBUTE = re.compile(
+    r"#\[\s*(?:\w+::)*(?:(?:\w+_|rs)?test|test_case|Test)\b"
+    r"|@(?:\w+\.)*(?:Parameterized|Repeated)?Test(?:Factory)?\b"
+    r"|\[\s*(?:Fact|Theory|Test|TestCase|TestMethod)\b"
+)
 
 
 class Trait(IntFlag):
@@ -21,8 +28,9 @@ class Trait(IntFlag):
     FIELD = 4
     IMPLICIT = 8  # It runs without being named, as a constructor or an operator does.
     NESTED = 16  # It is inside a function, which stands for it.
-    INLINE_TEST = 32  # It is a test by its kind, or by the module that it is in.
+    IN_TEST_MODULE = 32
     DECORATED = 64
+    MARKED_TEST = 128  # It is a test by its kind or by an attribute, wherever it is.
 
 
 # `parent` is the ordinal of the function that it is nested in, or of its type, or `WHOLE_FILE`.
@@ -42,7 +50,8 @@ def of_file(view: View, file: int) -> NDArray[np.void]:
             Trait.FIELD: symbol.kind == "field",
             Trait.IMPLICIT: is_implicit(symbol),
             Trait.NESTED: is_nested,
-            Trait.INLINE_TEST: is_inline_test(symbol),
+            Trait.IN_TEST_MODULE: is_in_test_module(symbol),
+            Trait.MARKED_TEST: is_marked_test(view, file, symbol),
             Trait.DECORATED: symbol.first_line < symbol.line,
         }
         parent = around if is_nested and symbol.kind != "field" else types.get(symbol.container, WHOLE_FILE)
@@ -51,8 +60,15 @@ def of_file(view: View, file: int) -> NDArray[np.void]:
     return np.array(rows, TRAITS)
 
 
-def is_inline_test(symbol: Symbol) -> bool:
-    return symbol.kind == "test" or not _INLINE_TESTS.isdisjoint(symbol.container.split("."))
+def is_in_test_module(symbol: Symbol) -> bool:
+    return not _TEST_MODULES.isdisjoint(symbol.container.split("."))
+
+
+def is_marked_test(view: View, file: int, symbol: Symbol) -> bool:
+    if symbol.kind == "test" or not is_function(symbol):
+        return symbol.kind == "test"
+    *above, own = view.lines(file)[symbol.first_line - 1 : symbol.line]
+    return any(_TEST_ATTRIBUTE.match(text.lstrip()) for text in (*above, own))
 
 
 def numbered(traits: NDArray[np.void], file_nodes: Ints | int) -> Ints:
