@@ -129,6 +129,43 @@ def test_a_depth_that_hides_something_is_said(shop):
             ) is is_limited
 
 
+@pytest.mark.parametrize("method", ["dependencies", "impact"])
+def test_uses_that_are_too_uncertain_are_counted_and_said(repo, method):
+    repo.write("""
+        #- a.py
+        class Cart:
+            def total(self): ...
+            def only_here(self): ...
+        class Invoice:
+            def total(self): ...
+        #- b.py
+        def pay(thing):
+            thing.total(), thing.only_here()
+    """)
+
+    def counts(target, least, direction="in"):
+        answer = repo.call(method, target=target, direction=direction, min_certainty=least)
+        return len(answer["results"]), answer["less_certain"]
+
+    assert [counts("Cart.total", least) for least in ("likely", "name_only")] == [(0, 1), (1, 0)]
+    assert [counts("only_here", least) for least in ("resolved", "likely")] == [(0, 1), (1, 0)]
+    assert [counts("pay", least, "out") for least in ("likely", "name_only")] == [(1, 1), (3, 0)]
+    assert "Less certain links were left out" in repo.run("impact", "Cart.total").stderr
+
+
+def test_a_hit_that_stands_for_several_uses_says_so(repo):
+    repo.write(
+        {"a.py": "def rate(): ...\ndef once(): rate()\ndef often():\n    rate(), rate()\n    rate()\n"}
+    )
+    for method in ("dependencies", "impact"):
+        hits = repo.hits(method, target="rate", direction="in")
+        assert [(hit["name"], hit["site_count"]) for hit in hits] == [("once", 1), ("often", 3)]
+    assert [hit["site_count"] for hit in repo.hits("dependencies", target="often")] == [3]
+    done = repo.run("impact", "rate", "--format", "tree")
+    assert "often  a.py:4  3 uses" in done.stdout
+    assert "stand for several uses, and show one: 1." in done.stderr
+
+
 def test_lists_that_are_cut_have_their_counts(repo):
     helpers = "".join(f"def h{n}(): rate()\n" for n in range(25))
     tests = "".join(f"def test_{n}(): all_of_them()\n" for n in range(60))

@@ -34,9 +34,9 @@ def tree(answer: DependenciesAnswer) -> None:
         below = children.pop(via, [])
         for hit in below:
             is_last = hit is below[-1]
-            output.line(
-                paint(margin + ("└─ " if is_last else "├─ "), "dim"), *_describe(answer, hit, hit["site"])
-            )
+            branch = paint(margin + ("└─ " if is_last else "├─ "), "dim")
+            times = paint(f"  {hit['site_count']:,} uses" if hit["site_count"] > 1 else "", "dim")
+            output.line(branch, *_describe(answer, hit, hit["site"]), times)
             branches((*via, hit["id"]), margin + ("   " if is_last else "│  "))
 
     while top := next(iter(children), None):

@@ -66,10 +66,10 @@ class Explorer:
     def callees(self, nodes: Ints) -> Ints:
         rows = []
         for node, target in self._targets(nodes):
-            for other, sites in self._navigator.callees(target, self.graph.at_least):
-                call = max(sites, key=lambda site: site.certainty)
-                rows.append((node, self._number(other), CALL, call.certainty, *call.site))
-        return as_steps(rows)
+            for other, calls in self._navigator.callees(target, Certainty.NAME_ONLY):
+                calls.sort(key=lambda call: -call.certainty)
+                rows += [(node, self._number(other), CALL, call.certainty, *call.site) for call in calls]
+        return self.graph.certain_enough(as_steps(rows))
 
     def callers(self, nodes: Ints) -> Ints:
         steps = self._through(nodes, nodes)
@@ -84,11 +84,12 @@ class Explorer:
         )
 
     def subtypes(self, nodes: Ints) -> Ints:
-        return as_steps(
-            self._inherits(node, subtype, subtype, INHERIT)
+        steps = as_steps(
+            self._inherits(node, subtype, subtype, INHERIT, certainty)
             for node, target in self._targets(nodes)
-            for subtype in self._navigator.subtypes(target, self.graph.at_least)
+            for subtype, certainty in self._navigator.graded_subtypes(target).items()
         )
+        return self.graph.certain_enough(steps)
 
     def uses(self, nodes: Ints) -> Ints:
         """Every kind of use. A file that uses a symbol is not also listed for importing it."""
@@ -157,6 +158,13 @@ class Explorer:
     def _number(self, located: Located) -> int:
         return self._numbering.number(Node(located.file, located.ordinal))
 
-    def _inherits(self, start: int, end: Located, subtype: Located, relation: int) -> tuple[int, ...]:
+    def _inherits(
+        self,
+        start: int,
+        end: Located,
+        subtype: Located,
+        relation: int,
+        certainty: Certainty = Certainty.RESOLVED,
+    ) -> tuple[int, ...]:
         site = subtype.file, subtype.symbol.line, subtype.symbol.column
-        return start, self._number(end), relation, Certainty.RESOLVED, *site
+        return start, self._number(end), relation, certainty, *site

@@ -29,13 +29,15 @@ class Reach:
     direction: str
     explorer: Explorer
     walk: Walk
+    less_certain: int  # From how many of the walk's nodes a step was left out for its certainty.
 
     def hits(self) -> Iterator[ReachedHit]:
         """Nearest first."""
         graph, walk = self.explorer.graph, self.walk
         id_of = functools.cache(graph.id_of)
         for node in walk.reached.tolist():
-            step, via, others = walk.step_to[node].tolist(), walk.via(node), walk.also_via(node)
+            step, via = walk.step_to[node].tolist(), walk.via(node)
+            others, site_count = walk.ways_to(node)
             site = Site(*step[FILE:])
             hit = cast(ReachedHit, node_hit(self.view, graph.numbering.node(node), site))
             hit |= {
@@ -45,6 +47,7 @@ class Reach:
                 "via": list(map(id_of, via)),
                 "also_via": list(map(id_of, others[:MOST_OTHER_WAYS])),
                 "site": site_hit(self.view, site),
+                "site_count": site_count,
             }
             if len(others) > MOST_OTHER_WAYS:
                 hit["also_via_total"] = len(others)
@@ -78,7 +81,8 @@ def reach(view: View, request: DependenciesRequest, check: Check) -> Reach:
     numbers = graph.numbering.numbers(dict.fromkeys(seeds))
     explorer = Explorer(graph, numbers)
     steps = explorer.uses if direction == "in" else getattr(explorer, direction)
-    return Reach(view, seeds, direction, explorer, Walk(graph.numbering.count, numbers, steps, request.depth))
+    walk = Walk(graph.numbering.count, numbers, steps, request.depth)
+    return Reach(view, seeds, direction, explorer, walk, int(graph.has_less_certain.sum()))
 
 
 def _fitted(view: View, seeds: list[Node], direction: str) -> tuple[str, list[Node]]:

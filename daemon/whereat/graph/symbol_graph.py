@@ -64,6 +64,8 @@ class SymbolGraph(ABC):
         self.navigator = Navigator(view, check)
         # The symbols whose uses were not looked for, as the time ran out.
         self.unsearched: set[int] = set()
+        # The nodes from which a step was left out, as it is less certain than `at_least`.
+        self.has_less_certain = np.zeros(self.numbering.count, np.bool_)
         self._deadline = time.thread_time() + SEARCH_SECONDS
 
     @property
@@ -85,14 +87,23 @@ class SymbolGraph(ABC):
 
     def users(self, nodes: Ints) -> Ints:
         """A step to the code around each reference of some symbols, but for those inside the symbol."""
-        return self.leaving(self._references(nodes))
+        steps = self._references(nodes)
+        self.has_less_certain[nodes[self.have_untyped_uses(nodes)]] = True
+        return self.leaving(steps)
 
     def leaving(self, steps: Ints) -> Ints:
         """The steps that are certain enough, and whose place is outside their start."""
         own = self.traits(steps[:, START])
         is_inside = (own.first_line <= steps[:, LINE]) & (steps[:, LINE] <= own.last_line)
         is_inside &= self.numbering.files(steps[:, START]) == steps[:, FILE]
-        return steps.compress(~is_inside & (steps[:, CERTAINTY] >= self.at_least), axis=0)
+        return self.certain_enough(steps.compress(~is_inside, axis=0))
+
+    def certain_enough(self, steps: Ints) -> Ints:
+        is_left_out = steps[:, CERTAINTY] < self.at_least
+        if not is_left_out.any():
+            return steps
+        self.has_less_certain[steps[is_left_out, START]] = True
+        return steps.compress(~is_left_out, axis=0)
 
     def importers(self, nodes: Ints) -> Ints:
         """A step to each file that imports one of some files."""
@@ -109,8 +120,7 @@ class SymbolGraph(ABC):
         certainty = np.where(edges[:, IS_IMPLIED], Certainty.LIKELY, Certainty.RESOLVED)
         ends, relation = of_file[edges[:, [start, end]]], np.full(len(edges), IMPORT)
         sites = np.delete(edges, [TARGET, IS_IMPLIED], axis=1)
-        steps = np.column_stack([ends, relation, certainty, sites]).astype(np.int32)
-        return steps.compress(certainty >= self.at_least, axis=0)
+        return self.certain_enough(np.column_stack([ends, relation, certainty, sites]).astype(np.int32))
 
     def are_files(self, nodes: Ints) -> Mask:
         are: Mask = self.numbering.of_file[self.numbering.files(nodes)] == nodes
@@ -233,8 +243,8 @@ class _SearchedGraph(SymbolGraph):
         view, rows = self.view, []
         target = self.navigator.of(located_at(view, *self.numbering.node(node)))
         for each in self._searcher.references_of_member(target):
-            if each.certainty < self.at_least:
-                if each.certainty == Certainty.NAME_ONLY and each.role != "definition":
+            if each.certainty == Certainty.NAME_ONLY < self.at_least:
+                if each.role != "definition":
                     self._untyped.add(node)
             elif each.role != "definition" and each.site[1:] not in traits.function_headers(view, each.file):
                 end = self.numbering.number(owner(view, each.file, each.line))

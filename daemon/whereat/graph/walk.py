@@ -123,15 +123,19 @@ class Walk(Paths):
             rest, size = rest[size:], size * 4
         return False
 
-    def also_via(self, node: int) -> list[int]:
-        """The other nodes that lead to one in a step."""
-        ends, starts = self._by_end
+    def ways_to(self, node: int) -> tuple[list[int], int]:
+        """The other nodes that lead to one in a step, and at how many places its parent does."""
+        steps, ends, order = self._by_end
         first, last = ends.searchsorted(np.array((node, node + 1), ends.dtype)).tolist()
-        own = node, self.step_to.item(node, START)
-        return [start for start in dict.fromkeys(starts[first:last].tolist()) if start not in own]
+        parent = self.step_to.item(node, START)
+        if last - first == 1:
+            return [], 1
+        rows = steps.take(order[first:last], axis=0).tolist()
+        others = [start for start in dict.fromkeys(row[START] for row in rows) if start not in (node, parent)]
+        return others, len({tuple(row[FILE:]) for row in rows if row[START] == parent})
 
     @cached_property
-    def _by_end(self) -> tuple[Ints, Ints]:
-        ends, starts = (np.concatenate([steps[:, column] for steps in self._met]) for column in (END, START))
-        order = np.argsort(ends, kind="stable")
-        return ends[order], starts[order]
+    def _by_end(self) -> tuple[Ints, Ints, Ints]:
+        steps = np.concatenate(self._met)
+        order = np.argsort(steps[:, END], kind="stable")
+        return steps, steps[order, END], order

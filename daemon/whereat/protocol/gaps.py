@@ -21,6 +21,10 @@ def of_walk(answer: DependenciesAnswer) -> Iterator[str]:
         yield out_of_time(answer["unfollowed"])
     elif count := answer["unfollowed"]:
         yield f"Files that very many others import were reached, but not their importers: {count:,}."
+    if count := answer["less_certain"]:
+        yield f"Less certain links were left out, from some symbols or files: {count:,}. Lower the certainty."
+    if count := sum(hit["site_count"] > 1 for hit in answer["results"]):
+        yield f"Some hits stand for several uses, and show one: {count:,}. `references` lists each."
 
 
 def of_diff(answer: DiffAnswer) -> Iterator[str]:

@@ -123,6 +123,8 @@ def _dependency_item(hit: ReachedHit) -> Item:
     """Where the use is in the hit's own file, that line says more than the definition's."""
     shown = hit["site"] if hit["site"]["path"] == hit["path"] else hit
     remark = [hit["relation"], "" if hit["kind"] == "file" else qualified(hit)]
+    if hit["site_count"] > 1:
+        remark.append(f"({hit['site_count']} uses)")
     if hit["depth"] > 1:
         remark.append(f"via {hit['via'][-1]}")
     if hit["certainty"] != "resolved":

@@ -5,7 +5,7 @@ asked only about those that can match: the ones related to the use by inheritanc
 receiver is named after, and the ones that matched another use of the same form.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
@@ -41,12 +41,12 @@ def match_name(
     matcher = _NameMatcher(view, project, name)
     groups = {each.id: matcher.grouper.group_of(each) for each in classes}
     grouping = np.array(sorted(groups.items()), GROUPING).tobytes()
-    untyped = [ids.symbol_id(view, *each[:2]) for each in symbols if ClassKind.UNTYPED in kinds]
-    if earlier and set(rows_of(earlier.groups, GROUPING)["group"].tolist()).issuperset(groups.values()):
-        return earlier._replace(untyped=np.array(untyped, "<u8").tobytes(), groups=grouping)
-    edges = np.array(matcher.edges({groups[each.id]: each for each in reversed(classes)}), EDGE).tobytes()
-    lookups = records.pack_lookups(project.lookups)
-    return NameEdges(project.reads(), lookups, np.array(untyped, "<u8").tobytes(), grouping, edges)
+    examples = {groups[each.id]: each for each in reversed(classes)}
+    if earlier and set(rows_of(earlier.groups, GROUPING)["group"].tolist()).issuperset(examples):
+        return earlier._replace(untyped=matcher.untyped(examples, earlier.edges), groups=grouping)
+    edges = np.array(matcher.edges(examples), EDGE).tobytes()
+    untyped = matcher.untyped(examples, edges)
+    return NameEdges(project.reads(), records.pack_lookups(project.lookups), untyped, grouping, edges)
 
 
 class _NameMatcher:
@@ -67,6 +67,17 @@ class _NameMatcher:
                 (group, self._id_of(each), int(sure)) for each, sure in self._matches(use, least).items()
             ]
         return edges
+
+    def untyped(self, examples: Mapping[int, UseClass], edges: bytes) -> bytes:
+        """The ids of the symbols that an untyped receiver may be using, with no edge that says so."""
+        family_of = self._project.family
+        families = {
+            group: family_of(use.file) for group, use in examples.items() if use.kind == ClassKind.UNTYPED
+        }
+        groups = Counter(families.values())
+        linked = Counter(symbol for group, symbol, _ in rows_of(edges, EDGE).tolist() if group in families)
+        own = ((ids.symbol_id(self._view, *each[:2]), family_of(each.file)) for each in self._symbols)
+        return np.array([each for each, family in own if linked[each] < groups[family]], "<u8").tobytes()
 
     def _id_of(self, definition: Definition) -> int:
         return ids.symbol_id(self._view, definition.file, self._ordinals[definition])

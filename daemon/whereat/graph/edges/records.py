@@ -73,7 +73,7 @@ class FileEdges(NamedTuple):
 class NameEdges(NamedTuple):
     reads: bytes
     lookups: Blob
-    untyped: bytes  # The ids of its symbols, if some use of it is `ClassKind.UNTYPED`.
+    untyped: bytes  # The ids of the symbols for which a `ClassKind.UNTYPED` use is `name_only`.
     groups: bytes
     edges: bytes  # From groups, to the symbols that they may mean besides those that they resolve to.
 

@@ -45,6 +45,7 @@ class ReachedHit(NodeHit):
     also_via: Shared[list[str]]  # The ids of other nodes that lead here in one step.
     also_via_total: NotRequired[Shared[int]]  # Where `also_via` is cut.
     site: Shared[Hit]  # The import or the reference that is the last step.
+    site_count: Shared[int]  # At how many places that step is written. `site` is one of them.
 
 
 class DependenciesAnswer(Page):
@@ -55,6 +56,7 @@ class DependenciesAnswer(Page):
     depth_limited: Shared[bool]  # Whether a greater `depth` would reach more.
     unfollowed: Shared[int]  # The symbols whose uses, and the files whose importers, were not followed.
     out_of_time: Shared[bool]  # Whether some of those were left for lack of time.
+    less_certain: Shared[int]  # The symbols and files from which a lower `min_certainty` would follow more.
 
 
 @dataclass(frozen=True, kw_only=True)

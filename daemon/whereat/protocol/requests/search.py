@@ -58,7 +58,9 @@ class SearchHit(MaybeSymbolHit, total=False):
     relation: Shared[str]
     via: Shared[list[str]]
     also_via: Shared[list[str]]
+    also_via_total: Shared[int]
     site: Shared[Hit]
+    site_count: Shared[int]
 
 
 class Advice(TypedDict):

@@ -114,6 +114,7 @@ def _dependencies_answer(found: Reach, request: DependenciesRequest) -> Dependen
         "unfollowed": found.explorer.unfollowed,
         "out_of_time": found.explorer.graph.is_out_of_time,
         "depth_limited": found.is_depth_limited(),
+        "less_certain": found.less_certain,
     }
 
 
