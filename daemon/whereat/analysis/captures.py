@@ -115,7 +115,7 @@ _RULES = [
         _Rule(link, link.name.lower())
         for link in (
             *(Link.SPREAD, Link.CONTEXTUAL, Link.ENTERED, Link.YIELD, Link.PLACEHOLDER),
-            *(Link.SHORTHAND, Link.ANNOTATION, Link.MODULAR, Link.EVERYWHERE, Link.NESTED),
+            *(Link.SHORTHAND, Link.ANNOTATION, Link.MODULAR, Link.EVERYWHERE, Link.NESTED, Link.GUARD),
         )
     ),
     *(

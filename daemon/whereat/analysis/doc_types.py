@@ -1,7 +1,8 @@
 """Reads the types that JSDoc and PHP's docblocks state, and links them as if the code had stated them.
 
 `@param` types the parameter of that name, `@return` the function after the comment, and `@type` or `@var`
-the next name that is bound. The names inside a type are uses, like those of an annotation.
+the next name that is bound, or the expression in brackets right after it. A `@typedef` names a type, or the
+record of the `@property` tags that follow it. The names inside a type are uses, like those of an annotation.
 """
 
 import re
@@ -22,6 +23,10 @@ _MEMBER = re.compile(rb"[.\\]([A-Za-z_]\w*)")
 _OPENING = re.compile(rb"\.?<")
 _COMMA = re.compile(rb"[ \t]*,")
 _BAR = re.compile(rb"[ \t]*[|&](?!\$)")
+_PROPERTY = re.compile(rb"@(?:(typedef|callback)|prop(?:erty)?[ \t]+\{)")
+_BRACE = re.compile(rb"[ \t]*(?:array)?\{")
+_FIELD = re.compile(rb"[\s*,;]*(?:(\w+)\??[ \t]*:|(\}))?")
+_CAST = re.compile(rb"[ \t]*\(")
 _SUBJECT = re.compile(rb"[=\s]*\}?[ \t]*\[?(?:&|\.\.\.)?(\$?)(\w+)(\.?)")
 # A comment is about what follows it closely: a signature seldom has more names.
 _MAX_BINDINGS = 40
@@ -39,6 +44,8 @@ def read(source: bytes, captures: Captures) -> list[tuple[bytes, Span, Span, int
                 after = _SUBJECT.match(source, stated[1], end)
                 # `@var T words` describes, and `@param {T} options.key` is about a part of the parameter.
                 is_named = after and not after[3] and (after[1] or tag[1] != b"var")
+                if tag[1] == b"typedef" and source[stated[0] : stated[1]].lower() == b"object":
+                    stated = _Reader(source, end, captures).properties(after.end() if after else end)
                 tags.append((tag[1], stated, after.span(2) if after and is_named else (0, 0), end))
     return tags
 
@@ -52,8 +59,13 @@ def links(source: bytes, tags: list[tuple[bytes, Span, Span, int]], rows: list[i
         following = bindings[at : at + _MAX_BINDINGS]
         written = source[name[0] : name[1]]
         if tag == b"typedef":
-            if written and not source[stated[0] : stated[1]].lower().startswith(b"object"):
+            if written and stated[0] < stated[1]:
                 yield from (*name, name[0], name[0], Link.LOCAL, *name, *stated, Link.TYPE)
+            continue
+        if tag == b"type" and (cast := _CAST.match(source, comment_end)):
+            spans = zip(rows[0::5], rows[1::5], rows[4::5], strict=True)
+            ends = (end for start, end, link in spans if start == cast.end() - 1 and link == Link.SAME)
+            yield from (cast.end() - 1, min(ends, default=cast.end()), *stated, Link.SAME)
             continue
         if tag == b"param" or (tag == b"var" and written):
             following = [each for each in following if source[each[0] : each[1]] == written]
@@ -84,8 +96,46 @@ class _Reader:
             self._link(whole, choice, Link.SAME)
         return whole
 
+    def properties(self, start: int) -> Span:
+        """The record of the `@property` tags up to the next type's definition."""
+        end = start
+        for tag in _PROPERTY.finditer(self._source, start, self._end):
+            if tag[1]:
+                break
+            stated = self.union(tag.end(), 0)
+            if stated and (name := _SUBJECT.match(self._source, stated[1], self._end)) and not name[3]:
+                self._bind(name.span(2), stated)
+                end = name.end() + 1
+        return self._scope((start, end)) if start < end else (start, start)
+
+    def _record(self, start: int, depth: int) -> Span | None:
+        """`{ heat: number }`, or with no names a tuple: `array{int, string}`."""
+        at, unnamed = start, []
+        while (field := _FIELD.match(self._source, at, self._end)) and not field[2]:
+            if not (stated := self.union(field.end(), depth + 1)):
+                return None
+            if field[1]:
+                self._bind(field.span(1), stated)
+            else:
+                unnamed.append(stated)
+            at = stated[1]
+        whole = start - 1, field.end() if field else at
+        for each in unnamed:
+            self._link(whole, each, Link.TUPLE)
+        return whole if unnamed else self._scope(whole)
+
+    def _bind(self, name: Span, stated: Span) -> None:
+        self._link(name, (name[0], name[0]), Link.LOCAL)
+        self._link(name, stated, Link.TYPE)
+
+    def _scope(self, span: Span) -> Span:
+        self._captures.groups.append(Group("scope.type", [{"scope.type": [part(*span)]}], {}))
+        return span
+
     def _single(self, at: int, depth: int) -> Span | None:
         source, captures = self._source, self._captures
+        if brace := _BRACE.match(source, at, self._end):
+            return self._record(brace.end(), depth)
         if not (atom := _ATOM.match(source, at, self._end)):
             return None
         span = atom.span("name" if atom["name"] else "module")

@@ -90,6 +90,9 @@ class Link(IntEnum):
     SINGLE = 56
     CLASS = 57
     NESTED = 58
+    # More of narrowing.
+    EXCLUDED = 59  # As `NARROWED`, for code that runs only if the test failed.
+    GUARD = 60  # The type that a function tests its argument for.
     # From here on, links bind their name. The operand of the last four is the rest of the definition.
     OUTER = 64
     LOCAL = 65

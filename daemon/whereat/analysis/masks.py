@@ -28,7 +28,9 @@ _MAGIC = re.compile(rb"^[ \t]*(?:%[%a-z]|![^=]).*", re.M)
 
 def dialect(text: str, language: str) -> str:
     """The language that a text is really in: a `.h` file may hold C++."""
-    return next((other for other, sign in LANGUAGES[language].dialects if re.search(sign, text)), language)
+    dialects = LANGUAGES[language].dialects
+    # The first line starts as the others do.
+    return next((other for other, sign in dialects if re.search(sign, "\n" + text)), language)
 
 
 def code(data: bytes, language: str) -> bytes:

@@ -2,7 +2,8 @@
 
 From the test, the walk goes up through brackets, negations, `and` and `or` to the statement that it is the
 condition of. The branch that is taken when the test holds is narrowed. So is the rest of the block, if the
-other branch leaves it. The grammars name these nodes so much alike that one walk serves them all.
+other branch leaves it. The same walk finds the code that runs only if the test failed. The grammars name
+these nodes so much alike that it serves them all.
 """
 
 import re
@@ -20,14 +21,15 @@ _BLOCKS = ("block", "statement_block", "compound_statement", "then")
 
 def add_links(matches: list[dict[str, list[Node]]], links: list[int]) -> None:
     for match in matches:
-        regions = [node.byte_range for node in match.get("region", ())]
+        regions = [(node.byte_range, Link.NARROWED) for node in match.get("region", ())]
         for capture, holds in (("test", True), ("test.not", False)):
             for test in match.get(capture, ()):
-                regions += _regions(test, holds)
+                regions += [(region, Link.NARROWED) for region in _regions(test, holds)]
+                regions += [(region, Link.EXCLUDED) for region in _regions(test, not holds)]
         for tested in match["tested"] if regions else ():
             links += (*tested.byte_range, *match["narrowed"][0].byte_range, Link.TESTED)
-            for region in regions:
-                links += (*tested.byte_range, *region, Link.NARROWED)
+            for (start, end), link in regions:
+                links += (*tested.byte_range, start, end, link) if start < end else ()
 
 
 def _regions(node: Node, holds: bool) -> Iterator[Span]:
@@ -49,7 +51,8 @@ def _regions(node: Node, holds: bool) -> Iterator[Span]:
 def _branches(statement: Node, condition: Node, holds: bool, tokens: set[str]) -> Iterator[Span]:
     parts = [child for child in statement.named_children if not child.is_extra]
     rest = statement.end_byte, (statement.parent or statement).end_byte
-    if "assert" in tokens:
+    is_call = statement.type == "expression_statement" and (condition.text or b"").startswith(b"assert")
+    if "assert" in tokens or is_call:
         yield from [rest] if holds and parts[0] == condition else []
         return
     if statement.child_by_field_name("condition") != condition and not (

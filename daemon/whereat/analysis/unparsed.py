@@ -35,7 +35,8 @@ def refine(matches: list[dict[str, list[Node]]], settings: dict[str, str | None]
     if leaf := settings.get("each"):
         closed = (settings.get("except") or "").split()
         for match in matches:
-            match["local"] = list(_leaves(match["local"], leaf, closed))
+            for capture in match.keys() & {"local", "member"}:
+                match[capture] = list(_leaves(match[capture], leaf, closed))
 
 
 def _leaves(nodes: list[Node], leaf: str, closed: list[str]) -> Iterator[Node]:

@@ -10,6 +10,7 @@ from whereat.graph.names.model import (
     Function,
     Instance,
     Module,
+    Resolution,
     Substitution,
     This,
     TypeScope,
@@ -37,6 +38,8 @@ def result(project: Project, file: int, call: Span) -> Values:
             and (known := library.result(project, file, call, code.name(head), found.receivers))
         ):
             return known
+        if results := _of_variable(project, found):
+            return results
         if operators := [each for each in found.definitions[1:] if _is_call_operator(project, each)]:
             return union(
                 of_function(project, each)
@@ -55,6 +58,25 @@ def result(project: Project, file: int, call: Span) -> Values:
     return union(
         _result(project, file, value, given) for value in generics.instantiated(project, called, explicit)
     )
+
+
+def _of_variable(project: Project, callee: Resolution) -> Values:
+    """What a variable gives that is called, if it holds a collection or has a named function type."""
+    first = next(iter(callee.definitions), None)
+    if first is None or not project[first.file].defines_variable(first.start):
+        return ()
+    home, values = project[first.file], inference.values_of(project, callee)
+    found: list[Values] = []
+    if not (
+        home.language.calls_skip_variables or home.language.library.item.isdisjoint(home.rules.call_operators)
+    ):
+        found += [each.arguments[-1] for each in values if isinstance(each, External) and each.arguments]
+    for body in filter(None, map(type_of, values)):
+        code = project[body.file]
+        underlying = code.header_links(code.scope(body.scope)).get(Link.ITEMS, ())
+        functions = inference.any_of(project, body.file, underlying)
+        found += [of_function(project, each) for each in functions if isinstance(each, Function)]
+    return union(found) if found else ()
 
 
 def _is_call_operator(project: Project, definition: Definition) -> bool:
@@ -89,12 +111,23 @@ def _result(project: Project, file: int, callee: Value, given: tuple[Argument, .
 
 def _external_result(project: Project, file: int, callee: External, given: tuple[Argument, ...]) -> Values:
     is_capitalised = callee.origin.rpartition(".")[2][:1].isupper()
+    if callee.arguments and callee.origin in project[file].language.library.functions:
+        return callee.arguments[-1]
     if callee.arguments:
         # A method of a collection gives its items, or another collection of them.
         is_type = is_capitalised and not callee.is_member
         return (callee if is_type else External("", callee.arguments, is_member=True),)
+    if is_capitalised and callee.is_member:
+        return (External(is_member=True),)
     if is_capitalised:
-        return (External(is_member=True) if callee.is_member else callee,)
+        # A collection that is made of another holds the same.
+        copied = inference.evaluate(project, file, given[0].span)[0] if len(given) == 1 else None
+        is_copy = isinstance(copied, External) and any(map(type_of, copied.elements))
+        return (
+            callee._replace(arguments=copied.arguments)
+            if is_copy and isinstance(copied, External)
+            else callee,
+        )
     if len(modules.split_path(callee.origin)) < 2 and not callee.is_member:
         # Nothing says where a bare name is from: it may be made at run time, or be `getattr`.
         return UNKNOWN
@@ -185,10 +218,9 @@ def from_arguments(
     found: Substitution = ()
     for argument, parameter in matched(project, function, given):
         written = type_of_parameter(project, function.file, parameter)
-        is_lambda = bool(project[file].scopes_spanning(argument.span))
         if any(generics.variables_in(written)):
             found += generics.unify(project, written, inference.evaluate(project, file, argument.span))
-        elif is_lambda and with_lambdas:
+        elif with_lambdas and any(isinstance(each, Function) for each in written):
             results = library.results_of(project, file, argument.span)
             for each in written:
                 found += (

@@ -76,9 +76,9 @@ class Code(Scopes):
 
     @derived_property
     def narrowings(self) -> dict[str, list[tuple[Span, Span, Span]]]:
-        """By the last name of what is tested: that expression, the type, and the code where the test held."""
+        """By the last name of what is tested: that expression, the type, and code that its outcome guards."""
         found: dict[str, list[tuple[Span, Span, Span]]] = {}
-        for tested, region in self.rows(Link.NARROWED):
+        for tested, region in (*self.rows(Link.EXCLUDED), *self.rows(Link.NARROWED)):
             for subject in self.links(*tested)[Link.TESTED][:1]:
                 if (last := self.last_name(subject)) is not None:
                     found.setdefault(self.name(last), []).append((subject, tested, region))

@@ -4,6 +4,8 @@ An external type is taken to hold its last type argument. A type of the reposito
 members that the syntax calls, such as `__iter__`, or else by the external type that it extends.
 """
 
+from collections.abc import Sequence
+
 from whereat.analysis.facts import Link
 from whereat.graph.names import calls, generics, inference, members, signatures
 from whereat.graph.names.model import (
@@ -40,16 +42,16 @@ def _items(project: Project, file: int, value: Value, hops: int) -> Values:
     held = as_external(project, value)
     if held is None or not held.arguments:
         return UNKNOWN
-    if len(held.arguments) == 2:
-        return rules.entry(*held.arguments)
-    # A generator's further arguments are what it is sent and what it returns.
-    return held.arguments[0]
+    return rules.entry(*held.arguments) if len(held.arguments) == 2 else rules.item(held)
 
 
-def indexed(project: Project, file: int, collections: Values) -> Values:
-    """What `collection[key]` gives."""
+def indexed(project: Project, file: int, collections: Values, key: Sequence[str] = ()) -> Values:
+    """What `collection[key]` gives. `key` is the names in the brackets, where a number is one."""
+    index = int(key[-1]) if key and key[-1].isdecimal() else None
     return union(
-        result_of_member(project, value, project[file].rules.indexers) or elements(project, value)
+        part(project, value, index)
+        if index is not None and isinstance(value, Parts)
+        else result_of_member(project, value, project[file].rules.indexers) or elements(project, value)
         for value in generics.bounded(project, collections)
     )
 
@@ -57,6 +59,8 @@ def indexed(project: Project, file: int, collections: Values) -> Values:
 def elements(project: Project, value: Value) -> Values:
     if isinstance(value, Parts):
         return union(value.parts)
+    if isinstance(value, Function):
+        return (value,)  # The brackets hold type arguments.
     held = as_external(project, value)
     return held.arguments[-1] if held and held.arguments else UNKNOWN
 

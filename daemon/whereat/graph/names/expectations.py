@@ -10,6 +10,7 @@ from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import calls, containers, generics, inference, library, members, signatures
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
+    ARRAY,
     UNKNOWN,
     UNRESOLVED,
     External,
@@ -20,6 +21,7 @@ from whereat.graph.names.model import (
     union,
 )
 from whereat.graph.names.project import Project, memoized
+from whereat.graph.names.signatures import Kind, Parameter
 
 
 @memoized(UNKNOWN)
@@ -62,12 +64,23 @@ def _for_name(project: Project, file: int, name: Span, value: Span) -> Values:
     if Link.KEY not in links:
         return inference.any_of(project, file, links.get(Link.TYPE, ()))
     if max(links) >= Link.LOCAL:
-        found = field_of_literal(project, file, name[0])
+        return _for_key(project, file, name[0])
+    call = call_of(code, value)
+    return _for_argument(project, file, call, value) if call else UNKNOWN
+
+
+def _for_key(project: Project, file: int, key: int) -> Values:
+    """The type of a field of an object literal, or of all its values if it is a map."""
+    found = field_of_literal(project, file, key)
+    if found.definitions:
         return inference.member_values(
             project, found, found.receivers[0] if len(found.receivers) == 1 else None
         )
-    call = call_of(code, value)
-    return _for_argument(project, file, call, value) if call else UNKNOWN
+    literal = next(scope for _, scope in project[file].scopes_around(key) if scope.name != key)
+    maps = expected(project, file, (literal.start, literal.end)) if literal.name < 0 else ()
+    return union(
+        each.arguments[1] for each in maps if isinstance(each, External) and len(each.arguments) == 2
+    )
 
 
 def field_of_literal(project: Project, file: int, key: int) -> Resolution:
@@ -127,24 +140,31 @@ def _for_argument(project: Project, file: int, call: Span, span: Span) -> Values
                     known = calls.substitution(project, function) + calls.from_arguments(
                         project, function, file, others
                     )
-                    found.append(
-                        generics.substituted(
-                            calls.type_of_parameter(project, function.file, parameter), known
-                        )
-                    )
-    return union(found)
+                    written = calls.type_of_parameter(project, function.file, parameter)
+                    found.append(generics.substituted(_of_one(written, parameter), known))
+    return union(found) if found else library.taken_by(project, file, call, span)
+
+
+def _of_one(written: Values, parameter: Parameter) -> Values:
+    """Some languages give a variadic parameter the type of the whole list."""
+    first = written[0]
+    is_list = parameter.kind == Kind.REST and isinstance(first, External) and first.origin == ARRAY
+    return first.elements or UNKNOWN if is_list and isinstance(first, External) else written
 
 
 def of_parameter(project: Project, file: int, span: Span) -> Values:
     """What is passed for a lambda's parameter that states no type."""
     code = project[file]
     index, scope = next(code.scopes_around(span[0]))
-    spans = [each.span for each in signatures.parameters(code, index)] if scope.name < 0 else []
-    return (
-        passed(project, file, (scope.start, scope.end), spans.index(span), len(spans))
-        if span in spans
-        else UNKNOWN
+    is_of_literal = code.rules.labels_are_fields and code.scope(max(scope.parent, 0)).kind == ScopeKind.TYPE
+    spans = (
+        [each.span for each in signatures.parameters(code, index)] if scope.name < 0 or is_of_literal else []
     )
+    if span not in spans:
+        return UNKNOWN
+    if scope.name >= 0:
+        return _parameter_of(project, _for_key(project, file, scope.name), spans.index(span))
+    return passed(project, file, (scope.start, scope.end), spans.index(span), len(spans))
 
 
 def passed(project: Project, file: int, function: Span, index: int, count: int) -> Values:
@@ -152,7 +172,10 @@ def passed(project: Project, file: int, function: Span, index: int, count: int) 
     call = call_of(project[file], function)
     if call and (known := library.passed_to_callback(project, file, call, function, count)):
         return known[index] if index < len(known) else UNKNOWN
-    types = generics.bounded(project, expected(project, file, function))
+    return _parameter_of(project, generics.bounded(project, expected(project, file, function)), index)
+
+
+def _parameter_of(project: Project, types: Values, index: int) -> Values:
     # `Consumer<T>`, `Func<T, R>` and their kin list the parameters first.
     found = [
         each.arguments[index] for each in types if isinstance(each, External) and index < len(each.arguments)

@@ -9,7 +9,7 @@ stands for its bound.
 from collections.abc import Iterator
 
 from whereat.analysis.facts import Link, ScopeKind, Span
-from whereat.graph.names import containers, inference, lookup, members, overloads
+from whereat.graph.names import calls, containers, inference, lookup, members, overloads
 from whereat.graph.names.model import (
     ARRAY,
     UNKNOWN,
@@ -46,9 +46,11 @@ def applied(project: Project, file: int, heads: list[Span], written: list[Span])
         and code.rules.subscripts_are_generics
         and _is_subscript(project, file, head, heads[0])
     ):
-        return containers.indexed(project, file, values)
+        return containers.indexed(project, file, values, [n for each in written for n in code.spelling(each)])
     # What has no name, such as a length or `...`, is no type.
     spans = [each for each in sorted(set(written)) if code.names_between(*each) or code.links(*each)]
+    # The list of a function type's parameters is taken apart.
+    spans = [each for each in spans if not any(each[0] < other[0] < each[1] for other in spans)]
     is_exact = code.language.overloads and not heads
     arguments = tuple(
         overloads.with_top(project, file, [span]) if is_exact else inference.evaluate(project, file, span)
@@ -57,6 +59,10 @@ def applied(project: Project, file: int, heads: list[Span], written: list[Span])
     is_own = len(values) == 1 and type_of(values[0])
     if name in code.language.wrapper_types and not is_own:
         return code.rules.wrapped(name, arguments)
+    if name in code.language.library.functions and not is_own:
+        return (External(name, arguments),)
+    if name in code.language.library.result and not (is_own or code.is_called(head or 0, name)) and arguments:
+        return union(calls.of_function(project, each) for each in arguments[0] if isinstance(each, Function))
     if name in code.language.library.tuples and len(arguments) > 1 and not is_own:
         return (Parts(arguments),)
     return instantiated(project, values, arguments)
@@ -70,6 +76,8 @@ def instantiated(project: Project, values: Values, arguments: tuple[Values, ...]
     alias = values[0] if len(values) > 1 and isinstance(values[0], TypeScope) else None
     of_alias = tuple(zip(parameters(project, alias), arguments, strict=False)) if alias else ()
 
+    has_hole = any(_inner(value) == (UNKNOWN,) for value in arguments[0])
+
     def given(value: Value) -> Values:
         if of_alias and value != alias and not _is_written_in(project, value, alias):
             return substituted((value,), of_alias)
@@ -80,7 +88,10 @@ def instantiated(project: Project, values: Values, arguments: tuple[Values, ...]
             return (value._replace(substitution=(*own, *value.substitution)),)
         if isinstance(value, Module):
             return (External(value.imported.module, arguments),)
-        return (value._replace(arguments=arguments),) if isinstance(value, External) else (value,)
+        # `collect::<Vec<_>>()` says less of the items than its receiver does.
+        if isinstance(value, External) and not (value.is_member and value.arguments and has_hole):
+            return (value._replace(arguments=arguments),)
+        return (value,)
 
     return union(map(given, values))
 

@@ -27,7 +27,8 @@ class Hierarchy:
 
     @cached_property
     def above(self) -> set[TypeScope]:
-        return {each for body in self.holders for each in members.ancestors(self.project, body)}
+        blocks = (body for each in self.named_definitions for body in members.block_of(self.project, each))
+        return {each for body in (*self.holders, *blocks) for each in members.ancestors(self.project, body)}
 
     @cached_property
     def overridden(self) -> set[TypeScope]:
@@ -59,5 +60,9 @@ class Hierarchy:
 
     def is_below(self, definition: Definition, types: set[TypeScope]) -> bool:
         """Whether a member belongs to a subtype of one of some types."""
-        holders = members.declaring_types(self.project, definition) if types else ()
+        if not types:
+            return False
+        holders = members.declaring_types(self.project, definition) + members.block_of(
+            self.project, definition
+        )
         return any(not types.isdisjoint(members.ancestors(self.project, body)) for body in holders)

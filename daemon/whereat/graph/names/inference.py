@@ -8,7 +8,17 @@ arguments.
 from collections.abc import Iterable
 
 from whereat.analysis.facts import LITERALS, Link, ScopeKind, Span
-from whereat.graph.names import calls, containers, expectations, generics, library, lookup, members, variables
+from whereat.graph.names import (
+    calls,
+    containers,
+    expectations,
+    generics,
+    library,
+    lookup,
+    members,
+    narrowing,
+    variables,
+)
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
     ARRAY,
@@ -49,7 +59,14 @@ def evaluate(project: Project, file: int, span: Span) -> Values:
         return of_scope(project, file, scopes[-1])
     start = code.last_name(span)
     is_whole = start is not None and span[0] in (start, code.expression_of(start)[0])
-    return of_name(project, file, start) if start is not None and is_whole else UNKNOWN
+    if start is None or not is_whole:
+        return UNKNOWN
+    values = of_name(project, file, start)
+    if code.rules.names_are_calls and not code.is_called(start, code.name(start)):
+        return union(
+            calls.of_function(project, each) if isinstance(each, Function) else (each,) for each in values
+        )
+    return values
 
 
 def _of_form(project: Project, file: int, span: Span, links: Links) -> Values:
@@ -61,14 +78,16 @@ def _of_form(project: Project, file: int, span: Span, links: Links) -> Values:
         return (External(code.language.library.literals.get(kind, kind), arguments, literal=True),)
     if Link.CONTEXTUAL in links:
         return variables.of_pattern(project, file, span) or expectations.expected(project, file, span)
+    if parts := sorted(set(links.get(Link.TUPLE, ())) - {span}):
+        values = tuple(evaluate(project, file, part) for part in parts[:MAX_ITEMS])
+        # The parts may have names too, which the tuple's scope binds.
+        named = (TypeScope(file, scope) for scope in code.scopes_spanning(span))
+        return (Parts(values), *named) if len(values) > 1 else values[0]
     if Link.LIST in links:
         items = any_of(project, file, links[Link.LIST][:MAX_ITEMS])
         return (External(ARRAY, (items,), literal=True),)
-    if Link.LITERAL in links:
+    if Link.LITERAL in links and Link.GENERIC not in links and Link.SAME not in links:
         return (External(literal=True),)
-    if parts := sorted(set(links.get(Link.TUPLE, ())) - {span}):
-        values = tuple(evaluate(project, file, part) for part in parts[:MAX_ITEMS])
-        return (Parts(values),) if len(values) > 1 else values[0]
     if Link.PLACEHOLDER in links:
         return expectations.of_placeholder(project, file, span)
     if Link.MODULE in links and span[0] in code.import_at:
@@ -79,7 +98,10 @@ def _of_form(project: Project, file: int, span: Span, links: Links) -> Values:
         applied = generics.applied(project, file, links[Link.GENERIC], links.get(Link.ARGUMENT, []))
         return array_of(applied) if Link.NESTED in links else applied
     if Link.ELEMENT in links:
-        return containers.indexed(project, file, any_of(project, file, links[Link.ELEMENT]))
+        collections, outside = any_of(project, file, links[Link.ELEMENT]), links[Link.ELEMENT][0]
+        key = [*code.spelling((span[0], outside[0])), *code.spelling((outside[1], span[1]))]
+        items = containers.indexed(project, file, collections, key)
+        return collections if items == UNKNOWN and code.rules.arrays_are_declarators else items
     if inner := [each for each in links.get(Link.SAME, ()) if each != span]:
         spread_into = (of_scope(project, file, scope) for scope in code.scopes_spanning(span))
         return union([*spread_into, any_of(project, file, inner)])
@@ -106,7 +128,7 @@ def _sum(code: Code, operands: list[Values]) -> Values:
 def of_name(project: Project, file: int, start: int) -> Values:
     code = project[file]
     name, found = code.name(start), lookup.resolve(project, file, start)
-    if narrowed := variables.narrowed(project, file, start, found):
+    if narrowed := narrowing.narrowed(project, file, start, found):
         return narrowed
     if not found.definitions:
         if name in code.language.unknown_types:

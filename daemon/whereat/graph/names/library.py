@@ -5,7 +5,7 @@ item to a function. The table says so by the name alone, and is asked only if th
 """
 
 from whereat.analysis.facts import Span
-from whereat.graph.names import calls, containers, inference, lookup, modules, signatures
+from whereat.graph.names import calls, containers, expectations, inference, lookup, modules, signatures
 from whereat.graph.names.model import (
     UNKNOWN,
     External,
@@ -23,6 +23,8 @@ from whereat.graph.names.project import Project
 def property_of(project: Project, file: int, name: str, receivers: Values) -> Values:
     """What a member gives that needs no argument. Empty if the table does not say."""
     table = project[file].language.library
+    # Where types are always written, one with no arguments is no collection.
+    states_arguments = project[file].language.overloads
     found: list[Values] = []
     for value in receivers:
         held = containers.as_external(project, value)
@@ -34,11 +36,13 @@ def property_of(project: Project, file: int, name: str, receivers: Values) -> Va
         )
         if index >= 0 and (isinstance(value, Parts) or name.isdecimal()):
             found.append(containers.part(project, value, index))
-        elif 0 <= index < len(inner) == 2:
+        elif 0 <= index < len(inner) <= 2 and (len(inner) == 2 or not _is_of_tuples(inner[0])):
             found.append(inner[index])
-        elif name in table.same and not (inner and name in table.item):
+        elif name in table.same and not (inner and name in table.item and held and held.is_member):
             found.append((value,))
-        elif name in table.item and (inner or isinstance(value, External)):
+        elif name in table.item and (
+            inner or (isinstance(value, External) and (value.is_member or not states_arguments))
+        ):
             found.append(containers.elements(project, value))
         elif inner and name in table.keys:
             found.append(collection_of(inner[0]))
@@ -49,6 +53,10 @@ def property_of(project: Project, file: int, name: str, receivers: Values) -> Va
         elif name in table.numbered:
             found.append(_numbered(project, file, (value,)))
     return union(found) if found else ()
+
+
+def _is_of_tuples(items: Values) -> bool:
+    return any(isinstance(each, Parts) for each in items)
 
 
 def _numbered(project: Project, file: int, collections: Values) -> Values:
@@ -68,6 +76,12 @@ def result(project: Project, file: int, call: Span, name: str, receivers: Values
         is_optional = code.rules.has_transparent_optionals and receivers and all(map(type_of, receivers))
         return results if name in table.result or is_optional else collection_of(results)
     is_free = _is_free(receivers)
+    if given and name in table.zipped | table.gathered:
+        each = [inference.evaluate(project, file, span) for span in given[: inference.MAX_ITEMS]]
+        if name in table.gathered:
+            return (Parts(tuple(each)),) if len(each) > 1 else ()
+        zipped = each if is_free else [receivers, *each]
+        return collection_of((Parts(tuple(containers.items(project, file, one) for one in zipped)),))
     if given and is_free:
         holder = receivers[0].origin if receivers and isinstance(receivers[0], External) else ""
         holder = "".join(modules.split_path(holder)[-1:])
@@ -80,6 +94,8 @@ def result(project: Project, file: int, call: Span, name: str, receivers: Values
         if name in table.collection or (holder and name in code.language.constructors and len(given) == 1):
             items = inference.any_of(project, file, given[: inference.MAX_ITEMS])
             return collection_of(items) if any(map(type_of, items)) or name in table.collection else ()
+        if name in table.keys | table.values | table.pairs:
+            return property_of(project, file, name, inference.evaluate(project, file, given[0]))
         if not receivers and name in table.numbered:
             return _numbered(project, file, inference.evaluate(project, file, given[0]))
         if not receivers and name in table.item:
@@ -110,6 +126,10 @@ def passed_to_callback(
     """The arguments of a function with `count` parameters that is passed in a call of the library."""
     code = project[file]
     table, (name, subject) = code.language.library, _subject(project, file, call, callback)
+    if name in table.adapters:
+        # The function is for the call around this one: `sort(comparing(x -> …))`.
+        outer = expectations.call_of(code, call)
+        return (containers.items(project, file, _subject(project, file, outer, call)[1]),) if outer else ()
     if name in table.passes_itself:
         return (subject,)
     if name not in table.passes_items | table.passes_two_items | table.passes_item_second:
@@ -128,6 +148,15 @@ def passed_to_callback(
         isinstance(each, External) and len(each.arguments) == 2 for each in subject
     )
     return (containers.indexed(project, file, subject) if is_map else items,)
+
+
+def taken_by(project: Project, file: int, call: Span, argument: Span) -> Values:
+    """The type of an argument that a call of the library puts into a collection, or gets out of it."""
+    code = project[file]
+    head = code.head(call)
+    if head is None or code.name(head) not in code.language.library.takes_item:
+        return UNKNOWN
+    return containers.indexed(project, file, _subject(project, file, call, argument)[1])
 
 
 def receiver_of_callback(project: Project, file: int, call: Span, callback: Span) -> Values:

@@ -203,6 +203,9 @@ def of_member(project: Project, file: int, start: int, name: str = "") -> Resolu
 def _of_key(project: Project, file: int, start: int, name: str, receivers: list[Span]) -> Resolution:
     code = project[file]
     callee = next(iter(receivers), None) or code.callee_around(start)
+    if callee is None and code.language.implicit_self:
+        # What a constructor initialises before its body: `Kiln() : heat(0)`.
+        return members.of_values(project, _this(project, file, start, "this"), name)
     values = inference.evaluate(project, file, callee) if callee else ()
     if code.rules.labels_are_fields:
         found = members.of_values(project, _props(project, values), name)
@@ -260,7 +263,7 @@ def _of_sort(project: Project, file: int, start: int, name: str, found: Resoluti
 
     def of_sort(definitions: Iterable[Definition], sort: str) -> list[Definition]:
         named = (each for each in definitions if each.start >= 0)
-        return [each for each in named if code.rules.sort_of(project[each.file], each.start) == sort]
+        return [each for each in named if code.rules.has_sort(project[each.file], each.start, sort)]
 
     for sort in code.rules.sorts_used(code, start, _is_on_type(project, file, start)):
         if fitting := of_sort(found.definitions, sort):

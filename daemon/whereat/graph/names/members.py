@@ -194,6 +194,16 @@ def declaring_types(project: Project, definition: Definition) -> tuple[TypeScope
     return ()
 
 
+def block_of(project: Project, definition: Definition) -> tuple[TypeScope, ...]:
+    """The `impl` or `extension` that a member is written in, which can name supertypes of its own."""
+    code = project[definition.file]
+    around = code.scopes_around(definition.start) if definition.start >= 0 else ()
+    for index, scope in around:
+        if scope.name != definition.start:
+            return (TypeScope(definition.file, index),) if scope.name < 0 and code.owner(scope) else ()
+    return ()
+
+
 def type_around(project: Project, file: int, offset: int) -> tuple[TypeScope, ...]:
     around = (index for index, scope in project[file].scopes_around(offset) if scope.kind == ScopeKind.TYPE)
     return _extended(project, TypeScope(file, next(around, 0)))
@@ -241,20 +251,20 @@ def bases(project: Project, body: TypeScope) -> Values:
 def written_bases(project: Project, body: TypeScope) -> Values:
     """The same with their type arguments."""
     found: list[Value] = []
-    for part in (*parts(project, body), *_extensions(project, body)):
+    for part in (*parts(project, body), *blocks_in(project, body.file, body)):
         for span in project[part.file].spans_in(part.scope, Link.BASE):
             found += inference.evaluate(project, part.file, span)
     return tuple(dict.fromkeys(found))
 
 
-def _extensions(project: Project, body: TypeScope) -> list[TypeScope]:
-    """The blocks in a type's own file that add to it."""
-    code = project[body.file]
+def blocks_in(project: Project, file: int, body: TypeScope) -> list[TypeScope]:
+    """The blocks in a file that add to a type."""
+    code = project[file]
     return [
-        TypeScope(body.file, scope)
+        TypeScope(file, scope)
         for span, owner in code.rows(Link.OWNER)
         for scope in code.scopes_spanning(span)
-        if body in map(type_of, inference.evaluate(project, body.file, owner))
+        if body in map(type_of, inference.evaluate(project, file, owner))
     ]
 
 

@@ -11,6 +11,7 @@ from whereat.analysis.facts import Link, Span
 from whereat.analysis.model import Import
 from whereat.graph.imports.tree import ancestors
 from whereat.graph.names import inference, lookup, members
+from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
     UNRESOLVED,
     WHOLE_FILE,
@@ -179,7 +180,7 @@ def unbound(project: Project, file: int, start: int, name: str) -> Resolution:
                 return found
     if code.language.visibility == "global":
         found = _shared(project, file, name, _opened(project, file, start))
-        if not found.definitions and project.symbols(name):
+        if not found.definitions and (code.rules.has_global_imports or project.symbols(name)):
             found = _imported_elsewhere(project, file, name)
     else:
         found = _through_wildcards(project, file, name)
@@ -204,9 +205,17 @@ def _is_of_used_sort(project: Project, file: int, use: int, definition: Definiti
 def _opened(project: Project, file: int, start: int) -> set[str]:
     """The namespaces whose names a file has imported. Each may be inside one that is around the import."""
     code = project[file]
-    written = {_dotted(project, Module(file, statement)) for statement in code.wildcards}
-    around = code.container(start)[:1]
-    return written | {f"{outer}.{name}" for outer in around for name in written}
+    around = code.container(start)
+    in_force = (each for each in code.wildcards if _holds_in(code, each, around))
+    written = {_dotted(project, Module(file, statement)) for statement in in_force}
+    return written | {f"{outer}.{name}" for outer in around[:1] for name in written}
+
+
+def _holds_in(code: Code, statement: Import, containers: list[str]) -> bool:
+    """An import inside a function holds only there."""
+    at = code.offset(statement.line, statement.column)
+    own = code.container(at)
+    return containers[: len(own)] == own or not any(scope.is_function for _, scope in code.scopes_around(at))
 
 
 def _imported_elsewhere(project: Project, file: int, name: str) -> Resolution:

@@ -1,7 +1,7 @@
 """What a variable holds at a use.
 
 A stated type comes first. Without one, it is the value that is assigned, the part of a value that a pattern
-takes, or what the context passes to a lambda. A test of its type that guards the use overrules them all.
+takes, or what the context passes to a lambda. `narrowing` can overrule them all.
 """
 
 from bisect import bisect_left
@@ -14,7 +14,6 @@ from whereat.graph.names import (
     expectations,
     inference,
     lookup,
-    overloads,
 )
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
@@ -75,18 +74,31 @@ def of_pattern(project: Project, file: int, span: Span) -> Values:
     links = code.links(*span)
     stated = inference.any_of(project, file, links.get(Link.TYPE, ()))
     if stated != UNKNOWN:
-        return stated
+        return _filled_in(project, file, stated, links.get(Link.VALUE, []))
     if Link.ITEMS in links:
-        return containers.items(project, file, inference.any_of(project, file, links[Link.ITEMS]))
+        items = containers.items(project, file, inference.any_of(project, file, links[Link.ITEMS]))
+        is_first_of_one = span in links.get(Link.TUPLE, ())
+        return union(containers.part(project, each, 0) for each in items) if is_first_of_one else items
     outers = [(outer, link) for outer, link in code.around(span) if outer != span]
     for outer, link in outers:
         if link == Link.TUPLE and (part := _part(project, file, outer, span)):
             return part
     if Link.VALUE in links:
         return inference.any_of(project, file, links[Link.VALUE])
-    if Link.PARAMETER in links and Link.TYPE not in links:
+    # `auto` and `var` leave the type to the context, where `any` forbids that.
+    if Link.PARAMETER in links and (Link.TYPE not in links or code.language.overloads):
         return expectations.of_parameter(project, file, span)
     return next((of_pattern(project, file, outer) for outer, link in outers if link == Link.SAME), ())
+
+
+def _filled_in(project: Project, file: int, stated: Values, assigned: list[Span]) -> Values:
+    """A type that leaves its arguments open, as `Vec<_>` does, has those of the value."""
+    first = stated[0]
+    if not (assigned and isinstance(first, External) and first.arguments == (UNKNOWN,)):
+        return stated
+    held = (containers.elements(project, each) for each in inference.any_of(project, file, assigned))
+    is_hole = "_" in project[file].language.unknown_types
+    return (first._replace(arguments=(union(held),)),) if is_hole else stated
 
 
 def _part(project: Project, file: int, pattern: Span, inner: Span) -> Values:
@@ -144,27 +156,3 @@ def reaching(project: Project, file: int, use: int, found: Resolution) -> tuple[
 
 def _function_around(code: Code, offset: int) -> int:
     return next(index for index, scope in code.scopes_around(offset) if scope.kind != ScopeKind.BLOCK)
-
-
-def narrowed(project: Project, file: int, use: int, found: Resolution) -> Values:
-    """The type that the nearest test around a use has shown a name to have. Empty if there is none."""
-    code = project[file]
-    for subject, tested, (start, end) in reversed(code.narrowings.get(code.name(use), ())):
-        if start <= use < end and code.spelling(subject) == code.spelling(code.expression_of(use)):
-            last = code.last_name(subject)
-            if last is None or lookup.resolve(project, file, last).definitions != found.definitions:
-                continue
-            if any(each.file == file and subject[1] < each.start < use for each in found.definitions):
-                return ()
-            choices = (
-                value.parts if isinstance(value, Parts) else [(value,)]
-                for value in inference.evaluate(project, file, tested)
-            )
-            types = union(values for each in choices for values in each)
-            # What was known already may be narrower still, or have type arguments.
-            known = inference.values_of(project, found)
-            kept = tuple(
-                value for value in known if any(overloads.is_subtype(project, value, each) for each in types)
-            )
-            return kept or types
-    return ()

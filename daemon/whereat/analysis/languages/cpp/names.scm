@@ -23,7 +23,7 @@
 (structured_binding_declarator) @tuple.all
 (init_declarator declarator: [(structured_binding_declarator) @pattern (_ (structured_binding_declarator) @pattern)] value: (_) @value)
 (for_range_loop declarator: [(structured_binding_declarator) @pattern (_ (structured_binding_declarator) @pattern)] right: (_) @items)
-(return_statement [(identifier) (call_expression) (new_expression)] @return)
+(return_statement [(identifier) (call_expression) (new_expression) (initializer_list)] @return)
 (for_range_loop type: (_) @type declarator: [(identifier) @local (_ (identifier) @local)] right: (_) @items)
 (structured_binding_declarator (identifier) @local)
 (declaration
@@ -51,3 +51,9 @@
 (template_function name: (_) @inner arguments: (_ (_)? @argument)) @generic
 (field_expression field: (template_method name: (_) @inner arguments: (_ (_)? @argument))) @generic
 (template_type name: (_) @inner arguments: (template_argument_list (_)? @argument)) @generic
+(call_expression
+  function: (qualified_identifier name: (template_function name: (_) @_get arguments: (_ . (number_literal) @name .)))
+  arguments: (argument_list . (_) @inner .)
+  (#eq? @_get "get")) @element
+(subscript_expression argument: (_) @inner) @element
+(condition_clause (declaration type: (_) @type declarator: [(identifier) @local (_ (identifier) @local)] value: (_) @value))

@@ -13,6 +13,8 @@
   (initializer_expression (assignment_expression left: (identifier) @key))) @receiver
 (implicit_object_creation_expression) @contextual
 (with_expression . (_) @receiver (with_initializer . (identifier) @key))
+(assignment_expression left: (identifier) @receiver right: (initializer_expression (assignment_expression left: (identifier) @key)))
+(is_pattern_expression expression: (_) @receiver pattern: (recursive_pattern !type (property_pattern_clause (subpattern . (identifier) @key))))
 (recursive_pattern type: (_) @receiver (property_pattern_clause (subpattern . (identifier) @key)))
 (object_creation_expression
   type: (_) @receiver initializer: (initializer_expression (assignment_expression left: (identifier) @key)))
@@ -41,6 +43,12 @@
 (recursive_pattern type: (_) @type name: (_) @local)
 [(parenthesized_variable_designation) (tuple_expression)] @tuple.all
 (tuple_type (tuple_element type: (_) @item)) @tuple
+(tuple_type (tuple_element type: (_) @type name: (_) @local))
+(tuple_type . (tuple_element name: (_))) @scope.type
+(foreach_statement left: (declaration_expression (parenthesized_variable_designation) @pattern) right: (_) @items)
+(argument (declaration_expression type: (implicit_type) name: (_) @local) @value @contextual @inner) @same
+(object_creation_expression type: (_) @assigned initializer: (initializer_expression . (implicit_object_creation_expression)) @value)
+[(initializer_expression (implicit_object_creation_expression) @item)] @list
 (assignment_expression left: (declaration_expression (parenthesized_variable_designation) @pattern) right: (_) @value)
 (assignment_expression left: (_) @assigned right: [(implicit_object_creation_expression) (lambda_expression)] @value)
 (from_clause name: (_) @local (_) @items .)
@@ -54,6 +62,7 @@
 (invocation_expression function: (_) @callee arguments: (_) @arguments) @call
 (object_creation_expression type: (_) @callee arguments: (_)? @arguments) @call
 (attribute name: (_) @callee) @call
+(constructor_initializer ["this" "base"] @callee (argument_list) @arguments) @call
 (array_creation_expression type: (_) @inner) @same
 (conditional_expression consequence: (_) @inner) @same
 (binary_expression left: (_) @inner operator: "??") @same

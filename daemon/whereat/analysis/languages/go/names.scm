@@ -40,8 +40,9 @@
 (var_spec . name: (_) @name value: (expression_list . (_) @value))
 (var_spec (identifier) @item value: (_) @value) @tuple @pattern
 (range_clause left: (expression_list (identifier) @local) ":=")
-(range_clause left: (expression_list . (_) . (identifier) @local) ":=" right: (_) @items)
+(range_clause left: (expression_list) @pattern @tuple.all ":=" right: (_) @items)
 (receive_statement left: (expression_list (identifier) @local) ":=")
+(receive_statement left: (expression_list . (identifier) @local) ":=" right: (_) @value)
 (type_switch_statement alias: (expression_list (identifier) @local) value: (_) @value)
 (type_switch_statement alias: (expression_list (identifier) @narrowed) (type_case . type: (_) @tested . ":") @region)
 
@@ -62,7 +63,7 @@
 (parenthesized_type (_) @inner) @same
 (slice_expression operand: (_) @inner) @same
 (unary_expression operator: "<-" operand: (_) @inner) @element
-(channel_type value: (_) @argument) @generic
+(channel_type "chan" @name @inner value: (_) @argument) @generic
 (implicit_length_array_type element: (_) @argument) @generic
 (composite_literal type: (_) @inner) @same
 (pointer_type (_) @inner) @same
@@ -72,5 +73,6 @@
 (generic_type type: (_) @inner type_arguments: (type_arguments (type_elem (_) @argument))) @generic
 (slice_type element: (_) @argument) @generic
 (array_type element: (_) @argument) @generic
-(map_type value: (_) @argument) @generic
+(map_type key: (_) @argument value: (_) @argument) @generic
+(call_expression function: (index_expression index: (_) @argument)) @generic.call
 (index_expression operand: (_) @inner) @element

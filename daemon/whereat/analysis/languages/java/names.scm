@@ -23,6 +23,7 @@
 (instanceof_expression right: (_) @type name: (_) @local)
 (type_pattern . (_) @type (identifier) @local)
 (record_pattern_component . (_) @type (identifier) @local)
+(record_pattern . (_) @variant (record_pattern_body (record_pattern_component (identifier) @item .))) @pattern @tuple
 (lambda_expression parameters: (identifier) @local @parameter)
 (inferred_parameters (identifier) @local @parameter)
 (type_parameter (type_identifier) @local @parameter.type (type_bound (_) @type)?)

@@ -59,7 +59,7 @@
   ]
   value: [
     (call_expression function: (identifier) @_require arguments: (arguments . (string) @module))
-    (await_expression (call_expression function: (import) @_require arguments: (arguments . (string) @module)))
+    (await_expression (call_expression function: (import) @_require arguments: (arguments . [(string) (template_string . (string_fragment) .)] @module)))
   ]
   (#any-of? @_require "require" "import")) @import
 (variable_declarator

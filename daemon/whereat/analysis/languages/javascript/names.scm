@@ -52,7 +52,10 @@
 (binary_expression left: (_) @inner operator: ["??" "||"]) @same
 (binary_expression operator: ["??" "||"] right: (_) @inner) @same
 (object (spread_element (_) @inner)) @same
+(array . (spread_element (_) @inner)) @same
 (subscript_expression object: (_) @inner) @element
+(subscript_expression index: (number) @name)
+(call_expression function: (member_expression) @_all arguments: (arguments . (array . (_) . (_)) @tuple.all .) (#eq? @_all "Promise.all"))
 
 (member_expression object: [(string) (template_string) (array) (regex)] @literal)
 (variable_declarator value: [(string) (template_string) (array) (regex)] @literal)

@@ -72,3 +72,5 @@
 (value_argument (identifier) @literal.boolean . (#any-of? @literal.boolean "true" "false"))
 ((number_literal) @literal.long (#match? @literal.long "[lL]$"))
 ((float_literal) @literal.single (#match? @literal.single "[fF]$"))
+(if_expression condition: (_) [(call_expression) (identifier) (navigation_expression)] @inner) @same
+(when_expression (when_entry "->" . [(call_expression) (identifier) (navigation_expression)] @inner)) @same

@@ -26,7 +26,8 @@
 (foreach_statement . (_) @items "as" . [(variable_name (name) @pattern) (pair (variable_name (name) @pattern) .)])
 (subscript_expression . (_) @inner) @element
 (assignment_expression left: (variable_name (name) @local) right: (_) @value)
-(list_literal (variable_name (name) @local))
+(list_literal (variable_name (name) @local @item)) @tuple
+(assignment_expression left: (list_literal) @pattern right: (_) @value)
 (foreach_statement "as" . [(variable_name (name) @local) (_ (variable_name (name) @local))])
 (catch_clause type: (type_list (_) @type) name: (variable_name (name) @local))
 (static_variable_declaration name: (variable_name (name) @local))

@@ -32,4 +32,7 @@
 (import_statement name: (aliased_import name: (_) @module alias: (_) @alias)) @import
 (import_from_statement module_name: (_) @module name: (dotted_name) @imported) @import
 (import_from_statement module_name: (_) @module name: (aliased_import name: (_) @imported alias: (_) @alias)) @import
+(assignment
+  left: (identifier) @alias right: (call function: (_) @_import arguments: (argument_list . (string (string_content) @module) .))
+  (#any-of? @_import "import_module" "importlib.import_module")) @import
 (import_from_statement module_name: (_) @module (wildcard_import) (#set! imported "*")) @import

@@ -13,6 +13,7 @@
 (attribute object: (_) @receiver attribute: (_) @member)
 (member_type (_) @receiver (identifier) @member)
 (keyword_argument name: (_) @key value: (_) @argument)
+(class_pattern . (dotted_name) @receiver (case_pattern (keyword_pattern . (identifier) @key)))
 
 [(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope.function
 
@@ -77,9 +78,23 @@
 (assignment
   right: (call arguments: (argument_list . (string) . (keyword_argument name: (_) @_bound value: (_) @inner))) @same
   (#eq? @_bound "bound"))
-(assignment
-  right: (call function: (_) @_cast arguments: (argument_list . (_) @inner . (_) .)) @same
+(call
+  function: (_) @_cast arguments: (argument_list . (string (string_content) @embedded @inner) @same . (_) .)
   (#any-of? @_cast "cast" "t.cast" "typing.cast"))
+(keyword_argument name: (_) @_bound value: (string (string_content) @embedded @inner) @same (#eq? @_bound "bound"))
+(assignment
+  type: (type) @_alias right: (string (string_content) @embedded @inner) @same
+  (#any-of? @_alias "TypeAlias" "t.TypeAlias" "typing.TypeAlias"))
+(subscript
+  value: (identifier) @_generic subscript: (string (string_content) @embedded @inner) @same
+  (#any-of? @_generic "Dict" "Iterable" "List" "Optional" "Sequence" "Set" "Tuple" "Type" "Union" "dict" "list" "set" "tuple" "type"))
+(class_definition superclasses: (_ (subscript subscript: (string (string_content) @embedded @inner) @same)))
+(generic_type (type_parameter (type (list (string (string_content) @embedded @inner) @same))))
+(generic_type (identifier) @inner (type_parameter (type (list (_) @argument)))) @generic
+(type (subscript value: (_) @inner subscript: (list (_) @argument)) @generic)
+(function_definition
+  return_type: (type [(generic_type (identifier) @_guard (type_parameter (_) @guard)) (subscript value: (_) @_guard subscript: (_) @guard)])
+  (#match? @_guard "Type(Guard|Is)$"))
 (await (_) @inner) @same
 (parenthesized_expression (_) @inner) @same
 (boolean_operator (_) @inner) @same
@@ -89,17 +104,26 @@
 (binary_operator operator: "|" right: (_) @inner) @same
 (union_type (_) @inner) @same
 (generic_type (identifier) @inner (type_parameter (_) @argument)) @generic
-(subscript value: (_) @inner subscript: (_) @argument) @generic
+(subscript value: (_) @inner subscript: (expression) @argument) @generic
+(subscript value: (_) @inner subscript: (slice)) @same
+(subscript subscript: (integer) @name)
 
 (attribute object: [(string) (list) (dictionary) (set) (tuple)] @literal)
 (assignment right: (list . [(call) (identifier)] @item) @list)
-(assignment right: (list_comprehension body: (_) @item) @list)
+(for_statement right: [(list . [(call) (identifier)] @item) (tuple . [(call) (identifier)] @item)] @list)
+[(list_comprehension body: (_) @item) (set_comprehension body: (_) @item) (generator_expression body: (_) @item)] @list
+(assignment right: (dictionary . (pair key: (string) @literal @argument value: [(call) (identifier)] @argument)) @generic)
+(assignment right: (dictionary_comprehension body: (pair key: (_) @argument value: (_) @argument)) @generic)
 (assignment right: [(string) (list) (dictionary) (set) (list_comprehension) (dictionary_comprehension)] @literal)
 
 (call
   function: (identifier) @_test
   arguments: (argument_list . [(identifier) (attribute)] @narrowed . [(identifier) (attribute) (tuple) (binary_operator)] @tested .)
   (#eq? @_test "isinstance")) @test
+(call function: (identifier) @tested arguments: (argument_list . (identifier) @narrowed .) (#match? @tested "^_?is_")) @test
+(comparison_operator
+  . (call function: (identifier) @_type arguments: (argument_list . (_) @narrowed .)) ["is" "=="] (_) @tested .
+  (#eq? @_type "type")) @test
 (argument_list . [(identifier) (attribute)] . (tuple) @tuple.all .)
 (assignment
   left: (identifier) @parameter.type right: (call function: (_) @_maker arguments: (argument_list . (string)))

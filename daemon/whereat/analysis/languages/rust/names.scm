@@ -9,7 +9,9 @@
 
 ; A macro's arguments are only tokens.
 (token_tree [(identifier) (self)] @receiver . ["." "::" @static] . (identifier) @member)
-(token_tree (token_tree) . "." . (identifier) @member)
+(token_tree (token_tree) @receiver . "." . (identifier) @member)
+(macro_invocation (token_tree . "[" [(identifier) (token_tree . "(")] @item . ["," ";" "]"])) @list
+(token_tree (identifier) @receiver . (token_tree . "{" (identifier) @key . ":"))
 (token_tree (identifier) @callee . (token_tree . "(") @call)
 (macro_invocation
   macro: (_) @_macro (token_tree [(string_literal) (raw_string_literal)] @words)
@@ -23,6 +25,7 @@
   ]
   (#match? @embedded "^.(?:\\s|//.*|/\\*[\\s\\S]*?\\*/)*+(?:#!?\\[|(?:pub|fn|struct|enum|union|trait|impl|mod|use|static|const|type|async|unsafe|extern)\\b|[\\w:]+!)")
   (#set! brackets "yes"))
+(macro_invocation macro: (_) @_macro (token_tree (token_tree . "{") @embedded) (#match? @_macro "cfg_if$") (#set! brackets "yes"))
 
 [(block) (match_arm) (for_expression) (if_expression) (while_expression)] @scope
 (closure_expression) @scope.function
@@ -94,4 +97,6 @@
 (array_type element: (_) @argument) @generic
 (index_expression . (_) @inner) @element
 (field_expression value: [(string_literal) (array_expression)] @literal)
-(parameter type: [(primitive_type) @literal (reference_type type: (primitive_type) @literal)])
+(parameter type: [(primitive_type) @name (reference_type type: (primitive_type) @name)])
+(impl_item type: [(primitive_type) @name (reference_type type: (primitive_type) @name)])
+(bracketed_type [(qualified_type alias: (_) @inner) (_type) @inner]) @same

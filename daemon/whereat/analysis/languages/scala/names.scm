@@ -5,6 +5,8 @@
 (infix_expression left: (_) @receiver operator: (identifier) @member @callee right: (_) @passed) @call
 (arguments (assignment_expression left: (identifier) @key right: (_) @argument))
 
+; `{ case (k, v) => … }` is a lambda.
+(call_expression arguments: (case_block . (case_clause pattern: (tuple_pattern) @parameter) @scope.function @inner .) @same)
 [(block) (indented_block) (case_clause) (for_expression)] @scope
 (lambda_expression) @scope.function
 (function_type return_type: (_) @type) @scope.function

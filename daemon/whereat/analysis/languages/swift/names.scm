@@ -1,5 +1,5 @@
 [(simple_identifier) (type_identifier) (self_expression) (super_expression)] @name
-(navigation_expression target: (_) @receiver suffix: (navigation_suffix (simple_identifier) @member))
+(navigation_expression target: (_) @receiver suffix: (navigation_suffix [(simple_identifier) (integer_literal)] @member))
 (user_type (type_identifier) @receiver . (type_identifier) @member)
 (prefix_expression operation: "." @receiver @placeholder target: (simple_identifier) @member)
 (pattern "." . (simple_identifier) @member)
@@ -20,6 +20,9 @@
 (lambda_parameter . (simple_identifier) @name ":" (_) @type .)
 (lambda_literal (statements . [(call_expression) (navigation_expression) (simple_identifier)] @return .))
 (tuple_type (tuple_type_item (_) @item .)) @tuple
+(tuple_type (tuple_type_item . (simple_identifier) @local ":" (_) @type .))
+(function_declaration "->" . (tuple_type . (tuple_type_item . (simple_identifier) ":")) @scope.type)
+(for_statement item: (pattern . "(") @pattern collection: (_) @items)
 (tuple_expression value: (_) @item) @tuple
 (pattern (pattern) @item) @tuple
 (pattern . (value_binding_pattern) . bound_identifier: (_) @inner .) @same
@@ -32,6 +35,10 @@
 (type_parameter (type_identifier) @local @parameter.type (user_type)? @type)
 (_ (pattern bound_identifier: (_) @name) . (type_annotation ":" . (_) @type))
 (property_declaration (pattern bound_identifier: (_) @name) . "=" . (_) @value)
+(property_declaration (pattern bound_identifier: (_) @name) . (type_annotation) . "=" . (_) @value)
+(equality_expression lhs: (_) @assigned rhs: (prefix_expression) @value)
+(assignment target: (_ (_) @assigned) result: (prefix_expression) @value)
+(control_transfer_statement result: (prefix_expression) @return)
 (for_statement item: (pattern bound_identifier: (_) @local) collection: (_) @items)
 (if_statement bound_identifier: (_) @local . "=" . (_) @value)
 (guard_statement bound_identifier: (_) @local . "=" . (_) @value)
@@ -62,4 +69,4 @@
 (await_expression expr: (_) @inner) @same
 (as_expression (as_operator) . (_) @inner) @same
 (array_type (_) @argument) @generic
-(dictionary_type (_) @argument .) @generic
+(dictionary_type (_) @argument) @generic

@@ -46,6 +46,7 @@
 (index_signature name: (_) @local)
 (variable_declarator name: (identifier) @name type: (_) @type)
 (function_declaration name: (_) @name return_type: (_) @type)
+(generator_function_declaration name: (_) @name return_type: (_) @type)
 (method_definition name: (_) @name return_type: (_) @type)
 (arrow_function return_type: (_) @type) @scope.function
 (function_expression return_type: (_) @type) @scope.function
@@ -72,3 +73,24 @@
 (generic_type name: (_) @inner type_arguments: (type_arguments (_) @argument)) @generic
 (array_type (_) @argument) @generic
 ((predefined_type) @literal (#any-of? @literal "string" "number" "boolean"))
+(object_type . (index_signature index_type: (_) @argument type: (_) @argument) .) @generic
+
+; A string in a type can name a member.
+(lookup_type . (_) @receiver (literal_type (string (string_fragment) @member @inner))) @same
+(lookup_type . (_) @inner [(predefined_type) (literal_type (number) @name)] .) @element
+(generic_type
+  name: (_) @_keys
+  type_arguments: (type_arguments . (_) @receiver . (_) @member)
+  (#any-of? @_keys "Omit" "Pick") (#set! each "string_fragment"))
+
+(type_predicate type: (_) @guard)
+(call_expression
+  function: (identifier) @tested arguments: (arguments . [(identifier) (member_expression)] @narrowed .)
+  (#match? @tested "^(is|assert)[A-Z]")) @test
+
+; `forwardRef<Element, Props>` states the props in the second place.
+(call_expression
+  function: (_) @_forward
+  type_arguments: (_ . (_) . (_) @type .)
+  arguments: (arguments . (_ parameters: (_ . (required_parameter pattern: (_) @pattern))) @inner)
+  (#match? @_forward "forwardRef$")) @same

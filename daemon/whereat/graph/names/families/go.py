@@ -1,7 +1,7 @@
 """Go: interfaces are satisfied without being named, and embedding a type overrides nothing."""
 
 from whereat.graph.names.families.rules import Rules
-from whereat.graph.names.model import Values
+from whereat.graph.names.model import ARRAY, UNKNOWN, External, Parts, Values
 
 
 class FamilyRules(Rules):
@@ -14,5 +14,7 @@ class FamilyRules(Rules):
     def is_structural(self, kind: str, external_bases: list[str]) -> bool:
         return kind == "interface"
 
-    def entry(self, keys: Values, values: Values) -> Values:
-        return values
+    def item(self, collection: External) -> Values:
+        # `range` numbers the items of a slice, and not those of a channel or an iterator.
+        is_slice = collection.origin == ARRAY and not collection.is_member
+        return (Parts((UNKNOWN, collection.arguments[0]) if is_slice else collection.arguments[:1]),)

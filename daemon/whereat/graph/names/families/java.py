@@ -17,6 +17,10 @@ class FamilyRules(Rules):
     call_operators = ("invoke", "apply")
     implicit_parameters = ("it",)
 
+    def has_sort(self, code: Scopes, definition: int, sort: str) -> bool:
+        # The component of a record is a field and its accessor.
+        return Link.PARAMETER in code.links_of(definition) or super().has_sort(code, definition, sort)
+
     def spellings(self, code: Scopes, use: int, name: str) -> tuple[str, ...]:
         if code.is_called(use, name):
             return _property(name) if code.language.name == "java" else ()

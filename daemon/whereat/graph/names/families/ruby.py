@@ -7,6 +7,7 @@ from whereat.graph.names.scopes import Binding, Scope, Scopes
 
 class FamilyRules(Rules):
     modules_are_types = True
+    names_are_calls = True
     passes_trailing_function = False
     initializers = ("initialize",)
     implicit_parameters = ("_1", "_2")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whereat.analysis.facts import Link, ScopeKind
-from whereat.graph.names.model import Parts, Values, union
+from whereat.graph.names.model import External, Parts, Values, union
 from whereat.graph.names.scopes import Binding, Scope, Scopes
 
 
@@ -40,6 +40,10 @@ class Rules:
     functions_construct = False
     # Whether a module is mixed into types, and so has a `self`.
     modules_are_types = False
+    # Whether the bare name of a method calls it.
+    names_are_calls = False
+    # Whether a block in any file can give a type one more supertype.
+    conforms_elsewhere = False
     # Whether a supertype is also a field with that type's name.
     embeds_bases = False
     # Whether the label of an argument must be the parameter's, and is missing only if that has none.
@@ -102,6 +106,10 @@ class Rules:
     def sort_of(self, code: Scopes, definition: int) -> str:
         return "field" if code.defines_variable(definition) else "method"
 
+    def has_sort(self, code: Scopes, definition: int, sort: str) -> bool:
+        """Whether a use of one of the `sorts_used` can mean a definition."""
+        return self.sort_of(code, definition) == sort
+
     def sorts_used(self, code: Scopes, use: int, on_type: bool) -> tuple[str, ...]:
         """The sorts that a use can mean, in the order of preference. `on_type`: the receiver names a type."""
         return ("method",) if code.is_called(use, code.name(use)) else ("field", "method")
@@ -127,6 +135,11 @@ class Rules:
     def wrapped(self, wrapper: str, arguments: tuple[Values, ...]) -> Values:
         """What one of the row's `wrapper_types` stands for."""
         return union(arguments[:1])
+
+    def item(self, collection: External) -> Values:
+        """What a loop over a collection gives that is no map."""
+        # A generator's further arguments are what it is sent and what it returns.
+        return collection.arguments[0]
 
     def entry(self, keys: Values, values: Values) -> Values:
         """What a loop over a map gives."""

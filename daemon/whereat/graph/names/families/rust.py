@@ -7,6 +7,7 @@ from whereat.graph.names.scopes import Scopes
 
 class FamilyRules(Rules):
     has_absolute_paths = True
+    conforms_elsewhere = True
     has_transparent_optionals = True
     iterators = ("into_iter", "next")
     indexers = ("index",)

@@ -5,6 +5,7 @@ from whereat.graph.names.families.rules import Rules
 
 class FamilyRules(Rules):
     requires_labels = True
+    conforms_elsewhere = True
     has_transparent_optionals = True
     iterators = ("makeIterator", "next")
     call_operators = ("callAsFunction",)
