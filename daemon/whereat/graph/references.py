@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whereat.analysis.facts import ScopeKind
 from whereat.graph import walk
 from whereat.graph.edges.stored_uses import StoredUses
-from whereat.graph.names import members, overloads, structural, targets
+from whereat.graph.names import expectations, members, overloads, structural, targets
 from whereat.graph.names.hierarchy import Hierarchy
 from whereat.graph.names.model import WHOLE_FILE, Certainty, Definition, TypeScope
 from whereat.graph.names.project import Project
@@ -216,8 +216,18 @@ class Navigator:
         for file, line, column, name, certainty, role, start, _ in uses:
             if (file, line, column) in defined:
                 yield Reference(file, line, column, name, certainty, "definition", start)
+            elif role == "definition" and self._is_value_of_field(file, start):
+                yield Reference(file, line, column, name, certainty, "use", start)
             elif role != "mention":
                 yield Reference(file, line, column, name, certainty, role, start)
+
+    def _is_value_of_field(self, file: int, start: int) -> bool:
+        """A function in a typed object literal is a use of its field, as any other value is."""
+        project = self._project
+        if not project[file].rules.labels_are_fields:
+            return False
+        fields = expectations.field_of_literal(project, file, start).definitions
+        return any(project[each.file].defines_variable(each.start) for each in fields)
 
     def _constructions(self, target: Target) -> Iterator[Reference]:
         """The calls of the types whose constructors the target is."""
