@@ -157,6 +157,7 @@ def test_a_constructors_keyword_is_its_parameter_and_not_the_field(check, text):
         "«A|n» *a = new «A|n»(1);",
         "a.cs\nclass «A|n» { public $0«A|n»() {} «A|n»(int x) {} static «A|n» Make() => new «A|n»(1); }",
         "a.java\nclass A { void $0«f|n»(int x) {} void f() { «f|n»(1); f(); } void n() {} }",
+        "a.java\nenum E { A { @Override void «f|n»() {} }; abstract void $0«f|n»(); }",
         "a.kt\nfun f($0«size|n»: Int) = «size|n»\nfun g(size: Int) = f(«size|n» = size)",
         "a.swift\nfunc f($0«size|n»: Int) { print(«size|n») }\nf(«size|n»: 1)",
         "a.rb\ndef f($0«size|n»:) = «size|n»\nf(«size|n»: 1)",
@@ -165,6 +166,20 @@ def test_a_constructors_keyword_is_its_parameter_and_not_the_field(check, text):
 )
 def test_each_language(check, text):
     check(f"#- {text}\n", "n")
+
+
+def test_what_may_have_to_follow_is_said(check):
+    notes = check(
+        """
+        #- A.java
+        class A { int $0«getSize|new1»() { return 1; } }
+        class B extends Generated { @Override int getSize() { return 2; } }
+        #- b.kt
+        fun f(a: A) = a.size
+    """,
+        "new1",
+    )
+    assert re.search(r"may mean it \(2\):\n  A.java:2:.*\n  b.kt:1:17", notes)
 
 
 def test_a_java_class_takes_its_constructors_and_its_file_along(new_repo):
@@ -198,6 +213,7 @@ def test_a_java_class_takes_its_constructors_and_its_file_along(new_repo):
         ("A.java\nclass A { void $0f(int a) {}\nvoid g(int b) {} }", "g", "A.java:2 defines"),
         ("A.java\nclass A { int $0f;\nint get(int g) { return f; } }", "g", "would shadow"),
         ("A.java\nclass A extends Thread { @Override public void $0run() {} }", "g", "overrides a member"),
+        ("a.rs\nstruct S;\nimpl Drop for S { fn $0drop(&mut self) {} }", "g", "overrides a member"),
         ("a.py\ndef $0f(): ...", "class", "is a keyword in python"),
         ("a.py\ndef $0f(): ...", "1st", "is not a name"),
         ("a.py\ndef $0f(): ...", "a b", "is not a name"),

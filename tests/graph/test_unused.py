@@ -92,7 +92,11 @@ def test_python(check):
         export class Cart { total() {} private deadPart() {} }
         export function deadExport() {}
         #- src/page.ts
-        export default function Page() { return { mounted() {} }; }
+        export default function Page(box) { box.open = () => 1; return { mounted() {} }; }
+        export const revalidate = 60;
+        #- src/route.ts
+        export function GET() {}
+        function deadHandler() {}
         """,
         """
         #- go.mod

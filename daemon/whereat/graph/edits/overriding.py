@@ -4,13 +4,15 @@ import re
 
 from whereat.analysis.facts import Link
 from whereat.graph.names import members, overloads, structural, targets
-from whereat.graph.names.model import Definition, TypeScope
+from whereat.graph.names.model import Definition, External, TypeScope
 from whereat.graph.names.project import Project, memoized
 from whereat.graph.references import NO_SYMBOL, Navigator, Target
 from whereat.store.view import Located, View
 
 _EARLIER_CODE = re.compile(r"[{};](?![^()]*\))")
 _OVERRIDE_MARK = re.compile(r"\b[Oo]verride\b")
+# The supertypes that call nothing of a subtype's.
+_INERT_BASES = ("object", "Object", "ABC", "Generic", "Protocol", "NamedTuple", "TypedDict")
 
 
 def homonyms(project: Project, definition: Definition) -> list[Definition]:
@@ -47,7 +49,7 @@ def parents(project: Project, member: Definition) -> tuple[Definition, ...]:
     code, holders = project[member.file], members.declaring_types(project, member)
     if not holders:
         return ()
-    above = (each for body in holders for each in members.ancestors(project, body))
+    above = (each for body in holders for each in members.ancestors(project, body) or _enum_of(project, body))
     found = [
         other
         for body in above
@@ -58,6 +60,19 @@ def parents(project: Project, member: Definition) -> tuple[Definition, ...]:
     required = _required(project, code.name(member.start), code.language.family)
     found += (each for each in required if each != member and structural.implements(project, member, each))
     return tuple(dict.fromkeys(found))
+
+
+def _enum_of(project: Project, body: TypeScope) -> tuple[TypeScope, ...]:
+    """The body of an enum's constant is a subtype of the enum, and does not say so."""
+    code = project[body.file]
+    own = code.scope(body.scope)
+    if own.name >= 0 or not code.language.overloads or members.bases(project, body):
+        return ()
+    index, around = next(each for each in code.scopes_around(own.start) if each[0] != body.scope)
+    named = targets.definitions_of(project, (Definition(body.file, around.name),)) if around.name >= 0 else []
+    if not named or named[0].symbol.kind != "enum":
+        return ()
+    return TypeScope(body.file, index), *members.ancestors(project, TypeScope(body.file, index))
 
 
 @memoized(())
@@ -122,6 +137,29 @@ def preamble(view: View, located: Located) -> str:
     # Another definition may come before it on its line.
     own = _EARLIER_CODE.split(lines[symbol.line - 1][: symbol.column - 1])[-1]
     return "\n".join([*lines[symbol.first_line - 1 : symbol.line - 1], own])
+
+
+def overrides_unknown(project: Project, member: Definition) -> bool:
+    """Whether a member says that it overrides or implements something, and that is not found."""
+    located, code = targets.definitions_of(project, (member,))[0], project[member.file]
+    if located.ordinal == NO_SYMBOL:
+        return False
+    around = next(scope for _, scope in code.scopes_around(member.start) if scope.name != member.start)
+    header = project.view.text(member.file)[around.start : member.start].partition("{")[0]
+    is_of_trait = code.language.family == "rust" and code.owner(around) and re.search(r"\bfor\b", header)
+    return bool(is_of_trait or says_override(project.view, located)) and not parents(project, member)
+
+
+def has_outside_base(project: Project, body: TypeScope) -> bool:
+    """Whether a supertype that the repository does not define may call this type's members."""
+    bases = (
+        base for each in (body, *members.ancestors(project, body)) for base in members.bases(project, each)
+    )
+    return any(
+        not isinstance(base, TypeScope)
+        and not (isinstance(base, External) and base.origin.rpartition(".")[2] in _INERT_BASES)
+        for base in bases
+    )
 
 
 def says_override(view: View, located: Located) -> bool:

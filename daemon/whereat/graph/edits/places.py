@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whereat.analysis.facts import Link
-from whereat.graph.edits import exports
+from whereat.graph.edits import exports, overriding
 from whereat.graph.edits import subject as subjects
 from whereat.graph.edits.subject import Subject, is_two_names
 from whereat.graph.file_graph import Check
@@ -18,6 +18,8 @@ from whereat.graph.names.code import Code
 from whereat.graph.names.matcher import ReferenceMatcher
 from whereat.graph.names.model import Certainty, Definition, Resolution, type_of
 from whereat.graph.names.project import Project
+from whereat.graph.names.searching import can_name
+from whereat.graph.references import Navigator, Target
 
 # What a Rust pattern may have before a field's name.
 _BINDING_MODE = re.compile(r"(?:\bref\s+)?(?:\bmut\s+)?\Z")
@@ -43,7 +45,7 @@ class PlaceSearch:
         files = project.view.files_naming(self._name)
         if subject.is_local:
             files = sorted({file for file, _ in subject.definitions})
-        self._files = [file for file in files if project.family(file) in families and project.parsed(file)]
+        self._files = [file for file in files if can_name(project, file, families) and project.parsed(file)]
         self.definitions = self._with_literals(subject.definitions)
         own = project[min(self.definitions).file].name(min(self.definitions).start)
         self._matcher = ReferenceMatcher(project, own, self.definitions, dispatch=True)
@@ -102,7 +104,11 @@ class PlaceSearch:
                 return None
         elif self._functions or self._subject.is_local or self._subject.alias_in is not None:
             return None
-        return self._matcher.certainty(file, start, self._name)
+        certainty = self._matcher.certainty(file, start, self._name)
+        is_rival = certainty is None and start in code.headers and self._are_members()
+        if is_rival and overriding.overrides_unknown(self._project, Definition(file, start)):
+            return Certainty.NAME_ONLY
+        return certainty
 
     def _keeps_its_name(self, found: Resolution) -> bool:
         """Whether a use reaches the subject through `{ a }` or `const { a }`, which will be written out."""
@@ -178,20 +184,21 @@ class PlaceSearch:
     def _are_members(self) -> bool:
         return any(members.declaring_types(self._project, each) for each in self.definitions)
 
-    def other_spellings(self) -> Iterator[Place]:
+    def other_spellings(self, navigator: Navigator) -> Iterator[Place]:
         """Uses under a name that follows from the subject's, as a Kotlin property's does from a getter's."""
-        project = self._project
-        names = {
-            name
-            for file in {file for file, _ in self.definitions}
-            for start, name in project[file].rules.other_names(project[file])
-            if Definition(file, start) in self.definitions
-        }
-        for name in sorted(names):
-            for file in filter(project.parsed, project.view.files_naming(name)):
-                for start in project[file].occurrences(name):
-                    if self._is_ours(lookup.resolve(project, file, start)):
-                        yield Place(file, start, start + len(name), Certainty.RESOLVED)
+        project, subject = self._project, self._subject
+        if subject.is_local or subject.alias_in is not None or self._functions:
+            return
+        target = Target(self._name, [subject.shown], subject.definitions)
+        uses = [use for use in navigator.references(target) if use.name != self._name]
+        files = {use.file for use in uses}.union(self._files)
+        for name in {use.name for use in uses}:
+            is_keyword = any(
+                name in project[f].language.self_names | project[f].language.super_names for f in files
+            )
+            if not is_keyword and not any(subjects.binds_alias(project[file], name) for file in files):
+                named = (use for use in uses if use.name == name)
+                yield from (Place(use.file, use.start, use.start + len(name), use.certainty) for use in named)
 
 
 def _is_export(code: Code, start: int) -> bool:

@@ -13,7 +13,7 @@ from whereat.graph.file_graph import Check
 from whereat.graph.names import members, targets
 from whereat.graph.names.project import Project
 from whereat.graph.nodes import is_function, is_type
-from whereat.graph.references import NO_SYMBOL, Certainty, Navigator
+from whereat.graph.references import Certainty, Navigator
 from whereat.graph.walk import Site
 from whereat.protocol.errors import WhereatError
 from whereat.store.view import View
@@ -64,7 +64,7 @@ class Rename:
         holders = (
             body for each in self.subject.definitions for body in members.declaring_types(project, each)
         )
-        if is_function(shown.symbol) and any(members.has_external_base(project, body) for body in holders):
+        if is_function(shown.symbol) and any(overriding.has_outside_base(project, body) for body in holders):
             yield f"A supertype outside the repository may call `{self.subject.name}` by its old name."
 
 
@@ -87,19 +87,19 @@ def plan(
     if clash := trial.clash(project, search.definitions, subject.alias_in is not None):
         message = f"`{new_name}` would clash: {view.path(clash.file)}:{clash.line} {clash.reason}."
         raise WhereatError("refused", message, "Choose another name, or rename the other one first.")
-    uncertain = [*(place for place in places if place.certainty < at_least), *search.other_spellings()]
+    uncertain = [
+        *(place for place in places if place.certainty < at_least),
+        *search.other_spellings(navigator),
+    ]
     return Rename(project, subject, new_name, edits, sorted(uncertain), moves)
 
 
 def subject_of(navigator: Navigator, target: str) -> Subject:
     """Refuses a member whose name a type outside the repository has given it."""
     project, subject = navigator.project, subjects.find(navigator, target)
-    for definition in subject.definitions:
-        located = targets.definitions_of(project, (definition,))[0]
-        is_marked = located.ordinal != NO_SYMBOL and overriding.says_override(project.view, located)
-        if is_marked and not overriding.parents(project, definition):
-            message = f"`{subject.name}` overrides a member that this repository does not define."
-            raise WhereatError("refused", message, "Rename it where it is first defined.")
+    if any(overriding.overrides_unknown(project, each) for each in subject.definitions):
+        message = f"`{subject.name}` overrides a member that this repository does not define."
+        raise WhereatError("refused", message, "Rename it where it is first defined.")
     return subject
 
 

@@ -7,6 +7,7 @@ none means is still kept if something can reach it unnamed: `Reason` has the way
 import re
 from collections import Counter
 from collections.abc import Iterable
+from http import HTTPMethod
 from typing import Literal
 
 import numpy as np
@@ -16,10 +17,10 @@ from whereat.analysis.roles import Role
 from whereat.graph.edges import keeping
 from whereat.graph.edits import api, identifiers, overriding
 from whereat.graph.edits.strings import Strings
-from whereat.graph.file_graph import Check
-from whereat.graph.names import members, targets
+from whereat.graph.file_graph import Check, file_graph
+from whereat.graph.names import members, modules, targets
 from whereat.graph.names.matcher import ReferenceMatcher
-from whereat.graph.names.model import Definition, External, TypeScope
+from whereat.graph.names.model import Definition, TypeScope
 from whereat.graph.nodes import is_function, is_type
 from whereat.graph.references import Certainty, Navigator
 from whereat.graph.suites import is_test
@@ -39,8 +40,6 @@ _INERT = re.compile(
     r"|(?:async)?contextmanager|total_ordering|deprecated|obsolete|suppress\w*|nullable|nonnull|notnull|safevarargs"
     r"|inline|derive|cfg|cfg_attr|doc|must_use|repr|cold|track_caller|discardableResult|available|spec|interface"
 )
-# The supertypes that call nothing of a subtype's.
-_INERT_BASES = ("object", "Object", "ABC", "Generic", "Protocol", "NamedTuple", "TypedDict")
 
 
 def _with_stored_users(view: View, check: Check) -> set[Node]:
@@ -107,6 +106,9 @@ class UnusedSearch:
             Link.KEY
         }:
             return False
+        around = (scope for _, scope in code.scopes_around(start) if scope.name != start)
+        if Link.MEMBER in code.links_of(start) and any(scope.is_function for scope in around):
+            return False  # A function fills in a value that it has from elsewhere.
         is_value = not (is_function(symbol) or is_type(symbol))
         return not (is_value and symbol.container) or api.is_private(self._project, located)
 
@@ -152,10 +154,8 @@ class UnusedSearch:
     def _reason_to_keep(self, located: Located, definition: Definition, include_api: bool) -> Reason | None:
         project, symbol = self._project, located.symbol
         code, preamble = project[located.file], overriding.preamble(self._view, located)
-        is_default = (
-            "default" in code.export_names.get(definition.start, ()) and code.language.family == "javascript"
-        )
-        if identifiers.is_implicit(code.language.name, symbol.name) or symbol.name == "main" or is_default:
+        is_implicit = identifiers.is_implicit(code.language.name, symbol.name) or symbol.name == "main"
+        if is_implicit or (code.language.family == "javascript" and self._is_loaded(located, definition)):
             return "entry_point"
         if any(not _INERT.fullmatch(each) for each in _DECORATOR.findall(preamble)):
             return "override" if overriding.says_override(self._view, located) else "registered"
@@ -166,6 +166,18 @@ class UnusedSearch:
         if self._strings.hold(symbol.name):
             return "in_string"
         return "api" if not include_api and self._api.has(located, definition) else None
+
+    def _is_loaded(self, located: Located, definition: Definition) -> bool:
+        """A framework finds a page or a route by its path, and reads its exports. No file imports it."""
+        code = self._project[located.file]
+        if modules.DEFAULT in code.export_names.get(definition.start, ()):
+            return True
+        names = {*code.exports, *(symbol.name for symbol in self._view.symbols(located.file))}
+        return (
+            not names.isdisjoint((modules.DEFAULT, *HTTPMethod))
+            and api.is_exported(self._project, located)
+            and not file_graph(self._view).importer_counts[located.file]
+        )
 
     def _overrides(self, located: Located, definition: Definition) -> bool:
         """Or may override: the members of a supertype outside the repository are not known."""
@@ -178,8 +190,7 @@ class UnusedSearch:
         if symbol.container and symbol.name in code.language.builtin_members:
             return True
         if code.language.family == "rust":
-            header = self._view.text(located.file)[around.start : definition.start].partition("{")[0]
-            return bool(code.owner(around) and re.search(r"\bfor\b", header))
+            return overriding.overrides_unknown(project, definition)
         if code.language.family == "go":
             return symbol.kind == "method" and symbol.name[0].isupper()
         if around.name < 0 and around.kind == ScopeKind.TYPE and not code.owner(around):
@@ -188,7 +199,8 @@ class UnusedSearch:
             ("__", "#")
         )
         return not is_hidden and any(
-            map(self._has_outside_base, members.declaring_types(project, definition))
+            overriding.has_outside_base(project, body)
+            for body in members.declaring_types(project, definition)
         )
 
     def _is_registered(self, definition: Definition) -> bool:
@@ -199,7 +211,9 @@ class UnusedSearch:
             return False
         body = TypeScope(definition.file, scope)
         above = members.ancestors(project, body)
-        if self._has_outside_base(body) or any(self._registers(each) for each in (body, *above)):
+        if overriding.has_outside_base(project, body) or any(
+            self._registers(each) for each in (body, *above)
+        ):
             return True
         holders = members.declaring_types(project, definition)
         outer = (each for holder in holders for each in (holder, *members.ancestors(project, holder)))
@@ -213,16 +227,3 @@ class UnusedSearch:
         scope = code.scope(body.scope)
         has_hook = any(members.own(self._project, body, name).definitions for name in hooks)
         return has_hook or "metaclass" in code.spelling((scope.start, scope.body))
-
-    def _has_outside_base(self, body: TypeScope) -> bool:
-        project = self._project
-        bases = (
-            base
-            for each in (body, *members.ancestors(project, body))
-            for base in members.bases(project, each)
-        )
-        return any(
-            not isinstance(base, TypeScope)
-            and not (isinstance(base, External) and base.origin.rpartition(".")[2] in _INERT_BASES)
-            for base in bases
-        )
