@@ -132,6 +132,10 @@ def test_java_overloads_and_overrides(check):
             void drop() {}
             void run(«int|String» a) {}
         }
+        #- Job.java
+        class Job extends Thread {
+            @Override void run(«|int a») {} !unchecked: overrides a member that the repository does not define
+        }
         #- Sub.java
         class Sub extends Base {
             Sub() { super(1); } !call: lacks b

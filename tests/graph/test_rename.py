@@ -182,6 +182,11 @@ def test_what_may_have_to_follow_is_said(check):
     assert re.search(r"may mean it \(2\):\n  A.java:2:.*\n  b.kt:1:17", notes)
 
 
+def test_an_exported_go_method_may_be_an_interfaces(check):
+    notes = check("#- a.go\npackage a\ntype S struct{}\nfunc (s S) $0«Flush|Drain»() {}\n", "Drain")
+    assert "A library's interface may need `Flush`" in notes
+
+
 def test_a_java_class_takes_its_constructors_and_its_file_along(new_repo):
     repo = new_repo(
         {"p/Cart.java": "public class Cart { Cart() {} }\n", "p/B.java": "class B { Cart c = new Cart(); }\n"}

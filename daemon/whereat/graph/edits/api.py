@@ -10,12 +10,11 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from whereat.analysis.model import Import
 from whereat.analysis.roles import Role
 from whereat.graph.documents import json_table
 from whereat.graph.edits import exports, identifiers, overriding
 from whereat.graph.names import inference, lookup, members
-from whereat.graph.names.model import Definition, TypeScope, type_of
+from whereat.graph.names.model import WHOLE_FILE, Definition, TypeScope, type_of
 from whereat.graph.names.project import Project
 from whereat.store.view import Located
 
@@ -64,25 +63,27 @@ class Api:
 
     @cached_property
     def _entry_files(self) -> set[int]:
-        """With those whose names they pass on by a wildcard."""
+        """With those that they pass on."""
         project, view = self._project, self._view
         files = [file for file, path in enumerate(view.paths.names) if path.endswith("__init__.py")]
         files += (each for file, path in enumerate(view.paths.names) for each in self._named_by(file, path))
         files = [file for file in dict.fromkeys(files) if view.present[file] and project.parsed(file)]
         for file in files:
-            whole = (
-                each
-                for each in project[file].facts.imports
-                if each.name == "*" or self._is_passed(file, each)
-            )
-            for other in (other for each in whole for other in project.imported_files(file, each)):
+            for other in self._passed_on(file):
                 if other not in files and project.parsed(other) and not any(exports.listed(project, other)):
                     files.append(other)
         return set(files)
 
-    def _is_passed(self, file: int, statement: Import) -> bool:
-        """As in `export * as a from "./a"`, or `import * as a` in a file that exports `a`."""
-        return not statement.name and self._project.family(file) == "javascript"
+    def _passed_on(self, file: int) -> Iterator[int]:
+        """Whole modules: by a wildcard, by `export * as a`, or by `from . import a` in `__init__.py`."""
+        project, code = self._project, self._project[file]
+        for each in code.facts.imports:
+            if each.name == "*" or (not each.name and code.language.family == "javascript"):
+                yield from project.imported_files(file, each)
+        for start, each in code.import_at.items() if project.path(file).endswith("__init__.py") else ():
+            if each.name and code.name(start) == each.name and not each.name.startswith("_"):
+                meant = lookup.resolve(project, file, start).definitions
+                yield from (other for other, at in meant if at == WHOLE_FILE)
 
     def _named_by(self, manifest: int, path: str) -> Iterator[int]:
         """A built file stands for the source of its name."""

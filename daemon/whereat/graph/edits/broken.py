@@ -26,6 +26,8 @@ from whereat.store.view import Located, View
 
 # How many files the search may read in all, the same file for two functions counting twice.
 _BUDGET = 3000
+# The kinds of function that a use which is no call hands to somebody else to call.
+_PASSED = ("function", "method")
 
 
 class Broken(NamedTuple):
@@ -177,11 +179,16 @@ class BrokenSearch:
         for old in suspects:
             successor = change.new or change.renamed if old == was else None
             now = located_at(self._new, *successor.node) if successor else self._now(old)
-            if now and (new := after.definition(now)) and (reason := self._lost(old, new, now)):
+            if not now or not (new := after.definition(now)):
+                continue
+            site = Site(now.file, now.symbol.line, now.symbol.column)
+            if reason := self._lost(old, new, now):
                 is_sure = overriding.says_override(self._new, now)
                 certainty = Certainty.RESOLVED if is_sure else Certainty.LIKELY
-                site = Site(now.file, now.symbol.line, now.symbol.column)
                 yield Broken(site, change.latest, certainty, Verdict("override", reason))
+            elif successor and overriding.overrides_unknown(after, new):
+                verdict = Verdict("unchecked", "overrides a member that the repository does not define")
+                yield Broken(site, change.latest, Certainty.RESOLVED, verdict)
 
     def _now(self, old: Definition) -> Located | None:
         """A member of the old view in the new. Of overloads, only one that is as it was."""
@@ -208,10 +215,6 @@ class BrokenSearch:
             parent = ".".join([*before[had[0].file].container(had[0].start), then.symbol.name])
             return f"no longer overrides {parent}"
         return "" if _refusal(before, old, had[0]) else _refusal(after, new, has[0])
-
-
-# The kinds of function that a use which is no call hands to somebody else to call.
-_PASSED = ("function", "method")
 
 
 def _refusal(project: Project, override: Definition, parent: Definition) -> str:

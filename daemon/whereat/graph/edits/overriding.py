@@ -150,6 +150,12 @@ def overrides_unknown(project: Project, member: Definition) -> bool:
     return bool(is_of_trait or says_override(project.view, located)) and not parents(project, member)
 
 
+def may_satisfy_interface(project: Project, located: Located) -> bool:
+    """Go's types implement a library's interfaces without saying so, by their exported methods."""
+    symbol = located.symbol
+    return project.family(located.file) == "go" and symbol.kind == "method" and symbol.name[0].isupper()
+
+
 def has_outside_base(project: Project, body: TypeScope) -> bool:
     """Whether a supertype that the repository does not define may call this type's members."""
     bases = (

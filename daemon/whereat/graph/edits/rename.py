@@ -66,6 +66,8 @@ class Rename:
         )
         if is_function(shown.symbol) and any(overriding.has_outside_base(project, body) for body in holders):
             yield f"A supertype outside the repository may call `{self.subject.name}` by its old name."
+        elif overriding.may_satisfy_interface(project, shown):
+            yield f"A library's interface may need `{self.subject.name}`, or its types may have it."
 
 
 def plan(

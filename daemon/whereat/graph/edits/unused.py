@@ -192,7 +192,7 @@ class UnusedSearch:
         if code.language.family == "rust":
             return overriding.overrides_unknown(project, definition)
         if code.language.family == "go":
-            return symbol.kind == "method" and symbol.name[0].isupper()
+            return overriding.may_satisfy_interface(project, located)
         if around.name < 0 and around.kind == ScopeKind.TYPE and not code.owner(around):
             return True  # The members of a literal are for whoever is given it.
         is_hidden = "private" in overriding.preamble(self._view, located) or symbol.name.startswith(
