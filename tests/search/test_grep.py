@@ -204,3 +204,29 @@ def test_stops_within_a_file_when_cancelled():
 
     with pytest.raises(WhereatError, match="Cancelled"):
         list(grep(view_of({"a.txt": "a\n" * 5000}), LinePattern("a"), check))
+
+
+@given(
+    text=st.text("ab é\n", max_size=16),
+    pattern=st.sampled_from([r"a\s+b", r"(?s)a.*?b", r"b\n", r"\na", r"^a$\n^é", r"é[^a]+", "a"]),
+)
+def test_matches_that_span_lines_cover_the_lines_that_they_touch(text, pattern):
+    def lines(start, end):
+        return range(text.count("\n", 0, start), text.count("\n", 0, max(start, end - 1)) + 1)
+
+    data = text.encode()
+    found = LinePattern(pattern, multiline=True).matches(data)
+
+    covered = {
+        n
+        for start, end, *_ in found
+        for n in range(data.count(b"\n", 0, start), data.count(b"\n", 0, end) + 1)
+    }
+    assert covered == {n for match in re.finditer(pattern, text, re.MULTILINE) for n in lines(*match.span())}
+
+
+def test_a_match_that_spans_lines_has_its_exact_range():
+    [hit] = grep(view_of({"a.txt": "x\né a\nü b c\nlast\n"}), LinePattern(r"a\n. b", multiline=True), after=1)
+
+    assert [hit[key] for key in ("line", "column", "end_line", "end_column")] == [2, 3, 3, 4]
+    assert (hit["text"], hit["after"]) == ("é a\nü b c", ["last"])

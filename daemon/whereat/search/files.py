@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from whereat.analysis.prose import HEADING
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.lookup import FileText, OutlineHit
+from whereat.protocol.results import HitT
 from whereat.store.hits import line_hit, located_at, symbol_hit
 from whereat.store.view import View
 
@@ -55,6 +57,24 @@ def outline(view: View, file: int) -> Iterator[OutlineHit]:
             around.pop()
         yield {**symbol_hit(view, located_at(view, file, ordinal)), "depth": len(around)}
         around.append((symbol.name, symbol.last_line))
+
+
+def with_container(view: View, hit: HitT) -> HitT:
+    """Name the innermost definition or heading around a hit. One of a single line would add nothing."""
+    around = [
+        symbol
+        for symbol in view.symbols(view.paths.slots[hit["path"]])
+        if symbol.first_line <= hit["line"] <= symbol.last_line and symbol.first_line < symbol.last_line
+    ]
+    if around:
+        # A field that a method assigns is a symbol too, but a reader would name the method.
+        functions = [each for each in around if each.kind in ("function", "method", "constructor")]
+        symbol = max(
+            functions or around, key=lambda each: (each.first_line, -each.last_line, len(each.container))
+        )
+        is_member = symbol.container and symbol.kind != HEADING
+        hit["container"] = f"{symbol.container}.{symbol.name}" if is_member else symbol.name
+    return hit
 
 
 def within(view: View, paths: Iterable[str]) -> tuple[View, list[str]]:

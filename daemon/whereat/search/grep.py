@@ -8,10 +8,12 @@ import numpy as np
 from whereat.protocol.requests.lookup import GrepHit
 from whereat.search.line_pattern import LinePattern
 from whereat.search.required_text import files_that_may_hold
-from whereat.store.hits import line_hit, shortened
+from whereat.store.hits import line_hit, lines_hit, shortened
 from whereat.store.view import View
 
 _HITS_BETWEEN_CHECKS = 256
+# A match may be a whole file. Its range is exact, and its text stops after these.
+_MOST_LINES_OF_A_MATCH = 100
 
 
 def grep(
@@ -58,11 +60,17 @@ def _hits(path: str, data: bytes, pattern: LinePattern) -> Iterator[GrepHit]:
         line = data[start:end]
         if not line.isascii():
             first, last = (len(line[:offset].decode(errors="ignore")) for offset in (first, last))
-        yield cast(GrepHit, line_hit(path, number, first + 1, last + 1, line.decode()))
+        text = line.decode()
+        if "\n" not in text:
+            yield cast(GrepHit, line_hit(path, number, first + 1, last + 1, text))
+            continue
+        lines = text.split("\n", _MOST_LINES_OF_A_MATCH)[:_MOST_LINES_OF_A_MATCH]
+        hit = lines_hit(path, lines, number, first + 1, last - text.rfind("\n"))
+        yield cast(GrepHit, {**hit, "end_line": number + text.count("\n")})
 
 
 def _with_context(hit: GrepHit, lines: Sequence[str], before: int, after: int) -> GrepHit:
     line = hit["line"]
     hit["before"] = shortened(lines[max(0, line - 1 - before) : line - 1])
-    hit["after"] = shortened(lines[line : line + after])
+    hit["after"] = shortened(lines[hit["end_line"] : hit["end_line"] + after])
     return hit

@@ -22,10 +22,23 @@ _SHORTEST_CLUE = 3
 
 
 class LinePattern:
-    def __init__(self, text: str, regex: bool = True, ignore_case: bool = False, word: bool = False) -> None:
-        if "\n" in text or "\r" in text:
+    def __init__(
+        self,
+        text: str,
+        regex: bool = True,
+        ignore_case: bool = False,
+        word: bool = False,
+        multiline: bool = False,
+    ) -> None:
+        self._multiline = multiline
+        if multiline:
+            # As in the files' stored text.
+            text = text.replace("\r\n", "\n")
+        elif "\n" in text or "\r" in text:
             raise WhereatError(
-                "bad_request", "The pattern holds a line break.", "grep matches within one line at a time."
+                "bad_request",
+                "The pattern holds a line break.",
+                "grep matches within one line at a time. The socket and the MCP tools also take `multiline`.",
             )
         if _NOT_TEXT.search(text):
             raise WhereatError(
@@ -46,7 +59,30 @@ class LinePattern:
         self._in_ascii_word = self._between(r"\W") if word else None
 
     def matches(self, data: bytes) -> Iterator[tuple[int, int, int, int]]:
-        """For each line that matches, the offsets of its start and end, and of its first match within it."""
+        """For each line that matches, the offsets of its start and end, and of its first match within it.
+
+        The lines of a match that spans several count as one.
+        """
+        return self._matches_in_text(data) if self._multiline else self._matches_in_lines(data)
+
+    def _matches_in_text(self, data: bytes) -> Iterator[tuple[int, int, int, int]]:
+        if self._in_ascii_word:
+            compiled, group = self._in_ascii_word if data.isascii() else self._in_any_word, 1
+        else:
+            compiled, group = self._plain, 0
+        position = shown_to = 0
+        while position < len(data) and (match := compiled.search(data, position)):
+            first, last = match.span(group)
+            if first == len(data) and data.endswith(b"\n"):
+                return
+            start = data.rfind(b"\n", 0, first) + 1
+            end = data.find(b"\n", max(first, last - 1)) % (len(data) + 1)
+            if end >= shown_to:
+                yield start, end, first - start, min(last, end) - start
+            # Another match may start on this one's last line, and counts if it reaches further.
+            position, shown_to = max(last, first + 1), end + 1
+
+    def _matches_in_lines(self, data: bytes) -> Iterator[tuple[int, int, int, int]]:
         position = 0
         while position < len(data) and (found := self._suspect(data, position)) >= 0:
             start = data.rfind(b"\n", 0, found) + 1
@@ -91,7 +127,7 @@ class LinePattern:
         options.never_nl = many_lines
         options.case_sensitive = not self._ignore_case
         try:
-            return re2.compile(source.encode(), options)
+            return re2.compile((("(?m)" if self._multiline else "") + source).encode(), options)
         except re2.error as error:
             raise _refusal(error.args[0].decode(errors="replace")) from error
 

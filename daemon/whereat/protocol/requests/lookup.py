@@ -50,6 +50,8 @@ class GrepRequest(FilteredRequest):
     regex: Shared[bool] = True
     ignore_case: Shared[bool] = parameter(False, help="match either case", aliases=("-i",))
     word: Shared[bool] = parameter(False, help="match whole words only", aliases=("-w",))
+    multiline: Shared[bool] = False  # A match may span lines.
+    enclosing: Shared[bool] = False  # Give each hit the `container` that it is in.
     # Files and folders, each taken literally, where `path` has globs.
     within: Shared[tuple[str, ...]] = parameter((), holds="path")
     after: Shared[int | None] = parameter(
@@ -99,6 +101,7 @@ class FindFilesAnswer(Page):
 @dataclass(frozen=True, kw_only=True)
 class AstRequest(FilteredRequest):
     pattern: Shared[str] = query_text()
+    enclosing: Shared[bool] = False  # As for `grep`.
 
 
 class AstHit(Hit):

@@ -97,7 +97,9 @@ def find_files(call: Call, request: FindFilesRequest) -> FindFilesAnswer:
 
 @handles(methods.GREP)
 def grep(call: Call, request: GrepRequest) -> GrepAnswer:
-    pattern = LinePattern(request.pattern, request.regex, request.ignore_case, request.word)
+    pattern = LinePattern(
+        request.pattern, request.regex, request.ignore_case, request.word, request.multiline
+    )
     find = _grep_files if request.count or request.files_with_matches else _grep_lines
     if not request.within:
         return find(call, request, pattern, call.views(request))
@@ -134,9 +136,7 @@ def _why_not_searched(index: Index, path: str) -> str:
 def _grep_lines(call: Call, request: GrepRequest, pattern: LinePattern, views: list[View]) -> GrepAnswer:
     before, after = (request.context if lines is None else lines for lines in (request.before, request.after))
     request = replace(request, limit=min(request.limit, MAX_LIMIT // (1 + before + after)))
-    hits = _hits_of_each_view(
-        views, request, lambda view: find_lines(view, pattern, call.check, before, after)
-    )
+    hits = _placed_hits(views, request, lambda view: find_lines(view, pattern, call.check, before, after))
     return cast(GrepAnswer, answer(views, request, hits))
 
 
@@ -160,7 +160,7 @@ def ast(call: Call, request: AstRequest) -> AstAnswer:
     run = functools.partial(call.workers.run, check=call.check)
     patterns = compile_patterns(request.pattern, request.language, run)
     views, most = call.views(request), request.offset + request.limit + 1
-    hits = _hits_of_each_view(views, request, lambda view: find_code(view, patterns, most, run, call.check))
+    hits = _placed_hits(views, request, lambda view: find_code(view, patterns, most, run, call.check))
     return answer(views, request, hits)
 
 
@@ -183,6 +183,15 @@ def _hits_of_each_view(
     views: Sequence[View], request: FilteredRequest, find: Callable[[View], Iterable[HitT]]
 ) -> Iterator[HitT]:
     return (_with_root_and_time(hit, view, request) for view in views for hit in find(view))
+
+
+def _placed_hits(
+    views: Sequence[View], request: GrepRequest | AstRequest, find: Callable[[View], Iterable[HitT]]
+) -> Iterator[HitT]:
+    def with_containers(view: View) -> Iterator[HitT]:
+        return (files.with_container(view, hit) for hit in find(view))
+
+    return _hits_of_each_view(views, request, with_containers if request.enclosing else find)
 
 
 def _with_root_and_time(hit: HitT, view: View, request: FilteredRequest) -> HitT:
