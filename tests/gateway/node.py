@@ -108,9 +108,9 @@ class Gateway(Daemon):
         )
 
     @contextlib.contextmanager
-    def agent(self, key, **options):
-        http = httpx2.AsyncClient(headers=bearer(key), trust_env=False, timeout=120)
-        client = Client(streamable_http_client(self.url + "/mcp", http_client=http), **options)
+    def agent(self, key, route="/mcp", headers=None, **options):
+        http = httpx2.AsyncClient(headers=bearer(key) | (headers or {}), trust_env=False, timeout=120)
+        client = Client(streamable_http_client(self.url + route, http_client=http), **options)
         with (
             start_blocking_portal() as portal,
             portal.wrap_async_context_manager(http),

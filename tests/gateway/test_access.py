@@ -133,6 +133,21 @@ def test_every_tool_answers_its_owner_and_is_the_same_error_for_others(gateway, 
         assert "shop/sale.py" in owner.text("find_symbol", query="discount", repository="acme/shop:sale")
 
 
+@pytest.mark.parametrize(
+    ("how", "structured"),
+    [({}, True), ({"route": "/mcp?text-only"}, False), ({"headers": {"User-Agent": "claude-code/2"}}, False)],
+)
+def test_an_agent_that_would_hide_the_text_gets_nothing_else(gateway, acme, how, structured):
+    with gateway.agent(acme.key, mode="legacy", **how) as agent:
+        result = agent.result(
+            "text_pattern_search", pattern="def", path=["shop/tax.py", "shop/txa.py", "/etc"]
+        )
+
+    assert (result.structured_content is not None) == structured
+    assert "Did you mean `shop/tax.py`" in result.content[0].text
+    assert "\nshop/tax.py:1: def " in result.content[0].text
+
+
 def test_only_read_only_methods_are_served(gateway, acme):
     unserved = methods.TABLE.keys() - policy.SERVED.keys()
     assert {"index", "export", "import", "register", "gc", "forget", "web_forget", "web_import"} <= unserved

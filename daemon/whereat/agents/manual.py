@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import apsw
-
 _HEADING = re.compile(r"(#{1,3}) +(.+)")
 # An example's output is about some repository, and not about whereat.
 _OUTPUT = re.compile(r"^(`{3,})text$.*?^\1$", re.MULTILINE | re.DOTALL)
@@ -38,6 +36,9 @@ def search(question: str) -> list[Section]:
     A word that names a page, such as `languages`, is too common in the others for BM25 to value it. So that
     page leads: first its sections with another of the words in their heading, then the rest in their order.
     """
+    # Only here, as the list of tools must be ready at once.
+    import apsw
+
     words = [word for word in re.findall(r"\w+", question.lower()) if not _FILLER.fullmatch(word)]
     every_section = sections()
     with contextlib.closing(apsw.Connection(":memory:")) as database:

@@ -11,8 +11,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from mcp.types import CallToolResult, TextContent
-
 from whereat.protocol.exact_names import READABLE
 from whereat.protocol.printable import printable
 from whereat.protocol.results import Hit
@@ -28,6 +26,22 @@ class Item(NamedTuple):
     lines: Sequence[str]
     data: Mapping[str, object]
     section: str = ""
+    title: str = ""  # A line above it, unless the item before has the same.
+    remark: str | None = None  # For one line that starts with its path: what it ends with, in brackets.
+
+
+class Page(NamedTuple):
+    """Which results the agent wants, and in what form."""
+
+    offset: int
+    max_tokens: int
+    limit: int | None
+    lean: bool  # Only a model reads it, so a line need not repeat the path or the remark of the one above.
+
+
+class Reply(NamedTuple):
+    text: str
+    data: Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -50,7 +64,7 @@ def line_item(hit: Hit, section: str = "", remark: str = "") -> Item:
     """A hit as `path:line: text`."""
     text = clipped(hit["text"].partition("\n")[0], hit["column"] - hit.get("text_column", 1)).strip()
     shown = f"{hit['path']}:{hit['line']}: {text}" + (f"  [{remark}]" if remark else "")
-    return Item([shown], fields_of(hit) | {"text": text}, section)
+    return Item([shown], fields_of(hit) | {"text": text}, section, remark=remark)
 
 
 def block_item(hit: Hit, body: Sequence[str], section: str = "", remark: str = "") -> Item:
@@ -65,6 +79,13 @@ def qualified(hit: Hit) -> str:
     return ".".join(filter(None, (container, hit.get("name"))))
 
 
+def inside(hit: Hit) -> str:
+    """The remark that names the symbol around a hit, and says if the hit is not sure."""
+    doubt = hit.get("certainty", "resolved")
+    remarks = [f"in {hit['container']}"] if hit.get("container") else []
+    return ", ".join(remarks if doubt == "resolved" else [*remarks, doubt])
+
+
 def fields_of(hit: Mapping[str, object]) -> dict[str, object]:
     return {name: hit[name] for name in _KEPT_FIELDS if hit.get(name)}
 
@@ -76,40 +97,51 @@ def and_more(others: int) -> str:
 
 def reply(
     tool_answer: ToolAnswer,
-    offset: int,
-    max_tokens: int,
+    page: Page,
     heading: Sequence[str],
+    call_notes: Sequence[str],
     origin: Mapping[str, object],
-) -> CallToolResult:
-    """The page of results that starts at `offset`. It has at least one, so that paging always gets on."""
-    lines = [*heading, *tool_answer.notes]
-    left = max_tokens - count_tokens("\n".join(lines) + _next_page(offset + max_tokens))
-    items, shown = tool_answer.items[offset - tool_answer.start :], list[Item]()
-    for item in items:
-        new_section = item.section and (not shown or shown[-1].section != item.section)
-        block = [printable(line) for line in ([f"## {item.section}"] if new_section else []) + [*item.lines]]
+) -> Reply:
+    """The page of results that starts at its offset. It has at least one, so that paging always gets on."""
+    notes = [*call_notes, *tool_answer.notes]
+    lines = [*heading, *notes]
+    left = page.max_tokens - count_tokens("\n".join(lines) + _next_page(page.offset + page.max_tokens))
+    items, shown = tool_answer.items[page.offset - tool_answer.start :], list[Item]()
+    for item in items[: page.limit]:
+        block = list(map(printable, _below(shown[-1] if shown else Item([], {}), item, page.lean)))
         left -= count_tokens("\n".join(block) + "\n")
         if left < 0 and shown:
             break
         shown.append(item)
         lines += block
-    following = offset + len(shown) if shown and (tool_answer.more or len(shown) < len(items)) else None
+    following = page.offset + len(shown) if shown and (tool_answer.more or len(shown) < len(items)) else None
     if following:
         lines.append(_next_page(following))
     elif not shown:
-        lines.append("No more results." if offset else "No results.")
+        lines.append("No more results." if page.offset else "No results.")
     results = [{**item.data, "section": item.section} if item.section else item.data for item in shown]
-    content = {
+    data = {
         **origin,
         **tool_answer.summary,
         "results": results,
         "next_offset": following,
-        "notes": [*heading[1:], *tool_answer.notes],
+        "notes": [*heading[1:], *notes],
     }
-    text = "\n".join(map(printable, lines))
-    return CallToolResult(
-        content=[TextContent(text=as_json_value(text))], structured_content=as_json_value(content)
-    )
+    return Reply("\n".join(map(printable, lines)), data)
+
+
+def _below(above: Item, item: Item, lean: bool) -> list[str]:
+    """An item's lines, where it follows another."""
+    if item.section and item.section != above.section:
+        return [f"## {item.section}", *filter(None, [item.title]), *item.lines]
+    if item.title and item.title != above.title:
+        return [item.title, *item.lines]
+    if not lean or None in (item.remark, above.remark) or item.data["path"] != above.data["path"]:
+        return [*item.lines]
+    line = " " + item.lines[0].removeprefix(f"{item.data['path']}:")
+    if item.remark and item.remark == above.remark:
+        line = line.removesuffix(f"[{item.remark}]") + "[same]"
+    return [line]
 
 
 def as_json_value(value: Any) -> Any:

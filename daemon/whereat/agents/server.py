@@ -1,131 +1,116 @@
-"""Makes an MCP server of the tools."""
+"""Makes an MCP server of the tools, with the SDK."""
 
 import asyncio
-import inspect
-from collections.abc import Awaitable, Callable
+import difflib
+import re
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import closing, suppress
-from typing import Annotated, Any
+from typing import Any, TypeVar
 
 import anyio
-from mcp.server import MCPServer
-from mcp.server.mcpserver import Context, Resolve
-from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, ToolAnnotations
-from pydantic import Field
+from mcp import types
+from mcp.server import Server, ServerRequestContext
 
+from whereat.agents import arguments, catalog
 from whereat.agents.access import Access
-from whereat.agents.replies import ToolAnswer, as_json_value, reply
+from whereat.agents.replies import Page, Reply, as_json_value, reply
 from whereat.agents.tool_call import ToolCall
-from whereat.agents.tools import briefing, graph, manual, reading, searching, web
 from whereat.protocol import VERSION, methods
-from whereat.protocol.errors import WhereatError
+from whereat.protocol.errors import WhereatError, did_you_mean
 from whereat.protocol.printable import printable
 
-_INSTRUCTIONS = (
-    "whereat indexes this repository's code and docs on every branch. Each answer reflects all that was "
-    "saved before the call, so there is nothing to refresh. Prefer it to grep and to reading whole files: "
-    "start a task with get_task_context, find things with intelligent_search or find_symbol, and read just "
-    "one symbol with get_file."
-)
-
-_ABOUT_CODE: tuple[Callable[..., ToolAnswer], ...] = (
-    searching.intelligent_search,
-    searching.semantic_search,
-    reading.find_symbol,
-    briefing.get_task_context,
-    searching.structural_search,
-    searching.text_pattern_search,
-    graph.dependency_search,
-    graph.analyze_dependencies,
-    reading.get_file,
-    briefing.repository_context,
-    graph.branch_diff,
-)
+# These show their model the structured content in place of the text, which costs twice the budget.
+_HIDES_TEXT = re.compile(r"claude[- ]code|codex", re.IGNORECASE)
 _PROGRESS_SECONDS = 1
 
-_Repository = Annotated[
-    str | None, Field(description="A path or name, then :branch if wanted. Default: this one")
-]
-_MaxTokens = Annotated[int, Field(ge=100, le=100_000)]
-_Offset = Annotated[int, Field(ge=0, le=10**9, description="From the last page's end")]
+T = TypeVar("T")
+Context = ServerRequestContext[Any, Any]
 
 
-def build(access_for: Callable[..., Any], with_web: bool) -> MCPServer[Any]:
-    """`access_for` is a resolver of the SDK's that gives a call its `Access`; it may take the `Context`."""
-    server: MCPServer[Any] = MCPServer(
-        "whereat", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING"
-    )
-    for tool in (*_ABOUT_CODE, manual.ask_whereat, *((web.web_search, web.web_stats) if with_web else ())):
-        server.add_tool(
-            _served(tool, access_for),
-            name=tool.__name__,
-            description=" ".join((tool.__doc__ or "").split()),
-            annotations=ToolAnnotations(read_only_hint=True, open_world_hint=tool is web.web_search),
-            structured_output=False,
-        )
-    return server
+def build(access_for: Callable[..., Access], with_web: bool, text_only: bool = False) -> Server[Any]:
+    """`access_for` gives a call its `Access`, and may block. Over HTTP it is given the request."""
 
-
-def _served(
-    tool: Callable[..., ToolAnswer], access_for: Callable[..., Any]
-) -> Callable[..., Awaitable[CallToolResult]]:
-    """The tool as the SDK sees it: without its first parameter, and with those that all tools share."""
-
-    async def serve(context: Context, access: Access, **arguments: Any) -> CallToolResult:
-        offset, max_tokens = arguments.pop("offset"), arguments.pop("max_tokens")
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        notes: list[str] = []
+        lean = text_only or _wants_text_only(context)
         try:
+            tool = _named(catalog.tools(with_web), params.name)
+            values = arguments.read(tool.accepted, params.arguments or {}, notes)
+            access = access_for(context.request) if context.request else await _in_thread(access_for)
             with closing(access):
-                if tool not in _ABOUT_CODE:
-                    return reply(
-                        await _in_thread(lambda: tool(access, **arguments)), offset, max_tokens, [], {}
-                    )
-                repository = arguments.pop("repository")
-                tool_call = await _in_thread(lambda: ToolCall(access, repository, offset, max_tokens))
-                return await _with_progress(context, tool_call, lambda: _answer(tool, tool_call, arguments))
+                text, data = await _answer(context, tool, access, values, notes, lean)
         except WhereatError as error:
-            raise ToolError(
-                as_json_value(printable(f"{error.message} {error.hint} ({error.code})"))
-            ) from error
+            said = " ".join(filter(None, [error.message, error.hint, *notes, f"({error.code})"]))
+            content = types.TextContent(text=as_json_value(printable(said)))
+            return types.CallToolResult(content=[content], is_error=True)
+        result = types.CallToolResult(content=[types.TextContent(text=as_json_value(text))])
+        if not lean:
+            result.structured_content = as_json_value(data)
+        return result
 
-    shared: list[tuple[str, object, object]] = [
-        *([("repository", _Repository, None)] if tool in _ABOUT_CODE else []),
-        ("max_tokens", _MaxTokens, 2000),
-        ("offset", _Offset, 0),
-        ("context", Context, inspect.Parameter.empty),
-        ("access", Annotated[Any, Resolve(access_for)], inspect.Parameter.empty),
-    ]
-    parameters = list(inspect.signature(tool).parameters.values())[1:]
-    parameters += [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-        for name, annotation, default in shared
-    ]
-    serve.__name__ = tool.__name__
-    serve.__annotations__ = {each.name: each.annotation for each in parameters}
-    serve.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    return serve
-
-
-def _answer(
-    tool: Callable[..., ToolAnswer], tool_call: ToolCall, arguments: dict[str, Any]
-) -> CallToolResult:
-    tool_answer = tool(tool_call, **arguments)
-    return reply(tool_answer, tool_call.offset, tool_call.max_tokens, tool_call.heading(), tool_call.origin)
+    return Server(
+        "whereat",
+        version=VERSION,
+        instructions=catalog.INSTRUCTIONS,
+        on_call_tool=call_tool,
+        on_list_tools=_always(types.ListToolsResult.model_validate({"tools": catalog.listing(with_web)})),
+        # Some clients ask for these whatever is on offer, and take a refusal for a broken server.
+        on_list_prompts=_always(types.ListPromptsResult(prompts=[])),
+        on_list_resources=_always(types.ListResourcesResult(resources=[])),
+        on_list_resource_templates=_always(types.ListResourceTemplatesResult(resource_templates=[])),
+    )
 
 
-async def _in_thread(work: Callable[[], Any]) -> Any:
-    # A cancelled call leaves its thread behind, which ends as soon as the access is closed.
-    return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
+def _always(result: T) -> Callable[[Context, object], Awaitable[T]]:
+    async def handle(context: Context, params: object) -> T:
+        return result
+
+    return handle
 
 
-async def _with_progress(
-    context: Context, tool_call: ToolCall, work: Callable[[], CallToolResult]
-) -> CallToolResult:
+def _wants_text_only(context: Context) -> bool:
+    """Over HTTP with no sessions, an older protocol's call does not say who sent it. Its headers do."""
+    client, request = context.session.client_params, context.request
+    if client and _HIDES_TEXT.match(client.client_info.name):
+        return True
+    return request is not None and (
+        "text-only" in request.query_params or bool(_HIDES_TEXT.match(request.headers.get("user-agent", "")))
+    )
+
+
+def _named(tools: Mapping[str, catalog.Tool], name: str) -> catalog.Tool:
+    if name in tools:
+        return tools[name]
+    near = difflib.get_close_matches(name[:100], tools, n=2)
+    hint = did_you_mean(near) if near else f"The tools: {', '.join(tools)}."
+    raise WhereatError("unknown_method", f"There is no tool `{name[:100]}`.", hint)
+
+
+async def _answer(
+    context: Context, tool: catalog.Tool, access: Access, values: dict[str, Any], notes: list[str], lean: bool
+) -> Reply:
+    limit = None if "limit" in tool.listed else values.pop("limit")
+    page = Page(values.pop("offset"), values.pop("max_tokens") or catalog.DEFAULT_TOKENS, limit, lean)
+    if not tool.about_code:
+        return reply(await _in_thread(lambda: tool.function(access, **values)), page, [], notes, {})
+
+    where = values.pop("repository"), values.pop("revision"), values.get("path") or []
+    tool_call = await _in_thread(lambda: ToolCall(access, *where, page, notes))
+
+    def work() -> Reply:
+        tool_answer = tool.function(tool_call, **values)
+        return reply(tool_answer, page, tool_call.heading(), notes, tool_call.origin)
+
     reporter = asyncio.create_task(_report_progress(context, tool_call))
     try:
-        result: CallToolResult = await _in_thread(work)
-        return result
+        return await _in_thread(work)
     finally:
         reporter.cancel()
+
+
+async def _in_thread(work: Callable[[], T]) -> T:
+    # A cancelled call leaves its thread behind, which ends as soon as the access is closed.
+    return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
 
 
 async def _report_progress(context: Context, tool_call: ToolCall) -> None:
@@ -137,4 +122,4 @@ async def _report_progress(context: Context, tool_call: ToolCall) -> None:
             status = await _in_thread(lambda: tool_call.ask_without_heading(methods.STATUS, wait_ms=0))
             left, done = status["pending"]["files"], status["files"]
             if left and (reported is None or done > reported):
-                await context.report_progress(reported := done, done + left, "Indexing files")
+                await context.session.report_progress(reported := done, done + left, "Indexing files")

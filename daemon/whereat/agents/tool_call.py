@@ -1,12 +1,13 @@
 """One call of a tool: which repository and revision it is about, and which page it wants."""
 
 import contextlib
+import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from whereat.agents.access import Access, AnswerT, Repository
-from whereat.agents.replies import Item, ToolAnswer
+from whereat.agents.replies import Item, Page, ToolAnswer
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
@@ -23,11 +24,22 @@ OriginT = TypeVar("OriginT", bound=Origin)
 class ToolCall:
     """Sends a tool's requests, which share one deadline, and remembers what the first was about."""
 
-    def __init__(self, access: Access, repository: str | None, offset: int, max_tokens: int) -> None:
+    def __init__(
+        self,
+        access: Access,
+        repository: str | None,
+        revision: str | None,
+        paths: Sequence[str],
+        page: Page,
+        notes: list[str],
+    ) -> None:
         self.access = access
-        self.repository, self.branch = _resolve(access, repository)
-        self.offset = offset
-        self.max_tokens = max_tokens
+        around = None if repository else _around(access, paths)
+        self.repository, branch = (around, None) if around else _resolve(access, repository)
+        self.branch = revision or branch
+        self.offset = page.offset
+        self.max_tokens = page.max_tokens
+        self.notes = notes  # About how the call was taken. They open its reply, or end its error.
         self._origin: Origin | None = None
         self._deadline = time.monotonic() + _WAIT_SECONDS
 
@@ -114,6 +126,18 @@ class ToolCall:
             with contextlib.suppress(WhereatError):
                 if self.access.call(methods.DIFF, params)["files"]:
                     return names[root]
+        return None
+
+
+def _around(access: Access, paths: Sequence[str]) -> Repository | None:
+    """The repository in reach that an absolute path is in, such as a linked worktree."""
+    if not paths or not os.path.isabs(folder := paths[0]):
+        return None
+    while not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    try:
+        return access.resolve(folder)
+    except WhereatError:
         return None
 
 

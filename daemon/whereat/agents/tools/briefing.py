@@ -12,8 +12,8 @@ _SHOWN_BRANCHES = 15
 
 
 def get_task_context(tool_call: ToolCall, query: str) -> ToolAnswer:
-    """Call this at the start of a task, with the task in words. Gives the definitions, callers, tests and
-    docs that it needs, within max_tokens and with no line twice, in place of rounds of grep and reading."""
+    """Start here. Give the task, bug report or stack trace whole, and get the places to change with their
+    code."""
     answer = tool_call.ask_page(methods.CONTEXT, task=query, max_tokens=tool_call.max_tokens)
     tool_answer = tool_call.items(answer, _excerpt_item)
     return replace(
@@ -24,9 +24,7 @@ def get_task_context(tool_call: ToolCall, query: str) -> ToolAnswer:
 
 
 def repository_context(tool_call: ToolCall) -> ToolAnswer:
-    """Call this to get your bearings, instead of ls and reading READMEs: the repositories, worktrees and
-    branches that `repository` can name, languages, layout, entry points, the most important symbols, and
-    how fresh the index is."""
+    """Languages, layout, entry points, main symbols, and the repositories and branches on offer."""
     summary = tool_call.ask(methods.MAP)
     branches = (
         [each["name"] for each in tool_call.call(methods.BRANCHES, {})["results"]]

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Literal, cast
 
-from pydantic import Field
-
 from whereat.agents.replies import Item, ToolAnswer, and_more, fields_of, line_item, qualified
 from whereat.agents.tool_call import ToolCall
+from whereat.agents.tools import edits
 from whereat.protocol import gaps, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import (
@@ -26,28 +25,33 @@ _NEAREST_TESTS = 10
 _FILES_WITH_NAMES, _NAMES_SHOWN = 3, 3
 _USERS_SHOWN = 3
 
-Depth = Annotated[int, Field(ge=1, le=MAX_DEPTH)]
+Depth = Annotated[int, range(1, MAX_DEPTH + 1)]
 
 
 def dependency_search(
     tool_call: ToolCall, query: str, direction: Direction = "in", depth: Depth = 1
 ) -> ToolAnswer:
-    """Follows imports, calls or inheritance from a file or symbol (a name, or path:name): `in` for what
-    uses it, `out` for what it uses. Grep sees neither aliases nor relative imports."""
+    """Walks the graph from a file or symbol, `depth` steps: `in` for what needs it, `out` for what it
+    needs. For a name's direct callers use find_symbol."""
     answer = tool_call.ask_page(methods.DEPENDENCIES, target=query, direction=direction, depth=depth)
     return _noting(tool_call.items(answer, _dependency_item), gaps.of_walk(answer))
 
 
 def analyze_dependencies(
     tool_call: ToolCall,
-    query: Annotated[str, Field(description="A file, folder, symbol or package; empty for all")] = "",
-    analysis: Literal["impact", "cycles", "hot_spots", "packages"] | None = None,
+    query: str = "",
+    analysis: Literal["impact", "cycles", "hot_spots", "packages", "rename", "unused"] | None = None,
     depth: Depth = 2,
+    new_name: str | None = None,
 ) -> ToolAnswer:
-    """impact (the default with a query): what a change to a file or symbol may break, and the tests to run;
-    ask before you edit. cycles: files that import each other. hot_spots (the default with none): the files
-    that most depends on. packages: outside packages and who imports them. Grep can give none of these."""
-    match analysis or ("impact" if query else "hot_spots"):
+    """Before an edit. impact (default): what changing a file or symbol may break, and the tests to run.
+    rename (give new_name): every place to change. With no query too: unused code, import cycles, hot_spots
+    (most depended on), outside packages."""
+    match analysis or ("rename" if new_name else "impact" if query else "hot_spots"):
+        case "rename":
+            return edits.rename(tool_call, query, new_name)
+        case "unused":
+            return edits.unused(tool_call, query)
         case "cycles":
             return tool_call.page(methods.CYCLES, _cycle_item, target=query)
         case "hot_spots":
@@ -65,13 +69,12 @@ def analyze_dependencies(
 
 def branch_diff(
     tool_call: ToolCall,
-    base: Annotated[str | None, Field(description="Default: the default branch")] = None,
-    head: Annotated[str | None, Field(description="Default: the working tree")] = None,
-    direct: Annotated[bool, Field(description="Compare with base itself, not the merge base")] = False,
+    base: str | None = None,
+    head: str | None = None,
+    direct: bool = False,
 ) -> ToolAnswer:
-    """What changed between two branches as symbols (added, removed, moved, new signature or body), the
-    references left dangling, the calls and overrides that no longer fit, and the tests to run. Call it
-    after an edit. Needs no checkout."""
+    """With no arguments, checks your edit: broken calls, dangling references, changed symbols, tests to run.
+    Or compares any revisions, head with its merge base with base (direct: with base itself)."""
     tool_call.branch = head or tool_call.branch
     answer = tool_call.ask(methods.DIFF, base=base, direct=direct, limit=tool_call.limit_from_start)
     items = [line_item(hit, "dangling references", hit["name"]) for hit in answer["dangling"]]

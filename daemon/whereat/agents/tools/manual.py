@@ -6,8 +6,7 @@ from whereat.agents.replies import Item, ToolAnswer
 
 
 def ask_whereat(access: Access, query: str = "") -> ToolAnswer:
-    """Answers a question about whereat itself from its manual: commands, settings, tools, limits, and the
-    supported languages with what each can do. It does not search the repository. No query lists topics."""
+    """whereat's own manual: commands, settings, limits, languages. Not about the repository."""
     if query.strip() and (sections := manual.search(query)):
         return ToolAnswer([item for section in sections for item in _paragraphs(section)])
     topics: dict[str, list[str]] = {}

@@ -1,14 +1,14 @@
-"""The tools that search: by meaning, by syntax and by text."""
+"""The tools that search: by meaning and by syntax."""
 
 import re
 import textwrap
 from dataclasses import replace
 from typing import Annotated, Literal, cast
 
-from pydantic import Field
-
-from whereat.agents.replies import Item, ToolAnswer, block_item, clipped, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, block_item, clipped, inside, line_item, qualified
 from whereat.agents.tool_call import ToolCall
+from whereat.agents.tools import files
+from whereat.agents.tools.files import Globs
 from whereat.protocol import methods
 from whereat.protocol.requests.search import SearchHit
 from whereat.protocol.results import Hit, SymbolHit
@@ -16,9 +16,8 @@ from whereat.protocol.snippets import best_lines
 
 _SNIPPET_LINES = 5
 
-Globs = Annotated[list[str] | None, Field(description='Globs from the root, such as ["src/**"]')]
 Scope = Literal["all", "code", "docs"]
-Limit = Annotated[int, Field(ge=1, le=1000)]
+Limit = Annotated[int, range(1, 1001)]
 
 
 def intelligent_search(
@@ -30,9 +29,8 @@ def intelligent_search(
     tests: Literal["auto", "include", "exclude", "only"] = "auto",
     limit: Limit = 10,
 ) -> ToolAnswer:
-    """Use this first, instead of grep, to find where something is. Takes a description in words, a name,
-    "who calls X", a "quoted string" or a /regex/, picks the right search, and gives the best lines of
-    the best files, ranked."""
+    """Ranked places in code and docs, for words, a name, an error message or a stack trace."""
+    path = files.globs(tool_call, path)
     return _search(tool_call, query, scope=scope, path=path, language=language, tests=tests, limit=limit)
 
 
@@ -44,8 +42,8 @@ def semantic_search(
     language: str | None = None,
     limit: Limit = 10,
 ) -> ToolAnswer:
-    """Finds code or docs by what they do or say, where grep fails because you do not know their words.
-    The query is always read as a description, never as a name or a pattern."""
+    """The same, but always by meaning: the query is never taken as a name or a pattern."""
+    path = files.globs(tool_call, path)
     return _search(tool_call, query, mode="hybrid", scope=scope, path=path, language=language, limit=limit)
 
 
@@ -53,35 +51,19 @@ def structural_search(
     tool_call: ToolCall,
     query: str,
     language: str | None = None,
-    kind: Annotated[
-        str | None, Field(description="class, function, method, ...: query is then a name")
-    ] = None,
+    kind: str | None = None,
     path: Globs = None,
 ) -> ToolAnswer:
-    """Finds code by its syntax, across line breaks and never in comments or strings, which grep cannot.
-    query is an ast-grep pattern, where $X is one node and $$$ many, as in `$X.filter($$$).count()`, and
-    needs language. Or give kind and part of a name, to list definitions."""
+    """Code by its syntax: an ast-grep pattern (`$X.filter($$$)`) and its language. Or definitions, by kind
+    (class, function…) and part of a name."""
+    path = files.globs(tool_call, path)
     if kind or re.fullmatch(r"[\w.]*", query):
         return tool_call.page(
             methods.SYMBOLS, symbol_item, query=query, kind=kind, language=language, path=path
         )
-    return tool_call.page(methods.AST, _match_item, pattern=query, language=language, path=path)
-
-
-def text_pattern_search(
-    tool_call: ToolCall,
-    query: str,
-    regex: bool = True,
-    ignore_case: bool = False,
-    word: bool = False,
-    path: Globs = None,
-    language: str | None = None,
-) -> ToolAnswer:
-    """Every line that matches a regex (RE2) or, with regex=false, an exact string. Like grep, but it reads
-    any branch with no checkout, skips ignored files and keeps to a budget. For uses of a name, find_symbol
-    is more exact."""
-    flags = {"regex": regex, "ignore_case": ignore_case, "word": word}
-    return tool_call.page(methods.GREP, line_item, pattern=query, path=path, language=language, **flags)
+    return tool_call.page(
+        methods.AST, _match_item, pattern=query, language=language, path=path, enclosing=True
+    )
 
 
 def as_signature(hit: SymbolHit) -> SymbolHit:
@@ -104,10 +86,10 @@ def symbol_item(hit: SymbolHit, section: str = "") -> Item:
 
 def _match_item(hit: Hit) -> Item:
     if hit["line"] == hit["end_line"]:
-        return line_item(hit)
+        return line_item(hit, remark=inside(hit))
     lines = textwrap.dedent(hit["text"]).split("\n")
     body = list(map(clipped, lines[:_SNIPPET_LINES]))
-    return block_item(hit, [*body, "…"] if len(lines) > _SNIPPET_LINES else body)
+    return block_item(hit, [*body, "…"] if len(lines) > _SNIPPET_LINES else body, remark=inside(hit))
 
 
 def _search(tool_call: ToolCall, query: str, **params: object) -> ToolAnswer:
@@ -128,6 +110,6 @@ def confidence_notes(confidence: str) -> list[str]:
 
 def _ranked_item(hit: SearchHit) -> Item:
     if "\n" not in hit["text"]:
-        return symbol_item(cast(SymbolHit, hit)) if "span" in hit else line_item(hit)
+        return symbol_item(cast(SymbolHit, hit)) if "span" in hit else line_item(hit, remark=inside(hit))
     body = [f"{number}: {clipped(text.strip())}" for number, text in best_lines(hit, _SNIPPET_LINES)]
     return block_item(hit, body, remark=qualified(hit))

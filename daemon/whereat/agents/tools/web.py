@@ -1,8 +1,6 @@
 """The tools of the web answer pool."""
 
-from typing import Annotated, Final
-
-from pydantic import Field
+from typing import Final
 
 from whereat.agents.access import Access
 from whereat.agents.replies import Item, ToolAnswer
@@ -14,12 +12,11 @@ _STATISTICS: Final = ("entries", "questions", "hits", "hit_rate", "calls_saved")
 def web_search(
     access: Access,
     query: str,
-    refresh: Annotated[bool, Field(description="Search live even if an answer is pooled")] = False,
-    reject_entry: Annotated[str | None, Field(description="An entry that answered another question")] = None,
+    refresh: bool = False,
+    reject_entry: str | None = None,
 ) -> ToolAnswer:
-    """Answers a question from the web, with sources: for libraries, errors and APIs that are not in the
-    repository. A question that was asked before is answered at once from a shared pool. Put no secret or
-    private code in it."""
+    """A cited answer from the web, about libraries, errors and APIs. It is pooled and shared, so send no
+    secret or private code. refresh searches anew."""
     answer = access.call(methods.WEB, {"question": query, "refresh": refresh, "reject_entry": reject_entry})
     author = (
         f"written by the AI model {answer['model']}" if answer["ai_generated"] else "quoted from its sources"
@@ -43,7 +40,7 @@ def web_search(
 
 
 def web_stats(access: Access) -> ToolAnswer:
-    """The size of the web answer pool, and how many questions it has answered with no live search."""
+    """The web answer pool's size and hit rate."""
     stats = access.call(methods.WEB_STATS, {})
     return ToolAnswer(
         [Item([f"{name}: {stats[name]}"], {"name": name, "value": stats[name]}) for name in _STATISTICS],

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import AsyncIterator
 
-from mcp.server.mcpserver import Context
 from mcp.server.transport_security import TransportSecuritySettings
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -47,8 +46,6 @@ class McpEndpoint:
         return access, access.pool_is_on
 
 
-def _access_of(context: Context) -> KeyAccess:
-    request = context.request_context.request
-    assert request is not None
+def _access_of(request: Request) -> KeyAccess:
     access: KeyAccess = request.scope[_ACCESS]
     return access

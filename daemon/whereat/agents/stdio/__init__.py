@@ -1,0 +1,1 @@
+"""`whereat mcp`: the tools on stdio. `main` runs it."""
