@@ -15,7 +15,7 @@ _VERSION = 1
 
 
 class Entry(NamedTuple):
-    kind: str  # `hooks`, or a target of `whereat setup`.
+    kind: str  # `hooks`, a target of `whereat setup`, or an agent with `-instructions`.
     path: str = ""  # The hooks' folder, or the agent's file. An editor's installer knows its own.
     own_table: bool = False  # The file had no table of servers before ours.
 

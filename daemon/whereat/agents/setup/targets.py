@@ -1,17 +1,16 @@
-"""Where each coding agent keeps its MCP servers, and what whereat's entry there looks like."""
+"""Where each coding agent keeps its MCP servers and its rules, and what whereat's entry looks like."""
 
-import codecs
-import contextlib
 import os
-from collections.abc import Callable, Iterator
+import shutil
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from whereat.agents.setup import json_file, toml_file
+from whereat.agents.setup import editing, json_file, toml_file
 from whereat.protocol import launch_command, places
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.replacing import replace_file
 
 _NAME = "whereat"
 
@@ -24,48 +23,55 @@ class Syntax(Protocol):
 
 @dataclass(frozen=True)
 class Agent:
-    file: Callable[[], Path]
-    syntax: Syntax
-    table: str
-    entry: Callable[[], dict[str, object]]
+    """In its methods, `project` is the top of a project, or None for the user's own settings."""
 
-    def snippet(self) -> str:
-        return self.syntax.with_entry("", self.table, _NAME, self.entry())
+    user_file: Callable[[], Path]
+    project_file: str
+    table: str
+    entry: Callable[[list[str]], dict[str, object]]  # From the command that starts the server.
+    user_rules: Callable[[], Path] | None = None  # None where they are in no file.
+    project_rules: str = "AGENTS.md"
+    syntax: Syntax = json_file
+
+    def file(self, project: Path | None) -> Path:
+        return _inside(project, _or_commented(project / self.project_file)) if project else self.user_file()
+
+    def rules(self, project: Path | None) -> Path | None:
+        if project:
+            return _inside(project, project / self.project_rules)
+        return self.user_rules() if self.user_rules else None
+
+    def snippet(self, project: Path | None) -> str:
+        return self._with_entry("", project)
 
     def has_table(self, file: Path) -> bool:
-        with _explaining(file):
-            return self.syntax.has_table(_read(file).decode("utf-8-sig"), self.table)
+        with editing.explaining(file):
+            return self.syntax.has_table(editing.read(file), self.table)
 
-    def install(self, file: Path) -> bool:
-        return _edit(file, lambda text: self.syntax.with_entry(text, self.table, _NAME, self.entry()))
+    def install(self, project: Path | None) -> bool:
+        mode = editing.SHARED if project else editing.PRIVATE
+        return editing.edit(self.file(project), lambda text: self._with_entry(text, project), mode)
 
     def remove(self, file: Path, drop_empty_table: bool) -> bool:
-        return _edit(file, lambda text: self.syntax.without_entry(text, self.table, _NAME, drop_empty_table))
+        return editing.edit(
+            file, lambda text: self.syntax.without_entry(text, self.table, _NAME, drop_empty_table)
+        )
+
+    def _with_entry(self, text: str, project: Path | None) -> str:
+        program = [_NAME] if project and is_on_path() else launch_command.command()
+        return self.syntax.with_entry(text, self.table, _NAME, self.entry([*program, "mcp", "--text-only"]))
 
 
-def _read(file: Path) -> bytes:
-    return file.read_bytes() if file.exists() else b""
+def is_on_path() -> bool:
+    """Whether a project's entry can name the program as it is named on other machines too."""
+    return shutil.which(_NAME) is not None
 
 
-def _edit(file: Path, change: Callable[[str], str]) -> bool:
-    """Returns whether the file changed."""
-    before = _read(file)
-    with _explaining(file):
-        encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8"
-        after = change(before.decode(encoding)).encode(encoding)
-    if after != before:
-        replace_file(str(file), after)
-    return after != before
-
-
-@contextlib.contextmanager
-def _explaining(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise WhereatError(
-            "bad_settings", f"{file} is left as it is: {error}.", "Mend it, or edit it by hand with --print."
-        ) from error
+def _inside(project: Path, file: Path) -> Path:
+    """A link in a stranger's repository could lead to any file of the user's."""
+    if not Path(os.path.realpath(file)).is_relative_to(project):
+        raise WhereatError("refused", f"{file} is a link that leads out of the project.", "Edit it by hand.")
+    return file
 
 
 def _folder(variable: str, default: str) -> Path:
@@ -77,27 +83,69 @@ def _environment(key: str) -> dict[str, object]:
     return {key: {"WHEREAT_HOME": home}} if home else {}
 
 
-def _stdio_entry() -> dict[str, object]:
-    program, *arguments = launch_command.command()
-    return {"command": program, "args": [*arguments, "mcp"]} | _environment("env")
+def _stdio_entry(command: list[str]) -> dict[str, object]:
+    return {"command": command[0], "args": command[1:]} | _environment("env")
 
 
-def _opencode_entry() -> dict[str, object]:
-    return {"type": "local", "command": [*launch_command.command(), "mcp"]} | _environment("environment")
+def _copilot_entry(command: list[str]) -> dict[str, object]:
+    return {"type": "stdio"} | _stdio_entry(command)
 
 
-def _opencode_file() -> Path:
-    commented = _folder("XDG_CONFIG_HOME", ".config") / "opencode" / "opencode.jsonc"
-    return commented if commented.exists() else commented.with_suffix(".json")
+def _opencode_entry(command: list[str]) -> dict[str, object]:
+    return {"type": "local", "command": command} | _environment("environment")
+
+
+def _or_commented(file: Path) -> Path:
+    """opencode prefers a file that may have comments."""
+    commented = file.with_name("opencode.jsonc")
+    return commented if file.name == "opencode.json" and commented.exists() else file
+
+
+def _settings(name: str) -> Path:
+    return _folder("XDG_CONFIG_HOME", ".config") / name
+
+
+def _vscode_folder() -> Path:
+    return Path.home() / "Library/Application Support/Code" if sys.platform == "darwin" else _settings("Code")
 
 
 AGENTS = {
     "claude": Agent(
-        lambda: _folder("CLAUDE_CONFIG_DIR", "") / ".claude.json", json_file, "mcpServers", _stdio_entry
+        lambda: _folder("CLAUDE_CONFIG_DIR", "") / ".claude.json",
+        ".mcp.json",
+        "mcpServers",
+        _stdio_entry,
+        lambda: _folder("CLAUDE_CONFIG_DIR", ".claude") / "CLAUDE.md",
+        "CLAUDE.md",
     ),
     "codex": Agent(
-        lambda: _folder("CODEX_HOME", ".codex") / "config.toml", toml_file, "mcp_servers", _stdio_entry
+        lambda: _folder("CODEX_HOME", ".codex") / "config.toml",
+        ".codex/config.toml",
+        "mcp_servers",
+        _stdio_entry,
+        lambda: _folder("CODEX_HOME", ".codex") / "AGENTS.md",
+        syntax=toml_file,
     ),
-    "cursor": Agent(lambda: Path.home() / ".cursor" / "mcp.json", json_file, "mcpServers", _stdio_entry),
-    "opencode": Agent(_opencode_file, json_file, "mcp", _opencode_entry),
+    "copilot": Agent(
+        lambda: _vscode_folder() / "User/mcp.json", ".vscode/mcp.json", "servers", _copilot_entry
+    ),
+    "cursor": Agent(lambda: Path.home() / ".cursor/mcp.json", ".cursor/mcp.json", "mcpServers", _stdio_entry),
+    "gemini": Agent(
+        lambda: _folder("GEMINI_CLI_HOME", "") / ".gemini/settings.json",
+        ".gemini/settings.json",
+        "mcpServers",
+        _stdio_entry,
+        lambda: _folder("GEMINI_CLI_HOME", "") / ".gemini/GEMINI.md",
+        "GEMINI.md",
+    ),
+    "opencode": Agent(
+        lambda: _or_commented(_settings("opencode") / "opencode.json"),
+        "opencode.json",
+        "mcp",
+        _opencode_entry,
+        lambda: _settings("opencode") / "AGENTS.md",
+    ),
+    "zed": Agent(
+        lambda: _settings("zed") / "settings.json", ".zed/settings.json", "context_servers", _stdio_entry
+    ),
 }
