@@ -110,7 +110,7 @@ def test_an_unknown_name_gets_near_names_and_no_hits(shop, command):
     done = shop.run(*command.split(), "digest_secert")
 
     assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr == "note: Nothing found. Did you mean `digest_secret`?\n"
+    assert done.stderr.startswith("note: Nothing found. Did you mean `digest_secret`?\n")
 
 
 def test_json_is_the_sockets_result_wherever_the_flags_stand(shop):

@@ -20,10 +20,12 @@ ABOUT_CODE = {
     "grep": {"pattern": "tax"},
     **{name: {} for name in ("branches", "cycles", "importance", "map", "packages", "status")},
     **{name: {"name": "tax_rate"} for name in ("definition", "hierarchy", "references")},
-    **{name: {"target": "shop/tax.py"} for name in ("dependencies", "impact")},
-    **{name: {"path": "shop/tax.py"} for name in ("get", "outline")},
+    **{name: {"target": "shop/tax.py"} for name in ("dependencies", "impact", "log")},
+    **{name: {"path": "shop/tax.py"} for name in ("blame", "get", "outline")},
     **{name: {"query": "tax_rate"} for name in ("search", "symbols")},
     "files": {"query": "tax"},
+    "rename": {"target": "tax_rate", "new_name": "vat_rate"},
+    "unused": {},
 }
 TOOLS = {
     "intelligent_search": {"query": "tax rate"},

@@ -58,6 +58,8 @@ ABOUT_CODE = {
     "diff": [{}],
     "unused": [{}],
     "rename": [{"target": "rate", "new_name": "duty", "patch": True}],
+    "log": [{"target": "levy", "patch": True}, {"target": "gone"}, {"query": "tax"}],
+    "blame": [{"path": TAX}],
     "context": [{"task": "change the levy rate"}],
     "map": [{}],
     "index": [{"wait": "text"}],

@@ -182,10 +182,12 @@ class Captures:
         return [node for group in groups for match in group.matches for node in match[subject]]
 
 
-def capture(source: bytes, language: str) -> Captures:
-    grammar, _, plans, shortcuts = _compiled(language)
+def capture(source: bytes, language: str, only_symbols: bool = False) -> Captures:
+    """With `only_symbols`, the patterns for references do not run, which take most of the time."""
+    grammar, query, plans, shortcuts = _compiled(language)
+    query = _symbol_query(language) if only_symbols else query
     roots = parsing.parse(grammar, source, LANGUAGES[language])
-    left = [match for root in roots for match in _matches(root, source, language, MAX_EMBEDDING)]
+    left = [match for root in roots for match in _matches(root, source, language, query, MAX_EMBEDDING)]
     left.reverse()
     found = Captures()
     if error := parsing.first_error(roots):
@@ -233,9 +235,11 @@ def capture(source: bytes, language: str) -> Captures:
     return found
 
 
-def _matches(root: Node, source: bytes, language: str, depth: int) -> list[tuple[int, Match]]:
+def _matches(
+    root: Node, source: bytes, language: str, query: tree_sitter.Query, depth: int
+) -> list[tuple[int, Match]]:
     """Where a node is `@embedded`, the matches of its own parse take the place of those inside it."""
-    grammar, query, plans, _ = _compiled(language)
+    grammar, _, plans, _ = _compiled(language)
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
     matches = cursor.matches(root)
@@ -256,12 +260,26 @@ def _matches(root: Node, source: bytes, language: str, depth: int) -> list[tuple
     ):
         matches = [pair for pair in matches if not bisect_right(edges, _start(pair[1])) % 2]
     for each in ranges.values():
-        matches += _matches(parsing.parse_range(grammar, source, each), source, language, depth - 1)
+        matches += _matches(parsing.parse_range(grammar, source, each), source, language, query, depth - 1)
     return matches
 
 
 def _start(match: Match) -> int:
     return min((nodes[0].start_byte for nodes in match.values()), default=0)
+
+
+def grammar_of(language: str) -> tree_sitter.Language:
+    return _compiled(language)[0]
+
+
+@cache
+def _symbol_query(language: str) -> tree_sitter.Query:
+    grammar, _, plans, _ = _compiled(language)
+    query = tree_sitter.Query(grammar, LANGUAGES[language].query_source())
+    for pattern, plan in enumerate(plans):
+        if not {*plan.subjects} - {"words", "narrowed"}:
+            query.disable_pattern(pattern)
+    return query
 
 
 @cache

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from whereat.protocol.methods import Method
 
 # The most that the daemon allows. A command would rather wait than give a short answer.
-_UNTIL_DONE_MS = 86_400_000
+UNTIL_DONE_MS = 86_400_000
 
 
 def add(parser: Parser, method: Method[object, object], only: Collection[str] = ()) -> None:
@@ -39,7 +39,7 @@ def add(parser: Parser, method: Method[object, object], only: Collection[str] = 
             **_takes(field),
         )
         if name == "wait_ms":
-            parser.set_defaults(wait_ms=_UNTIL_DONE_MS)
+            parser.set_defaults(wait_ms=UNTIL_DONE_MS)
 
 
 def given(args: Namespace, method: Method[object, object]) -> dict[str, object]:

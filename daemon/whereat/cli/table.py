@@ -24,6 +24,8 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "diff": ("graph", "Compare the symbols of two branches"),
         "rename": ("edits", "Print the patch that renames a symbol everywhere"),
         "unused": ("edits", "List the definitions that nothing uses"),
+        "log": ("history", "List the commits that changed a symbol or a file, or that match some words"),
+        "blame": ("history", "Show the commit behind some lines, and its message"),
         "cycles": ("graph", "List the files that import each other"),
         "importance": ("graph", "Rank files by how much depends on them"),
         "packages": ("graph", "List outside packages, and the files that use each"),

@@ -63,7 +63,7 @@ def nodes_named(view: View, navigator: "Navigator", target: str) -> list[Node]:
         raise WhereatError(
             "not_found",
             f"There is no file, folder or symbol `{target.removeprefix(view.about.root + '/')[:200]}`.",
-            "`whereat symbols NAME` finds a symbol by part of its name.",
+            "`whereat symbols NAME` finds a symbol by part of its name, and `whereat log` what is gone.",
         )
     return found
 

@@ -15,6 +15,7 @@ from whereat.indexing.branch import BranchIndex
 from whereat.indexing.changes import Changes
 from whereat.indexing.debounced_task import DebouncedTask
 from whereat.indexing.edge_tier import EdgeTier
+from whereat.indexing.history_tiers import HistoryTiers
 from whereat.indexing.index import Index
 from whereat.indexing.model_keeper import ModelKeeper
 from whereat.indexing.text_tier import TextTier
@@ -97,10 +98,11 @@ class Repository:
         self.edges = EdgeTier(
             engines.embedders, engines.parsers, self.changed, self._open_worktrees, self._has_work_ahead
         )
+        self.history = HistoryTiers(folder, engines.parsers, engines.embedders, engines.model)
 
     @property
     def busy(self) -> bool:
-        return self.text.busy or self.vectors.busy or self.edges.busy or self.upkeep.running
+        return self._has_work_ahead() or self.edges.busy or self.history.busy
 
     def _has_work_ahead(self) -> bool:
         return self.text.busy or self.vectors.busy or self.upkeep.running
@@ -212,6 +214,7 @@ class Repository:
         self.text.stop()
         self.vectors.stop()
         self.edges.stop()
+        self.history.stop()
         for index in list(self.worktrees.values()):
             self.close_worktree(index)
         for branch in self.indexes():

@@ -186,7 +186,7 @@ class Root:
         self._look().read_changes(math.inf)
 
     def _finish(self) -> None:
-        """Do what a request had no time for, then move the branch's index to HEAD."""
+        """Do what a request had no time for, then bring the branch's index and its history to HEAD."""
         # A request meets the same error, and has somebody to tell.
         with tolerating(Exception):
             self._let_requests_answer()
@@ -195,6 +195,8 @@ class Root:
             self._wait_for(index, math.inf, lambda: None)
             self._let_requests_answer()
             self.follow_head()
+            if self.git and (commit := self.head().commit):
+                self.repository.history.follow(self.git, commit)
 
     def _let_requests_answer(self) -> None:
         """Such as the one that saw HEAD move, with which this thread would share the interpreter."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         briefing,
         edits,
         graph,
+        history,
         indexes,
         lookup,
         navigation,
@@ -98,6 +99,9 @@ DIFF: Method[graph.DiffRequest, graph.DiffAnswer] = Method("diff", "code")
 
 RENAME: Method[edits.RenameRequest, edits.RenameAnswer] = Method("rename", "code")
 UNUSED: Method[edits.UnusedRequest, edits.UnusedAnswer] = Method("unused", "code")
+
+LOG: Method[history.LogRequest, history.LogAnswer] = Method("log", "code")
+BLAME: Method[history.BlameRequest, history.BlameAnswer] = Method("blame", "code")
 
 CONTEXT: Method[briefing.ContextRequest, briefing.ContextAnswer] = Method("context", "code")
 MAP: Method[briefing.MapRequest, briefing.MapAnswer] = Method("map", "code")

@@ -54,6 +54,19 @@ class MaybeSymbolHit(Hit, total=False):
     doc: Shared[str]
 
 
+class CommitFields(TypedDict):
+    """What is shown of a commit. Times are Unix seconds, and `time` is when it was committed."""
+
+    commit: Shared[str]
+    subject: Shared[str]
+    body: Shared[str]  # The rest of the message.
+    author: Shared[str]
+    email: Shared[str]
+    time: Shared[int]
+    author_time: Shared[int]
+    tag: Shared[str | None]  # The first tag that contains it.
+
+
 class Pending(TypedDict):
     """How many files are not analysed yet, and how many chunks have no vector yet."""
 

@@ -73,12 +73,22 @@ def _target(args: Namespace) -> dict[str, object]:
 
 def _symbols(args: Namespace) -> int:
     answer = asking.about_code(args, methods.SYMBOLS, query=args.query)
-    return hits.show_ranked(args, answer, hits.grouped(answer, _remark))
+    return _or_log(args, args.query, hits.show_ranked(args, answer, hits.grouped(answer, _remark)))
 
 
 def _definition(args: Namespace) -> int:
     answer = asking.about_code(args, methods.DEFINITION, **_target(args))
-    return hits.show_ranked(args, answer, hits.grouped(answer, _remark), list(gaps.of_target(answer)))
+    status = hits.show_ranked(args, answer, hits.grouped(answer, _remark), list(gaps.of_target(answer)))
+    return _or_log(args, _target(args).get("name"), status)
+
+
+def _or_log(args: Namespace, name: object, status: int) -> int:
+    """After a look-up that found no definition, say how to find one that is gone."""
+    if status and name and not (args.json or args.offset):
+        import shlex
+
+        output.note(f"If it was removed or renamed, `whereat log {shlex.quote(str(name))}` says when.")
+    return status
 
 
 def _references(args: Namespace) -> int:
