@@ -40,11 +40,13 @@ SHOP = split_files("""
     from shop.base import Base
     class Cart(Base):
         def total(self): ...
+        def same(self):
+            return self
     class Till:
         def total(self): ...
     #- copies.py
     from shop.cart import Cart
-    def go(): Cart().copy().total()
+    def go(): Cart().copy().total(), Cart().same().total()
     #- helps.py
     from shop.base import helper
     def go(cart): helper(), cart.total()
@@ -151,6 +153,19 @@ def test_a_save_redoes_only_the_files_that_read_what_it_changed(view_of, path, o
     completed(view_of(SHOP))
     view = view_of(SHOP | {path: SHOP.get(path, "").replace(old, new)})
     assert {view.path(file) for file in keeping.table_of(view).unresolved(view)} == {path, *redone}
+
+
+def test_one_more_method_leaves_the_results_that_looked_up_self_in_another(view_of):
+    files = SHOP | {"shop/base.py": SHOP["shop/base.py"].replace("made = Base()", "made = self")}
+    completed(view_of(files))
+    added = files["shop/base.py"].replace("    def copy", "    def other(self): ...\n    def copy")
+    rebound = files["shop/base.py"].replace("made = self", "self = os\n        made = self")
+    for text, redone in ((added, []), (rebound, ["copies.py"])):
+        view = view_of(files | {"shop/base.py": text})
+        assert {view.path(file) for file in keeping.table_of(view).unresolved(view)} == {
+            "shop/base.py",
+            *redone,
+        }
 
 
 def edited(dice, originals, files):

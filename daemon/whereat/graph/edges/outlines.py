@@ -36,6 +36,11 @@ def bindings_part(name: str) -> str:
     return "name " + name
 
 
+def shared_bindings_part(name: str) -> str:
+    """As `bindings_part`, for `self` and its kin. It is empty while only functions bind the name."""
+    return "shared name " + name
+
+
 def links_part(link: int) -> str:
     return f"links {link:d}"
 
@@ -171,9 +176,18 @@ def _parts(code: Code, regions: Regions, symbols: Mapping[str, list[object]]) ->
         by_name[children_part(parent)].append(regions.at(scope[START]))
     for name, tests in code.narrowings.items():
         by_link[narrowings_part(name)] += [regions.at(tested[0]) for _, tested, _ in tests]
+    for name in code.language.self_names:
+        homes = code.bindings(name)
+        is_imported = any(each.alias == name for each in code.import_at.values())
+        if is_imported or not all(is_local_scope(code, index) for index in homes):
+            by_name[shared_bindings_part(name)] = by_name[bindings_part(name)]
     digests = {region: _digest_by_order(some) for region, some in rows.items()}
     links = {part: [(region, digests[region]) for region in some] for part, some in by_link.items()}
     return {**digests, **by_name, **links}
+
+
+def is_local_scope(code: Code, index: int) -> bool:
+    return index > 0 and code.scope(index).kind not in _HOLDERS
 
 
 def _digest_by_order(rows: list[tuple[list[int], Any]]) -> int:

@@ -8,14 +8,14 @@ the whole file. So a new accessor can cost work, but never a stale answer.
 import functools
 import inspect
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar, cast
 
 from whereat.analysis.facts import Link, Span
 from whereat.graph.edges import outlines
 from whereat.graph.edges.outlines import BODY, EVERYTHING, HEADER, IMPORTS, links_part
 from whereat.graph.names.code import Code
-from whereat.graph.names.scopes import Scope
+from whereat.graph.names.scopes import Binding, Scope
 
 T = TypeVar("T")
 
@@ -99,7 +99,6 @@ class RecordingCode:
     scopes_spanning = _over_span(Code.scopes_spanning)
     names_between = _between(Code.names_between)
     links_between = _between(Code.links_between)
-    bindings = _by_key(Code.bindings, outlines.bindings_part)
     occurrences = _by_key(Code.occurrences, outlines.uses_part)
     rows = _by_key(Code.rows, links_part)
     has = _by_key(Code.has, outlines.presence_part)
@@ -120,6 +119,12 @@ class RecordingCode:
         header = self._region_at(self._code.scope(index).start) if index else BODY
         self._read.update((header, header.replace(HEADER, BODY, 1)))
         return header
+
+    def bindings(self, name: str) -> Mapping[int, list[Binding]]:
+        if name in self.language.self_names:
+            return _SelfBindings(self, name)
+        self._read.add(outlines.bindings_part(name))
+        return self._code.bindings(name)
 
     def scope(self, index: int) -> Scope:
         scope = self._code.scope(index)
@@ -164,6 +169,27 @@ class RecordingCode:
     @property
     def narrowings(self) -> "_Narrowings":
         return _Narrowings(self)
+
+
+class _SelfBindings(Mapping[int, list[Binding]]):
+    """Every method binds `self`, so one more method must not concern those who looked it up in another."""
+
+    def __init__(self, owner: RecordingCode, name: str) -> None:
+        self._owner, self._name = owner, name
+
+    def __getitem__(self, index: int) -> list[Binding]:
+        owner, code = self._owner, self._owner._code
+        owner._read.add(outlines.shared_bindings_part(self._name))
+        if outlines.is_local_scope(code, index):
+            owner._read_between(code.scope(index).start, code.scope(index).end)
+        return code.bindings(self._name)[index]
+
+    def __iter__(self) -> Iterator[int]:
+        self._owner._read.add(outlines.bindings_part(self._name))
+        return iter(self._owner._code.bindings(self._name))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 class _Headers:
