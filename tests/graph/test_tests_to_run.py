@@ -83,12 +83,17 @@ def test_a_registered_leaf_names_its_own_tests_and_few_others(repo):
         import registry
         @registry.add
         def word_count(text): ...
+        @registry.add
+        def trim_filter(text): ...
+        #- tests/test_filter.py
+        #- tests/test_trim.py
         #- tests/test_word_count.py
         def test_it(): render("{{ a|word_count }}")
     """)
     answer = repo.call("impact", target="word_count")
     assert answer["tests"][0]["path"] == "tests/test_word_count.py"
     assert (len(answer["tests"]), answer["summary"]["farther_tests"]) == (20, 11)
+    assert repo.call("impact", target="trim_filter")["tests"][0]["path"] == "tests/test_trim.py"
     assert "left out: 11." in repo.run("impact", "word_count", "--tests").stderr
 
 

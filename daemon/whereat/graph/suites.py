@@ -66,10 +66,17 @@ def are_tests(graph: SymbolGraph, nodes: Ints) -> Mask:
 def _are_suites(view: View, files: Ints) -> Mask:
     """By their paths, or by the titled tests in what would pass for support, as in `__tests__/tax.js`."""
     are: Mask = view.paths.cached(_suites)[files]
-    support = np.unique(files[~are & (roles.of_paths(view.paths)[files] == Role.TEST)])
-    support = support[view.are_in_language(support, *_TITLED)].tolist()
+    support = set(files[view.paths.cached(_support_with_titles)[files]].tolist())
     if titled := [file for file in support if view.derived(file, _has_titled_test, 0)]:
         return are | np.isin(files, titled)
+    return are
+
+
+def _support_with_titles(paths: PathTable) -> Mask:
+    """The other files in folders of tests, in the languages whose tests have titles."""
+    are: Mask = (roles.of_paths(paths) == Role.TEST) & ~paths.cached(_suites)
+    extensions = tuple(extension for name in _TITLED for extension in LANGUAGES[name].extensions)
+    are[are] = [paths.names[file].endswith(extensions) for file in np.flatnonzero(are).tolist()]
     return are
 
 
@@ -120,12 +127,14 @@ def namesakes(view: View, targets: Sequence[Node]) -> dict[int, Namesake]:
 
 
 def _subjects(view: View, target: Node) -> Iterator[tuple[str, int]]:
-    yield _stem(view.path(target.file).removesuffix("/__init__.py")), 1
+    stem = _stem(view.path(target.file).removesuffix("/__init__.py"))
+    yield stem, 1
     if symbol := symbol_of(view, target):
         outermost = (symbol.container or symbol.name).partition(".")[0]
         yield outermost, 2
         if not symbol.container:
-            yield from ((word, 1) for word in _WORD.findall(outermost))
+            # A word that the file's name has too, as `filter` in `filters.py`, singles no symbol out.
+            yield from ((word, 1) for word in _WORD.findall(outermost) if word.lower() not in stem.lower())
 
 
 def _likeliest(tests: Sequence[str], path: str) -> list[str]:
