@@ -460,3 +460,38 @@ def test_python_folders_that_manifests_declare(check):
         import pkg              -> a/code/__init__.py
         import util
     """)
+
+
+def test_import_maps_platforms_and_files_that_calls_name(check):
+    check("""
+        #- deno.json
+        {"imports": {"lib/": "./src/", "std": "jsr:@std/fs"}}
+        #- package.json
+        {"jest": {"moduleNameMapper": {"^@/(.*)$": "<rootDir>/src/$1"}}}
+        #- src/kiln.ts
+        #- src/pot.ts
+        #- src/fire.ts
+        #- src/job.ts
+        #- src/dial.ios.js
+        #- src/dial.android.js
+        #- src/shop.js
+        import "lib/kiln.ts";                              -> src/kiln.ts
+        import "@/pot";                                    -> src/pot.ts
+        import "std";
+        import "./dial";                                   -> src/dial.ios.js src/dial.android.js
+        require.resolve("./fire");                         -> src/fire.ts
+        new Worker(new URL("./job.ts", import.meta.url));  -> src/job.ts
+    """)
+
+
+def test_rust_includes_and_conditional_paths(check):
+    check("""
+        #- Cargo.toml
+        #- src/unix.rs
+        #- src/table.rs
+        #- src/pots/kiln.rs
+        #- src/lib.rs
+        #[cfg_attr(unix, path = "unix.rs")] mod system;  -> src/unix.rs
+        include!("table.rs");                            -> src/table.rs
+        mod pots { mod kiln; }                           -> src/pots/kiln.rs
+    """)

@@ -26,7 +26,7 @@ _TOOLS = (
 )
 _NAMES = (
     *(f"{tool}.config.{ending}" for tool in _TOOLS for ending in ("js", "ts", "mjs", "mts", "cjs")),
-    *(".babelrc", "jest.config.json"),
+    *(".babelrc", "jest.config.json", "package.json"),
 )
 # What frameworks declare in generated files, which are not committed.
 _NUXT_SOURCES = ("", "app", "src")
@@ -49,9 +49,8 @@ def aliases_by_folder(tree: Tree, read: Callable[[str], str]) -> dict[str, Alias
         for path in tree.files_ending(name):
             folder = folder_of(path)
             written = {key: (target,) for key, target in _declared(read(path))}
-            own = found.setdefault(folder, {})
             for key, targets in (_BUILT_IN.get(name.partition(".")[0], {}) | written).items():
-                own.setdefault(key, tuple(join(folder, target) for target in targets))
+                found.setdefault(folder, {}).setdefault(key, tuple(join(folder, each) for each in targets))
     return found
 
 

@@ -19,6 +19,9 @@ _SOURCES_OF = {".js": (".ts", ".tsx", ".jsx"), ".jsx": (".tsx",), ".mjs": (".mts
 _TYPES_OF = {".js": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _ENTRY_FIELDS = ("source", "module", "main", "types", "typings")
 _DEPENDENCY_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_IMPORT_MAPS = ("import_map.json", "deno.jsonc", "deno.json")
+# React Native takes `./dial` for the file of the platform that it builds for.
+_PLATFORMS = (".native", ".ios", ".android", ".web")
 _RENAMED = re.compile(r"@?[A-Za-z][^@]*")
 # Node's own come before any package of the same name.
 _NODE_MODULES = frozenset(
@@ -59,6 +62,11 @@ class FamilyResolver(Resolver):
             folder_of(path): json_table(self.read(view, path))
             for path in self.tree.files_ending("package.json")
         }
+        self._import_maps = {
+            folder_of(path): table(json_table(self.read(view, path)), "imports")
+            for name in _IMPORT_MAPS
+            for path in self.tree.files_ending(name)
+        }
         self._packages: dict[str, list[str]] = {}
         for folder, manifest in self._manifests.items():
             self._packages.setdefault(string(manifest.get("name")), []).append(folder)
@@ -77,7 +85,10 @@ class FamilyResolver(Resolver):
             if (found := self._file(candidate, suffixes)) and found != importer:
                 stem, extension = posixpath.splitext(found)
                 return self.tree.files(found, stem + _TYPES_OF[extension] if extension in _TYPES_OF else None)
-        return ()
+        is_own = imported.module.startswith((".", "@/", "~/"))
+        candidates = self._candidates(importer, imported.module, configs) if is_own else ()
+        variants = ([self._file(each + platform, ("",)) for platform in _PLATFORMS] for each in candidates)
+        return next((self.tree.files(*files) for files in variants if any(files)), ())
 
     def _candidates(self, importer: str, module: str, configs: list[Config]) -> Iterator[str]:
         if module.partition("/")[0] in (".", ".."):
@@ -104,6 +115,10 @@ class FamilyResolver(Resolver):
             yield from (config.located(target, base) for target in _mapped(config.paths, module))
             if config.base_url is not None:
                 yield join(config.base_url, module)
+        for folder in (each for each in ancestors(importer) if each in self._import_maps):
+            entries = self._import_maps[folder].items()
+            patterns: Table = {_as_pattern(key): _as_pattern(string(target)) for key, target in entries}
+            yield from (join(folder, target) for target in _mapped(patterns, module) if target[:1] == ".")
         aliases = next(
             (self._aliases[folder] for folder in ancestors(importer) if folder in self._aliases), {}
         )
@@ -171,6 +186,11 @@ def _with_sources(package: str, target: str) -> tuple[str, ...]:
     """A manifest names built files, which are seldom committed: `dist/a.js` is made from `src/a.ts`."""
     stem = _BUILT.sub(r"\1", target)
     return join(package, "src", stem), join(package, target), join(package, stem)
+
+
+def _as_pattern(entry: str) -> str:
+    """In an import map, a final slash stands for all that is below."""
+    return entry + "*" if entry.endswith("/") else entry
 
 
 def _mapped(patterns: Table, module: str) -> list[str]:

@@ -1,7 +1,7 @@
 """What a call gives: a function's stated or returned type, a new instance, or something external."""
 
 from whereat.analysis.facts import Link, Span
-from whereat.graph.names import generics, inference, library, lookup, members, modules, signatures
+from whereat.graph.names import containers, generics, inference, library, lookup, members, modules, signatures
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
     UNKNOWN,
@@ -38,7 +38,7 @@ def result(project: Project, file: int, call: Span) -> Values:
             and (known := library.result(project, file, call, code.name(head), found.receivers))
         ):
             return known
-        if results := _of_variable(project, found):
+        if results := _of_variable(project, found) or _of_external_base(project, found):
             return results
         if operators := [each for each in found.definitions[1:] if _is_call_operator(project, each)]:
             return union(
@@ -77,6 +77,15 @@ def _of_variable(project: Project, callee: Resolution) -> Values:
         functions = inference.any_of(project, body.file, underlying)
         found += [of_function(project, each) for each in functions if isinstance(each, Function)]
     return union(found) if found else ()
+
+
+def _of_external_base(project: Project, callee: Resolution) -> Values:
+    """A method that a type inherits from a library's `Repository<Kiln, Long>` most likely gives kilns."""
+    if callee.found:
+        return ()
+    bases = filter(None, (containers.as_external(project, each) for each in callee.receivers if type_of(each)))
+    held = (each for base in bases for each in base.arguments if any(map(type_of, each)))
+    return next(((*collection_of(each), None) for each in held), ())
 
 
 def _is_call_operator(project: Project, definition: Definition) -> bool:
@@ -128,6 +137,8 @@ def _external_result(project: Project, file: int, callee: External, given: tuple
             if is_copy and isinstance(copied, External)
             else callee,
         )
+    if made := _type_handed(project, file, given):
+        return (External("", (made,), is_member=True), None)
     if len(modules.split_path(callee.origin)) < 2 and not callee.is_member:
         # Nothing says where a bare name is from: it may be made at run time, or be `getattr`.
         return UNKNOWN
@@ -141,6 +152,20 @@ def _external_result(project: Project, file: int, callee: External, given: tuple
             ):
                 return UNKNOWN
     return (External(is_member=True),)
+
+
+def _type_handed(project: Project, file: int, given: tuple[Argument, ...]) -> Values:
+    """The type in `inject(Kiln)` or `read(text, Kiln.class)`, which a library may well return one of."""
+    code = project[file]
+    for argument in given[: inference.MAX_ITEMS]:
+        links = code.links(*argument.span)
+        span = next(iter(links.get(Link.ARGUMENT, ())), None) if Link.CLASS in links else argument.span
+        last = code.last_name(span) if span and Link.CALL not in links else None
+        if last is not None and code.name(last)[:1].isupper():
+            for each in lookup.resolve(project, file, last).definitions[:1]:
+                if each.start >= 0 and inference.opens_type(project, each):
+                    return inference.of_definition(project, each)[:1]
+    return ()
 
 
 def _constructed(project: Project, file: int, body: TypeScope, given: tuple[Argument, ...]) -> Values:
@@ -219,7 +244,11 @@ def from_arguments(
     for argument, parameter in matched(project, function, given):
         written = type_of_parameter(project, function.file, parameter)
         if any(generics.variables_in(written)):
-            found += generics.unify(project, written, inference.evaluate(project, file, argument.span))
+            values = inference.evaluate(project, file, argument.span)
+            found += generics.unify(project, written, values)
+            # `Function<T, R>` and its kin list the result last.
+            if with_lambdas and isinstance(values[0], Function) and isinstance(written[0], External):
+                found += generics.unify(project, written[0].elements, of_function(project, values[0]))
         elif with_lambdas and any(isinstance(each, Function) for each in written):
             results = library.results_of(project, file, argument.span)
             for each in written:

@@ -72,7 +72,8 @@ def result(project: Project, file: int, call: Span, name: str, receivers: Values
             return (External(returned),)
     given = [each.span for each in signatures.arguments(code, call) or ()]
     if given and name in table.result | table.results:
-        results = results_of(project, file, given[-1] if receivers or name in table.result else given[0])
+        lambdas = [span for span in given if code.scopes_spanning(span)] or given
+        results = results_of(project, file, lambdas[-1] if receivers or name in table.result else lambdas[0])
         is_optional = code.rules.has_transparent_optionals and receivers and all(map(type_of, receivers))
         return results if name in table.result or is_optional else collection_of(results)
     is_free = _is_free(receivers)

@@ -88,3 +88,6 @@
 (null_literal) @literal.null
 ((integer_literal) @literal.long (#match? @literal.long "[lL]$"))
 ((real_literal) @literal.single (#match? @literal.single "[fF]$"))
+(implicit_array_creation_expression (initializer_expression . (_) @item)) @list
+(anonymous_object_creation_expression) @scope.type
+(anonymous_object_creation_expression (identifier) @local . "=" . (_) @value)

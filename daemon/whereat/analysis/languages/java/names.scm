@@ -67,3 +67,4 @@
 (array_type dimensions: (dimensions "[" "[")) @nested
 (array_creation_expression (dimensions "[" "[")) @nested
 (array_creation_expression (dimensions_expr) . [(dimensions_expr) (dimensions)]) @nested
+(variable_declarator value: (switch_expression body: (_ (switch_rule (expression_statement (_) @inner)))) @same)

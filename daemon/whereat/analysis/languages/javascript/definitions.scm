@@ -77,6 +77,11 @@
 (call_expression
   function: (identifier) @_require arguments: (arguments . (string) @module @inner .) (#eq? @_require "require")) @import @same
 (call_expression function: (import) arguments: (arguments . (string) @module @inner)) @import @same
+(call_expression
+  function: (member_expression) @_resolve arguments: (arguments . (string) @module .) (#eq? @_resolve "require.resolve")) @import
+(new_expression
+  constructor: (identifier) @_url arguments: (arguments . (string) @module . (member_expression object: (meta_property)))
+  (#eq? @_url "URL")) @import
 
 (export_statement (export_clause (export_specifier name: (_) @value alias: (_) @export)) !source)
 (export_statement "default" @export [value: (_) @value declaration: (_ name: (_) @value)])

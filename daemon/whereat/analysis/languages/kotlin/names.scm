@@ -74,3 +74,4 @@
 ((float_literal) @literal.single (#match? @literal.single "[fF]$"))
 (if_expression condition: (_) [(call_expression) (identifier) (navigation_expression)] @inner) @same
 (when_expression (when_entry "->" . [(call_expression) (identifier) (navigation_expression)] @inner)) @same
+(property_declaration (variable_declaration . (identifier) @name .) (getter (function_body "=" . (_) @value)))

@@ -29,4 +29,9 @@
   (attribute_item (attribute (identifier) @_path value: (string_literal (string_content) @module)))
   . (attribute_item)* . (mod_item name: (_) @alias !body) @import
   (#eq? @_path "path"))
+(
+  (attribute_item (attribute arguments: (token_tree (identifier) @_path . "=" . (string_literal (string_content) @module))))
+  . (attribute_item)* . (mod_item name: (_) @alias !body) @import
+  (#eq? @_path "path"))
+(macro_invocation macro: (identifier) @_include (token_tree . (string_literal (string_content) @module) .) (#eq? @_include "include")) @import
 (mod_item name: (_) @module !body (#set! binds "last")) @import

@@ -100,3 +100,10 @@
 (parameter type: [(primitive_type) @name (reference_type type: (primitive_type) @name)])
 (impl_item type: [(primitive_type) @name (reference_type type: (primitive_type) @name)])
 (bracketed_type [(qualified_type alias: (_) @inner) (_type) @inner]) @same
+(let_declaration
+  value: [
+    (block (_expression) @inner .)
+    (unsafe_block (block (_expression) @inner .))
+    (if_expression consequence: (block (_expression) @inner .))
+    (match_expression body: (_ (match_arm value: [(identifier) (call_expression) (field_expression) (struct_expression)] @inner)))
+  ] @same)

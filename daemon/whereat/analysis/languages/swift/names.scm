@@ -70,3 +70,4 @@
 (as_expression (as_operator) . (_) @inner) @same
 (array_type (_) @argument) @generic
 (dictionary_type (_) @argument) @generic
+(nil_coalescing_expression value: (_) @inner) @same

@@ -81,7 +81,8 @@ class Rules:
         if code.language.calls_skip_variables and code.is_called(use, code.name(use)):
             return others if others or scope.kind != ScopeKind.FILE else bindings
         hides_type = not others and code.is_named_as_its_type(bindings[0].start) and code.is_in_type(use)
-        return [] if hides_type else bindings
+        # `T extends Comparable<T>` is a type itself.
+        return [] if hides_type and Link.TYPE_PARAMETER not in code.links_of(bindings[0].start) else bindings
 
     def in_force(self, code: Scopes, scope: Scope, binding: Binding, use: int) -> bool:
         """Whether a binding already hides those further out, at a use in its own scope."""
