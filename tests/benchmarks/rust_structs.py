@@ -1,6 +1,6 @@
 """The share of a repository's `pub struct`s that have a symbol, also those inside macros.
 
-    python -m tests.benchmarks.rust_structs REPOSITORY
+python -m tests.benchmarks.rust_structs REPOSITORY
 """
 
 import argparse

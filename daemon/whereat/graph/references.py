@@ -224,7 +224,7 @@ class Navigator:
     def _is_value_of_field(self, file: int, start: int) -> bool:
         """A function in a typed object literal is a use of its field, as any other value is."""
         project = self._project
-        if not project[file].rules.labels_are_fields:
+        if not project[file].rules.has_object_literals:
             return False
         fields = expectations.field_of_literal(project, file, start).definitions
         return any(project[each.file].defines_variable(each.start) for each in fields)

@@ -42,7 +42,8 @@ class FamilyResolver(Resolver):
         inline = [
             symbol.name
             for symbol in view.derived(file, _inline_modules, 0)
-            if (symbol.line, symbol.column) < (imported.line, imported.column) and imported.line <= symbol.last_line
+            if (symbol.line, symbol.column) < (imported.line, imported.column)
+            and imported.line <= symbol.last_line
         ]
         if parts[0] == "crate":
             at, inline, parts = tree.crate_root(path), [], parts[1:]

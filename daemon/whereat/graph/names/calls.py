@@ -83,7 +83,9 @@ def _of_external_base(project: Project, callee: Resolution) -> Values:
     """A method that a type inherits from a library's `Repository<Kiln, Long>` most likely gives kilns."""
     if callee.found:
         return ()
-    bases = filter(None, (containers.as_external(project, each) for each in callee.receivers if type_of(each)))
+    bases = filter(
+        None, (containers.as_external(project, each) for each in callee.receivers if type_of(each))
+    )
     held = (each for base in bases for each in base.arguments if any(map(type_of, each)))
     return next(((*collection_of(each), None) for each in held), ())
 

@@ -156,7 +156,7 @@ def of_parameter(project: Project, file: int, span: Span) -> Values:
     """What is passed for a lambda's parameter that states no type."""
     code = project[file]
     index, scope = next(code.scopes_around(span[0]))
-    is_of_literal = code.rules.labels_are_fields and code.scope(max(scope.parent, 0)).kind == ScopeKind.TYPE
+    is_of_literal = code.rules.has_object_literals and code.scope(max(scope.parent, 0)).kind == ScopeKind.TYPE
     spans = (
         [each.span for each in signatures.parameters(code, index)] if scope.name < 0 or is_of_literal else []
     )
@@ -202,7 +202,7 @@ def _functions(project: Project, types: Values) -> Iterator[Function]:
 def of_placeholder(project: Project, file: int, span: Span) -> Values:
     """What stands for an unwritten receiver: Scala's `_`, Ruby's `&:name`, and the dot of Swift's `.name`."""
     code = project[file]
-    if code.rules.requires_labels:
+    if code.rules.has_implicit_members:
         whole = span[0], span[1] + len(code.name(span[1]))
         return expected(project, file, code.call_of(whole[1]) or whole)
     around = [

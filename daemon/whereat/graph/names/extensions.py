@@ -8,7 +8,7 @@ if the receiver has no such member.
 from itertools import islice
 
 from whereat.analysis.facts import Link
-from whereat.graph.names import calls, inference, members, overloads, signatures
+from whereat.graph.names import assignability, calls, inference, members, signatures
 from whereat.graph.names.model import (
     UNRESOLVED,
     Definition,
@@ -27,16 +27,16 @@ from whereat.graph.names.signatures import Kind
 def of_values(project: Project, file: int, receivers: Values, name: str) -> Resolution:
     if conformed := [each for value in receivers for each in _by_conformance(project, type_of(value), name)]:
         return Resolution(tuple(conformed), likely=len(conformed) > 1, receivers=receivers)
-    fits: dict[Definition, overloads.Fit] = {}
+    fits: dict[Definition, assignability.Fit] = {}
     for definition, extended in _named(project, project.family(file), name) if any(receivers) else ():
-        fits[definition] = overloads.fit(project, file, receivers, extended)
-    best = max(fits.values(), default=overloads.Fit.NO)
+        fits[definition] = assignability.fit(project, file, receivers, extended)
+    best = max(fits.values(), default=assignability.Fit.NO)
     chosen = tuple(definition for definition, fit in fits.items() if fit == best)
-    if best == overloads.Fit.MAYBE and _are_collections(receivers):
+    if best == assignability.Fit.MAYBE and _are_collections(receivers):
         # Which of a library's collections extend which is not known.
         chosen = tuple(each for each in chosen if _are_collections(extended_type(project, each)))
         return Resolution(chosen, likely=True, complete=False, receivers=receivers)
-    if best < overloads.Fit.CONVERTS:
+    if best < assignability.Fit.CONVERTS:
         return UNRESOLVED
     # What extends every type does so only under conditions that are not read.
     is_blanket = all(

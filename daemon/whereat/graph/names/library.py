@@ -142,13 +142,7 @@ def passed_to_callback(
         return (items, items)
     if name in table.passes_item_second:
         return (UNKNOWN, items)
-    if count > 1 and len(items) == 1 and isinstance(items[0], Parts) and not code.rules.labels_are_fields:
-        return items[0].parts
-    # A map of JavaScript passes its value first.
-    is_map = code.rules.labels_are_fields and any(
-        isinstance(each, External) and len(each.arguments) == 2 for each in subject
-    )
-    return (containers.indexed(project, file, subject) if is_map else items,)
+    return code.rules.spread(subject, items, count)
 
 
 def taken_by(project: Project, file: int, call: Span, argument: Span) -> Values:

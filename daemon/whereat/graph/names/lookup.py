@@ -5,35 +5,30 @@ the innermost out, and then in other files. What is found is narrowed to the sor
 to the overload that its arguments fit. The modules of this package need each other, as names and types do.
 """
 
-from collections.abc import Iterable
-
 from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import (
-    containers,
     expectations,
     extensions,
     inference,
+    keys,
     members,
     modules,
     overloads,
     signatures,
-    variables,
+    sorts,
 )
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
-    ARRAY,
     UNRESOLVED,
     Definition,
     Function,
     Resolution,
     This,
     TypeScope,
-    Value,
     Values,
     as_owner,
     merge,
     type_of,
-    union,
 )
 from whereat.graph.names.project import Project, memoized
 from whereat.graph.names.scopes import NO_SCOPE, Binding, Scope
@@ -56,14 +51,14 @@ def resolve(project: Project, file: int, start: int) -> Resolution:
         return modules.path_part(project, file, path, start)
     if Link.SHORTHAND in links:
         field = (
-            _of_key(project, file, start, name, links[Link.KEY])
+            keys.resolve(project, file, start, name, links[Link.KEY])
             if Link.KEY in links
             else expectations.field_of_literal(project, file, start)
         )
         variable = in_scope(project, file, start, name)
         return variable._replace(definitions=variable.definitions + field.definitions)
     if Link.KEY in links and Link.MEMBER not in links:
-        return _of_key(project, file, start, name, links[Link.KEY])
+        return keys.resolve(project, file, start, name, links[Link.KEY])
     found = _of_use(project, file, start, name, links)
     if not found.definitions or Link.ANNOTATION in links:
         others = (
@@ -174,7 +169,7 @@ def _of_binder(project: Project, file: int, start: int, name: str, links: Links)
     found = bound(project, file, bindings)
     if Link.LOCAL in links and Link.MEMBER in links:
         return merge([of_member(project, file, start), found])
-    if Link.KEY not in links and not (code.rules.labels_are_fields and Link.DEFINITION in links):
+    if Link.KEY not in links and not (code.rules.has_object_literals and Link.DEFINITION in links):
         return found
     # The key of an object literal is also the field of the type that is expected there.
     field = expectations.field_of_literal(project, file, start)
@@ -187,7 +182,7 @@ def of_member(project: Project, file: int, start: int, name: str = "") -> Resolu
     code = project[file]
     name = name or code.name(start)
     values = inference.any_of(project, file, code.links_of(start)[Link.MEMBER])
-    found = _of_sort(project, file, start, name, members.of_values(project, values, name))
+    found = sorts.as_used(project, file, start, name, members.of_values(project, values, name))
     if (
         not found.definitions
         and not any(map(type_of, values))
@@ -198,103 +193,6 @@ def of_member(project: Project, file: int, start: int, name: str = "") -> Resolu
         extension = extensions.of_values(project, file, found.receivers, name)
         return extension if extension.definitions else found
     return found
-
-
-def _of_key(project: Project, file: int, start: int, name: str, receivers: list[Span]) -> Resolution:
-    code = project[file]
-    callee = next(iter(receivers), None) or code.callee_around(start)
-    if callee is None and code.language.implicit_self:
-        # What a constructor initialises before its body: `Kiln() : heat(0)`.
-        return members.of_values(project, _this(project, file, start, "this"), name)
-    values = inference.evaluate(project, file, callee) if callee else ()
-    if code.rules.labels_are_fields:
-        found = members.of_values(project, _props(project, values), name)
-        return found if found.definitions else UNRESOLVED
-    if not receivers:
-        return merge([_label_of(project, value, name) for value in values])
-    found = members.of_values(project, values, name)
-    if code.rules.keys_can_be_values and not found.definitions and _has_no_fields(project, file, values):
-        return in_scope(project, file, start, name)
-    return found
-
-
-def _has_no_fields(project: Project, file: int, values: Values) -> bool:
-    """Whether a literal is known to be a map, or what a `switch` tests is a number or a text."""
-    known = {ARRAY, *project[file].language.library.conversions}
-    return any((held := containers.as_external(project, each)) and held.origin in known for each in values)
-
-
-def _label_of(project: Project, callee: Value, name: str) -> Resolution:
-    if isinstance(callee, Function):
-        code = project[callee.file]
-        body = code.scope(callee.scope).body
-        parameters = [each for each in code.bindings(name).get(callee.scope, ()) if each.start < body]
-        return bound(project, callee.file, parameters) if parameters else UNRESOLVED
-    member = members.of_values(project, (callee,), name)
-    fields = tuple(
-        each
-        for each in member.definitions
-        if each.start >= 0 and project[each.file].defines_variable(each.start)
-    )
-    return member._replace(definitions=fields) if fields or not member.definitions else UNRESOLVED
-
-
-def _props(project: Project, components: Values) -> Values:
-    """The types of what some components take: a function's first parameter, or the `P` of `Component<P>`."""
-    found: list[Values] = []
-    for value in components:
-        if isinstance(value, Function):
-            for first in signatures.parameters(project[value.file], value.scope)[:1]:
-                found.append(variables.of_pattern(project, value.file, first.span))
-        elif (held := containers.as_external(project, value)) and held.arguments:
-            found.append(held.arguments[0])
-    return union(found)
-
-
-def _of_sort(project: Project, file: int, start: int, name: str, found: Resolution) -> Resolution:
-    """Where members of several sorts can share a name, keeps those that fit the use."""
-    code = project[file]
-    if not found.definitions or found.definitions[0].start < 0 or not code.rules.separates_members(code):
-        return found
-    if len(found.definitions) == 1 and not found.receivers:
-        return found
-    if name != code.name(start):
-        return found
-
-    def of_sort(definitions: Iterable[Definition], sort: str) -> list[Definition]:
-        named = (each for each in definitions if each.start >= 0)
-        return [each for each in named if code.rules.has_sort(project[each.file], each.start, sort)]
-
-    for sort in code.rules.sorts_used(code, start, _is_on_type(project, file, start)):
-        if fitting := of_sort(found.definitions, sort):
-            return found._replace(definitions=tuple(fitting))
-        inherited = (each for value in found.receivers for each in members.all_named(project, value, name))
-        if hidden := of_sort(inherited, sort):
-            nearest = members.declaring_types(project, hidden[0])
-            fitting = [each for each in hidden if members.declaring_types(project, each) == nearest]
-            return found._replace(definitions=tuple(fitting))
-    is_member = found.receivers and all(map(type_of, found.receivers)) and not code.language.clauses
-    return Resolution(complete=False, receivers=found.receivers) if is_member else found
-
-
-def _is_on_type(project: Project, file: int, start: int) -> bool:
-    """Whether a member's receiver is a type itself, and no instance of it."""
-    code = project[file]
-    if not code.has(Link.STATIC) and not code.links_of(start).get(Link.MEMBER):
-        return False
-    for receiver in code.links_of(start).get(Link.MEMBER, ()):
-        last = code.last_name(receiver)
-        if last is None or Link.CALL in code.links(*receiver):
-            return False
-        if code.name(last) not in code.language.self_names | code.language.super_names:
-            return any(
-                each.start >= 0 and inference.opens_type(project, each)
-                for each in resolve(project, file, last).definitions
-            )
-    named = next((scope for _, scope in code.scopes_around(start) if scope.name >= 0), None)
-    return named is not None and (
-        Link.STATIC in code.links_of(named.name) or (code.rules.modules_are_types and not named.is_function)
-    )
 
 
 def bound(project: Project, file: int, bindings: list[Binding]) -> Resolution:
@@ -336,7 +234,7 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Resolution:
     code = project[file]
     language, rules, table = code.language, code.rules, code.bindings(name)
     is_this = name in language.self_names or name in language.super_names
-    if is_this and (this := _this(project, file, start, name)):
+    if is_this and (this := this_at(project, file, start, name)):
         return Resolution(values=this)
     if (unscoped := rules.unscoped_binding(code, start, name)) is not None:
         return Resolution((Definition(file, unscoped),))
@@ -351,8 +249,8 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Resolution:
         bindings = bindings and rules.fitting(code, scope, bindings, start)
         if bindings and all(each.link != Link.OUTER for each in bindings):
             if not direct or any(rules.in_force(code, scope, each, start) for each in bindings):
-                found = _of_sort(project, file, start, name, bound(project, file, bindings))
-                if rules.labels_are_fields:
+                found = sorts.as_used(project, file, start, name, bound(project, file, bindings))
+                if rules.has_object_literals:
                     found = _with_destructured(project, file, found)
                 return modules.with_definitions(project, file, name, found)
             later = later or bindings
@@ -361,7 +259,7 @@ def in_scope(project: Project, file: int, start: int, name: str) -> Resolution:
         if language.implicit_self and index:
             types = _types_opened(project, file, index, scope, start)
             found = members.of_values(project, types, name) if types else UNRESOLVED
-            found = _of_sort(project, file, start, name, found)
+            found = sorts.as_used(project, file, start, name, found)
             if found.definitions and not _yields_to_type(project, found.definitions[0], file, start):
                 return found
             if name in language.constructors and rules.modules_are_types and types:
@@ -410,7 +308,7 @@ def _types_opened(project: Project, file: int, index: int, scope: Scope, use: in
     return expectations.receiver_in(project, file, (scope.start, scope.end)) if scope.name < 0 else ()
 
 
-def _this(project: Project, file: int, start: int, name: str) -> Values:
+def this_at(project: Project, file: int, start: int, name: str) -> Values:
     """Empty where the name is an ordinary variable."""
     code = project[file]
     table, in_method = code.bindings(name), False

@@ -6,7 +6,7 @@ The nearest test that held gives the type. Without one, the tests that failed ta
 from collections.abc import Iterator
 
 from whereat.analysis.facts import Link, Span
-from whereat.graph.names import inference, lookup, overloads
+from whereat.graph.names import assignability, inference, lookup
 from whereat.graph.names.model import Function, Parts, Resolution, Values, union
 from whereat.graph.names.project import Project
 
@@ -25,7 +25,7 @@ def narrowed(project: Project, file: int, use: int, found: Resolution) -> Values
 
 
 def _among(project: Project, values: Values, types: Values) -> Values:
-    return tuple(each for each in values if any(overloads.is_subtype(project, each, of) for of in types))
+    return tuple(each for each in values if any(assignability.is_subtype(project, each, of) for of in types))
 
 
 def _tests(project: Project, file: int, use: int, found: Resolution) -> Iterator[tuple[Values, bool]]:

@@ -5,7 +5,7 @@ types where both sides state them. The candidates are the types that define a me
 """
 
 from whereat.analysis.facts import Link
-from whereat.graph.names import calls, members, modules, overloads
+from whereat.graph.names import assignability, calls, members, modules, overloads
 from whereat.graph.names.model import Definition, Resolution, TypeScope
 from whereat.graph.names.project import Project, memoized
 
@@ -58,7 +58,7 @@ def _agree(project: Project, wanted: Definition, found: Definition) -> bool:
         calls.stated_result(project, wanted.file, scopes[0]),
         calls.stated_result(project, found.file, scopes[1]),
     )
-    return overloads.same_type(*results)
+    return assignability.same_type(*results)
 
 
 def implements(project: Project, method: Definition, required: Definition) -> bool:

@@ -2,11 +2,13 @@
 
 from whereat.analysis.facts import Link
 from whereat.graph.names.families.rules import Rules
+from whereat.graph.names.model import External, Values
 from whereat.graph.names.scopes import Scopes
 
 
 class FamilyRules(Rules):
     labels_are_fields = True
+    has_object_literals = True
     functions_construct = True
     initializers = ("constructor",)
 
@@ -22,3 +24,10 @@ class FamilyRules(Rules):
     def sorts_used(self, code: Scopes, use: int, on_type: bool) -> tuple[str, ...]:
         # A variable can hold a class, and `A.prototype` is an instance.
         return ("static", "instance") if on_type else ("instance", "static")
+
+    def spread(self, collections: Values, items: Values, count: int) -> tuple[Values, ...]:
+        # A map passes its value and then its key, and a tuple stays whole.
+        maps = (
+            each.arguments for each in collections if isinstance(each, External) and len(each.arguments) == 2
+        )
+        return next(maps, (items,))[::-1]

@@ -36,6 +36,10 @@ class Rules:
     keys_can_be_values = False
     # Whether the labels of a call name the fields of its first parameter, as the attributes of JSX do.
     labels_are_fields = False
+    # Whether an object is written as its members, which the expected type declares and a pattern takes out.
+    has_object_literals = False
+    # Whether `.name` is a member of the type that is expected where it stands.
+    has_implicit_members = False
     # Whether a function named with a capital makes objects, whose members are its own.
     functions_construct = False
     # Whether a module is mixed into types, and so has a `self`.
@@ -141,6 +145,10 @@ class Rules:
         """What a loop over a collection gives that is no map."""
         # A generator's further arguments are what it is sent and what it returns.
         return collection.arguments[0]
+
+    def spread(self, collections: Values, items: Values, count: int) -> tuple[Values, ...]:
+        """What a callback with `count` parameters gets of a collection's items."""
+        return items[0].parts if count > 1 and len(items) == 1 and isinstance(items[0], Parts) else (items,)
 
     def entry(self, keys: Values, values: Values) -> Values:
         """What a loop over a map gives."""

@@ -4,6 +4,7 @@ from whereat.graph.names.families.rules import Rules
 
 
 class FamilyRules(Rules):
+    has_implicit_members = True
     requires_labels = True
     conforms_elsewhere = True
     has_transparent_optionals = True
