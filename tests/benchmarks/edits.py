@@ -44,56 +44,49 @@ def new_name(hit):
     return hit["name"][:-1] + "9"
 
 
-def plan(repo, hit, path):
-    target = f"{path}:{hit['line']}:{hit['column']}"
-    return repo.call("rename", target=target, new_name=new_name(hit), patch=True)
-
-
-def failures(repo, hits, command):
-    """The renames that fail the check. They are tried together, and then apart where that fails."""
-    moved = {}
+def failures(repo, hits, command, tally):
+    """Tries renames together. Those that the errors name have failed, and the others are tried again."""
+    moved, made = {}, []
     for hit in hits:
-        answer = plan(repo, hit, moved.get(hit["path"], hit["path"]))
+        target = f"{moved.get(hit['path'], hit['path'])}:{hit['line']}:{hit['column']}"
+        try:
+            answer = repo.call("rename", target=target, new_name=new_name(hit), patch=True)
+        except WhereatError as error:
+            tally["refused"] += 1
+            print(f"refused {target}: {error.message}")
+            continue
+        made.append((hit, answer))
         patch = b"".join(file["diff"] for file in answer["patch"])
         subprocess.run(["git", "apply", "--whitespace=nowarn"], input=patch, cwd=repo.path, check=True)
-        moved |= {
-            move["path"]: str(Path(move["path"]).with_name(move["new_name"])) for move in answer["moves"]
-        }
+        for move in answer["moves"]:
+            moved[move["path"]] = str(Path(move["path"]).with_name(move["new_name"]))
     repo.git("add", "-A")
     if not (output := errors(repo, command)):
-        return []
-    if len(hits) == 1:
-        return [(hits[0], answer, output)]
-    named = [
-        hit for hit in hits if new_name(hit) in output or re.search(rf"['`\"]{hit['name']}['`\"]", output)
-    ]
-    rest = [hit for hit in hits if hit not in named]
-    groups = [*([hit] for hit in named), rest] if named else [hits[::2], hits[1::2]]
-    return [each for group in groups if group for each in failures(repo, group, command)]
+        tally["passed"] += len(made)
+        return
+    rest = []
+    for hit, answer in made:
+        named = rf"\b{re.escape(new_name(hit))}\b|(?:['`]|symbol: +\w+ ){re.escape(hit['name'])}\b"
+        if lines := re.findall(rf".*(?:{named}).*", output) or (len(made) == 1 and output.splitlines()):
+            summary = answer["summary"]
+            is_warned = summary["guessed"] or summary["uncertain"] or answer["warnings"]
+            tally["failed, with a warning" if is_warned else "failed, with none"] += 1
+            print(f"failed {hit['path']}:{hit['line']}:{hit['column']} {summary}", *lines[:4], sep="\n    ")
+        else:
+            rest.append(hit)
+    for group in filter(None, [rest] if len(rest) < len(made) else [rest[::2], rest[1::2]]):
+        failures(repo, group, command, tally)
 
 
 def renames(repo, options):
-    tally, hits = Counter(), {}
-    for hit in symbols(repo, options, RENAMED):
-        if new_name(hit) in hits or len(hit["name"]) < 2 or tally["drawn"] == options.count:
-            continue
-        tally["drawn"] += 1
-        try:
-            tally.update(plan(repo, hit, hit["path"])["summary"])
-            hits[new_name(hit)] = hit
-        except WhereatError as error:
-            tally["refused"] += 1
-            print(f"refused {hit['path']}:{hit['line']}: {error.message}")
-    for hit, answer, output in failures(repo, list(hits.values()), options.check):
-        summary = answer["summary"]
-        is_warned = summary["guessed"] or summary["uncertain"] or answer["warnings"]
-        tally["failed, with a warning" if is_warned else "failed, with none"] += 1
-        print(f"failed {hit['path']}:{hit['line']}:{hit['column']} {hit['name']} {summary}\n{output[:600]}")
+    drawn = {new_name(hit): hit for hit in symbols(repo, options, RENAMED) if len(hit["name"]) > 1}
+    tally = Counter()
+    failures(repo, list(drawn.values())[: options.count], options.check, tally)
     return tally
 
 
 def broken_calls(repo, options):
-    """Some functions get one more parameter. The compiler's errors at their names are the true breaks."""
+    """Some functions get one more parameter. The compiler's errors about arguments are the true breaks."""
     hits = {}
     for hit in symbols(repo, options, FUNCTIONS):
         header = re.compile(rf"\b{re.escape(hit['name'])}\((?:&?(?:mut )?self,? ?)?")
@@ -105,12 +98,15 @@ def broken_calls(repo, options):
             added = f"{', ' * before.endswith('self')}{options.parameter}{', ' * (after[0] != ')')}"
             lines[hit["line"] - 1] = before + added + after
             repo.write({hit["path"]: "\n".join(lines)})
-    listed = {
-        (Path(h["path"]).name, h["line"]): h for h in repo.call("diff", base="HEAD", limit=99_999)["broken"]
-    }
+    found = repo.call("diff", base="HEAD", limit=99_999)["broken"]
+    judged = set(repo.git("ls-files", options.folder).splitlines())
+    listed = {(Path(hit["path"]).name, hit["line"]): hit for hit in found if hit["path"] in judged}
     output = errors(repo, options.check)
-    true = {(name, int(line)) for name, line in re.findall(r"([\w.-]+\.\w+)[:(](\d+)", output)}
-    sure = {place for place, hit in listed.items() if hit["problem"] != "unchecked"}
+    about_calls = re.findall(
+        r"([\w.-]+\.\w+)[:(](\d+).*(?:argument(?!s$)|applied to|no suitable)", output, re.M
+    )
+    true = {(name, int(line)) for name, line in about_calls}
+    sure = {place for place, hit in listed.items() if hit["problem"] == "call"}
     for place in sorted(sure - true):
         print(
             "no error at", *place, listed[place]["name"], listed[place]["reason"], listed[place]["certainty"]
@@ -131,7 +127,7 @@ def main():
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as home, Daemon(home) as daemon:
+    with tempfile.TemporaryDirectory() as home, Daemon(home, WHEREAT_EDGE_BUDGET="0") as daemon:
         repo = Repo(options.clone, daemon)
         if repo.git("status", "--short"):
             parser.error("the clone has changes, which would be lost")

@@ -65,23 +65,25 @@ def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
         hits = (_calls_hit(view, navigator, each) for each in kept if each.sites)
         left_out = len({site for each in every for site in each.sites if site.certainty < at_least})
         return {**_answer(call, view, request, target, hits), "less_certain": left_out}
-    related = _related_types(navigator, target, request.direction)
+    graded: dict[Located, Certainty] = {}
+    if request.direction == "supertypes":
+        related = navigator.supertypes(target)
+    elif request.direction == "subtypes":
+        related = list(graded := navigator.graded_subtypes(target))
+    else:
+        # Only a type's direct subtypes have a certainty of their own.
+        if any(is_type(each.symbol) for each in target.definitions):
+            graded = navigator.graded_subtypes(target)
+        related = list(dict.fromkeys([*navigator.implementations(target), *graded]))
     types = [
-        cast(HierarchyHit, {**symbol_hit(view, each), "certainty": str(certainty)})
-        for each, certainty in related.items()
-        if certainty >= at_least
+        _type_hit(view, each, graded.get(each)) for each in related if graded.get(each, at_least) >= at_least
     ]
     return {**_answer(call, view, request, target, types), "less_certain": len(related) - len(types)}
 
 
-def _related_types(navigator: Navigator, target: Target, direction: str) -> dict[Located, Certainty]:
-    if direction == "supertypes":
-        return dict.fromkeys(navigator.supertypes(target), Certainty.RESOLVED)
-    if direction == "subtypes":
-        return navigator.graded_subtypes(target)
-    is_of_type = any(is_type(each.symbol) for each in target.definitions)
-    direct = navigator.graded_subtypes(target) if is_of_type else {}
-    return dict.fromkeys(navigator.implementations(target), Certainty.RESOLVED) | direct
+def _type_hit(view: View, located: Located, certainty: Certainty | None) -> HierarchyHit:
+    hit = cast(HierarchyHit, symbol_hit(view, located))
+    return hit if certainty is None else {**hit, "certainty": str(certainty)}
 
 
 def _answer(
