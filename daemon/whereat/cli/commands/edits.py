@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from whereat.protocol.requests.edits import RenameAnswer
 
 _PLACES_SHOWN = 20
+_LINE_SHOWN = 120
 
 
 def define_rename(parser: Parser) -> None:
@@ -52,7 +53,9 @@ def _rename(args: Namespace) -> int:
         for heading, places in gaps.of_rename(answer):
             output.note(heading)
             for hit in places[:_PLACES_SHOWN]:
-                output.aside(f"  {place_of(answer, hit)}:{hit['column']}: {hit['text'].strip()}")
+                text = hit["text"].strip()
+                text = text[:_LINE_SHOWN] + "…" * (len(text) > _LINE_SHOWN)
+                output.aside(f"  {place_of(answer, hit)}:{hit['column']}: {text}")
             if places[_PLACES_SHOWN:]:
                 output.aside("  and more, which --json lists")
         for text in answer["warnings"]:
