@@ -100,6 +100,27 @@ def test_our_commands(start, shop):
 
 
 @every_version
+def test_the_history_of_a_symbol_opens_a_diff(start, new_repo):
+    repo = new_repo().commit({"tax.py": "def rate():\n    return 1\n"}, "Add the rate")
+    repo.commit({"tax.py": "import os\n\ndef rate():\n    return 2\n"}, "Raise it 100%{x}")
+    nvim = start(repo)
+    nvim.edit("tax.py", 4, 5)
+
+    for command in ("Whereat history", "Whereat history rate", "3,4Whereat history"):
+        nvim.command(command)
+        offered = nvim.choose()
+
+        windows = nvim.api.current.tabpage.windows
+        assert [offer.split("  ")[1] for offer in offered] == ["Raise it 100%{x}", "Add the rate"]
+        assert [window.buffer[-1] for window in windows] == ["    return 1", "    return 2"]
+        assert all(w.options["diff"] and w.buffer.options["filetype"] == "python" for w in windows)
+        bar = nvim.api.api.eval_statusline(windows[1].options["winbar"], {"maxwidth": 200})["str"]
+        assert bar.endswith("tax.py  Raise it 100%{x}")
+        nvim.command("normal q")
+        assert nvim.cursor() == ("tax.py", 4) and not nvim.api.current.window.options["diff"]
+
+
+@every_version
 def test_beside_pyright_nothing_is_doubled_and_ours_is_a_command_away(start, shop):
     pyright = [program("pyright-langserver"), "--stdio"]
     nvim = start(shop)

@@ -95,6 +95,15 @@ def test_find_references(code):
     expect(code.peek).to_contain_text("References (5)")
 
 
+def test_the_history_of_a_symbol_opens_a_diff(code, shop):
+    code.open("tax.py", 1, 6)
+    code.command("Whereat: History of this symbol")
+    expect(code.page.locator(".quick-input-title")).to_have_text("History of shop/tax.py:tax_rate")
+    code.take("added")
+    expect(code.tab).to_contain_text(shop.git("rev-parse", "HEAD")[:10])
+    expect(code.page.locator(".monaco-diff-editor .editor.modified .view-lines").last).to_contain_text("tax_rate")
+
+
 def test_find_doc_about_previews_and_lands_on_the_section(code):
     code.command("Whereat: Find doc about…")
     code.answer("Find doc about…", "courier")

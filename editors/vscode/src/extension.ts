@@ -1,6 +1,7 @@
 /** The extension's entry point: wires the server to the commands and the status bar. */
 import * as vscode from "vscode";
 import { chooseRoot, find, findReferences, searchBranch, showImpact } from "./commands";
+import { provideHistory, showHistory } from "./history";
 import { installHooks, offerHooks } from "./hooks";
 import { provideRevisions } from "./revisions";
 import { Server } from "./server";
@@ -34,6 +35,7 @@ export function activate(context: vscode.ExtensionContext): void {
     searchBranch: () => searchBranch(server),
     impact: () => showImpact(server),
     findReferences: () => findReferences(server),
+    history: () => showHistory(server),
     installHooks: async () => {
       const root = await chooseRoot();
       if (root) await installHooks(root);
@@ -43,6 +45,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     statusBar,
     provideRevisions(server),
+    provideHistory(),
     server.onStatus((status) => {
       statusBar.update(status);
       if (status.commit) offerHooks(status.root, context.globalState).catch(showError);

@@ -27,6 +27,21 @@ export interface Branch {
   current: boolean;
 }
 
+/** One half of a diff. */
+export interface Side {
+  label: string;
+  text: string;
+}
+
+export interface Commit {
+  commit: string;
+  subject: string;
+  byline: string;
+  change: string;
+  old: Side;
+  new: Side;
+}
+
 export interface Status {
   root: string;
   uri: string;
@@ -44,6 +59,7 @@ export interface Answers {
   get: Answer;
   branchImpact: Answer;
   branches: Answer<Branch>;
+  history: Answer<Commit> & { targets: string[]; gaps: string[] };
 }
 
 /** Capabilities that are turned off, by language id or `*`. */

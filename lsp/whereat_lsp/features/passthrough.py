@@ -15,6 +15,7 @@ from whereat.protocol.requests.base import MAX_WAIT_MS
 from whereat.protocol.requests.graph import DiffAnswer
 from whereat.protocol.results import Answer, Hit, HitT
 from whereat_lsp.connection import AnswerT
+from whereat_lsp.features.history import history
 from whereat_lsp.places import REVISION_SCHEME, Places, RevisionHit, title_of
 from whereat_lsp.session import Params, RequestFailed, Session, no_folder
 
@@ -71,6 +72,10 @@ async def _branch_impact(session: Session, sent: EditorParams) -> object:
     changed = [{**hit, "note": _CHANGES.get(hit["change"], hit["change"])} for hit in diff["results"]]
     tests = [{**hit, "note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
     return {**{field: diff[field] for field in _KEPT_OF_A_DIFF}, "results": broken + changed + tests}
+
+
+async def _history(session: Session, sent: EditorParams) -> object:
+    return await history(session, _with_root(session, sent))
 
 
 def _names_roots(params: Params) -> bool:
@@ -137,5 +142,6 @@ HANDLERS = {
     "whereat/impact": _handler(_impact),
     "whereat/dependencies": _handler(_dependencies),
     "whereat/diff": _handler(_diff),
+    "whereat/history": _handler(_history),
     "whereat/branchImpact": _handler(_branch_impact),
 }

@@ -77,6 +77,10 @@ function subcommands.impact(base)
   end)
 end
 
+function subcommands.history(target, _, call)
+  require("whereat.history").show(target, call)
+end
+
 function subcommands.status()
   client.request("status", { wait_ms = 0 }, function(status)
     vim.notify("whereat: " .. require("whereat.health").summary(status))
@@ -87,7 +91,7 @@ end
 function M.run(call)
   local name, rest = call.args:match("^%s*(%S*)%s*(.-)%s*$")
   if subcommands[name] then
-    return subcommands[name](rest, call.bang)
+    return subcommands[name](rest, call.bang, call)
   end
   local known = table.concat(M.complete("", "Whereat "), ", ")
   vim.notify(("whereat: There is no subcommand `%s`. Use one of: %s."):format(name, known), vim.log.levels.ERROR)

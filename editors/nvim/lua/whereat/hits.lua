@@ -22,6 +22,8 @@ local function worth_showing(answer, title)
   return #answer.results > 0
 end
 
+M.plain, M.worth_showing = plain, worth_showing
+
 --- Let the user choose a hit, in the order of the answer.
 function M.pick(answer, title)
   if not worth_showing(answer, title) then

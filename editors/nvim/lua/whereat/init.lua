@@ -34,6 +34,7 @@ function M.setup(options)
   end, {
     nargs = "+",
     bang = true,
+    range = true,
     desc = "Search this repository",
     complete = function(lead, line, cursor)
       return require("whereat.commands").complete(lead, line:sub(1, cursor))
