@@ -2,9 +2,9 @@
 
     python -m tests.benchmarks.history CLONE --issues issues.jsonl
 
-CLONE is checked out, holds Python, and is only read. `issues.jsonl` has bug reports as `{commit, text}`:
-the fix is the child of `commit`. Reports whose `commit` is not in CLONE are left out. The ranker's weights
-were chosen on the reports at even places, so the figure is that of the others.
+CLONE is checked out, holds Python, and is only read. `issues.jsonl` has bug reports as
+`{commit, text, files}`, where the fix is the child of `commit`. Those of other repositories are left out. The
+ranker's weights were chosen on the reports at even places, so the figure is that of the others.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import tempfile
 import time
 import warnings
 from pathlib import Path
+from statistics import mean
 
 import psutil
 import pygit2
@@ -133,26 +134,32 @@ def accuracy_of_methods(repo, seed, files, verbose):
 
 
 def reports(repo, file):
-    """Each report's title, with the children of its commit."""
+    """Each report's title, the children of its commit, and whether one of them changes the fix's file."""
     children = {}
     for commit, *parents in map(str.split, repo.git("rev-list", "--parents", "HEAD").split("\n")):
         for parent in parents:
             children.setdefault(parent, set()).add(commit)
-    rows = map(json.loads, Path(file).read_text().splitlines())
-    return [
-        (row["text"].partition("\n")[0], children[row["commit"]]) for row in rows if row["commit"] in children
-    ]
+    for row in map(json.loads, Path(file).read_text().splitlines()):
+        if fixes := children.get(row["commit"]):
+            is_sound = any(
+                repo.git("diff-tree", "-r", row["commit"], fix, "--", *row["files"]) for fix in fixes
+            )
+            yield row["text"].partition("\n")[0], fixes, is_sound
 
 
 def accuracy_of_fixes(repo, titles):
-    def share(some):
-        answers = (repo.hits("log", query=title, limit=5) for title, _ in some)
-        return sum(
-            any(h["commit"] in fixes for h in hits) for hits, (_, fixes) in zip(answers, some, strict=True)
-        ) / len(some)
-
-    verdict(f"the fix is in the first five, {len(titles[1::2])} unseen reports", share(titles[1::2]), 0.80)
-    print(f"{'  on the reports that were tuned on':<48}{share(titles[::2]):>13.3f}")
+    """A child that leaves the fix's file alone is another commit that came between, and no fix."""
+    outcomes = [
+        (any(hit["commit"] in fixes for hit in repo.hits("log", query=title, limit=5)), is_sound)
+        for title, fixes, is_sound in titles
+    ]
+    tuned, unseen = ([found for found, is_sound in outcomes[half::2] if is_sound] for half in (0, 1))
+    verdict(f"the fix in the first five, {len(unseen)} unseen reports", mean(unseen), 0.80)
+    for name, some in {
+        f"on the {len(tuned)} that were tuned on": tuned,
+        f"on all {len(outcomes[1::2])} unseen, sound or not": [found for found, _ in outcomes[1::2]],
+    }.items():
+        print(f"  {name:<46}{mean(some):>13.3f}")
 
 
 def verdict(name, value, least):
@@ -194,7 +201,7 @@ def main():
         Daemon(args.home or home, True, WHEREAT_VECTOR_BUDGET="0", WHEREAT_EDGE_BUDGET="0") as daemon,
     ):
         repo, report, clock = Repo(args.clone, daemon), Report(), Clock(daemon, args.cpu)
-        titles = reports(repo, args.issues)
+        titles = list(reports(repo, args.issues))
         print(f"{int(repo.git('rev-list', '--count', 'HEAD')):,} commits")
         repo.call("index", wait="all", wait_ms=3_600_000)
         repo.call("search", query="how a request is answered")
@@ -209,11 +216,11 @@ def main():
         if "speed" in parts or "fixes" in parts:
             report.add("names and vectors, behind it", clock(ask, query="all", wait_ms=3_600_000)[0])
         if "speed" in parts:
-            words = [max(title.split(), key=len) for title, _ in titles[:9]]
+            words = [max(title.split(), key=len) for title, *_ in titles[:9]]
             report.add(
                 "git log --grep", p50([clock(git, repo, "log", "-F", f"--grep={w}")[0] for w in words])
             )
-            later = [clock(ask, query=title)[0] for title, _ in titles]
+            later = [clock(ask, query=title)[0] for title, *_ in titles]
             report.add("later queries, p50", p50(later), "git log --grep", 0.2)
         if "fixes" in parts:
             accuracy_of_fixes(repo, titles)

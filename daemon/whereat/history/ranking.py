@@ -24,10 +24,10 @@ _QUESTION_WORDS = frozenset(
 
 
 class Weights(NamedTuple):
-    fields: tuple[float, ...] = (1, 0.5, 0.5, 0.5)  # In the order of `Field`.
-    saturation: float = 1.2  # BM25's k1.
-    length: float = 0.5  # BM25's b.
-    meaning: float = 1.0  # Of a cosine, against a commit that has every word of the query.
+    fields: tuple[float, ...] = (1, 0.5, 0.5, 0.7)  # In the order of `Field`.
+    saturation: float = 0.8  # BM25's k1.
+    length: float = 0.7  # BM25's b.
+    meaning: float = 1.5  # Of a cosine, against a commit that has every word of the query.
     least_cosine: float = 0.35  # For a commit that has none of the words.
 
 
