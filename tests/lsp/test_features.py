@@ -154,3 +154,23 @@ def test_a_branchs_impact_is_one_list(tmp_path, daemon, edit):
         ("removed", "shop/tax.py", "whereat"),
         ("test to run", "tests/test_tax.py", "file"),
     }
+
+
+def test_history_gives_both_sides_of_each_commit(edit, new_repo):
+    old, new = (f"def {name}(price):\n    return price * vat\n" for name in ("rate", "levy"))
+    repo = new_repo().commit({"tax.py": old}, "Add").commit({"tax.py": "import os\n" + new}, "Rename")
+    editor = edit(repo)
+    place = {
+        "textDocument": {"uri": (repo.path / "tax.py").as_uri()},
+        "position": {"line": 2, "character": 0},
+    }
+
+    for params in (place, {"target": "rate"}):
+        commits = editor.request("whereat/history", **params)["results"]
+        assert [(c["subject"], c["old"]["text"], c["new"]["text"]) for c in commits] == [
+            ("Rename", old, new),
+            ("Add", "", old),
+        ]
+    assert [c["change"] for c in editor.request("whereat/history", **place, end_line=3)["results"]] == [
+        "added"
+    ]

@@ -31,19 +31,17 @@ async def history(session: Session, params: Params) -> object:
     asked = dict(params)
     if "line" in asked:
         path, line, column, last = (asked.pop(name, None) for name in ("path", "line", "column", "end_line"))
-        asked["target"] = _joined(path, f":{line}-{last}" if last else f":{line}:{column}")
+        asked["target"] = f"{path}:{line}-{last}" if last else f"{path}:{line}:{column}"
     elif "target" not in asked:
         asked["target"] = asked.pop("path", "")
-    answer = await session.ask(methods.LOG, {"limit": _MOST_COMMITS, "wait_ms": MAX_WAIT_MS, **asked, "patch": True})
+    answer = await session.ask(
+        methods.LOG, {"limit": _MOST_COMMITS, "wait_ms": MAX_WAIT_MS, **asked, "patch": True}
+    )
     gaps = list(commit_words.of_log(answer))
     if answer["truncated"]:
         gaps.append(f"These are the latest {len(answer['results'])} commits. `whereat log` lists more.")
     entries = list(map(_entry, answer["results"]))
     return {**answer, "results": entries, "gaps": gaps}
-
-
-def _joined(path: object, suffix: str) -> str | bytes:
-    return path + suffix.encode() if isinstance(path, bytes) else f"{path}{suffix}"
 
 
 def _entry(hit: CommitHit) -> Entry:

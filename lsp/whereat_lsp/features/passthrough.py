@@ -71,6 +71,8 @@ async def _branch_impact(session: Session, sent: EditorParams) -> object:
     broken += [{**hit, "note": gaps.why_broken(hit, with_name=False)} for hit in diff["broken"]]
     changed = [{**hit, "note": _CHANGES.get(hit["change"], hit["change"])} for hit in diff["results"]]
     tests = [{**hit, "note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
+    if usual := [each["path"] for each in diff["usually_changed"] or ()]:
+        diff["gaps"].append(f"Usually changed with these, and not in your branch: {', '.join(usual)}.")
     return {**{field: diff[field] for field in _KEPT_OF_A_DIFF}, "results": broken + changed + tests}
 
 
