@@ -51,7 +51,7 @@ def test_a_method_is_followed_through_edits_renames_and_moves(story):
     assert (split["before"]["path"], split["parent"]) == ("shop.py", story.id_of("rename"))
     assert (answer["targets"], answer["truncated"], answer["ends"]) == (["cart.py:Basket.total"], False, [])
     for offset in (0, 2, 4):
-        page = story.call("log", target="cart.py:6", limit=2, offset=offset)
+        page = story.call("log", target="cart.py:6:3", limit=2, offset=offset)
         assert (page["results"], page["truncated"]) == (answer["results"][offset : offset + 2], offset < 4)
 
 

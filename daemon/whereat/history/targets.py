@@ -17,7 +17,7 @@ from whereat.store.view import View
 # A name that means more is too vague to have one history.
 MOST_TARGETS = 6
 
-_LINES = re.compile(r"(.+):([1-9]\d{0,8})(?:[-,]([1-9]\d{0,8})|(:\d+)?)", re.S)
+_LINES = re.compile(r"(.+?):([1-9]\d{0,8})(?:[-,]([1-9]\d{0,8})|(:\d+)?)", re.S)
 
 
 class Start(NamedTuple):
