@@ -101,7 +101,9 @@ def test_the_history_of_a_symbol_opens_a_diff(code, shop):
     expect(code.page.locator(".quick-input-title")).to_have_text("History of shop/tax.py:tax_rate")
     code.take("added")
     expect(code.tab).to_contain_text(shop.git("rev-parse", "HEAD")[:10])
-    expect(code.page.locator(".monaco-diff-editor .editor.modified .view-lines").last).to_contain_text("tax_rate")
+    expect(code.page.locator(".monaco-diff-editor .editor.modified .view-lines").last).to_contain_text(
+        "tax_rate"
+    )
 
 
 def test_find_doc_about_previews_and_lands_on_the_section(code):

@@ -8,20 +8,22 @@ import re
 from whereat.cli import hits, output, pictures
 from whereat.cli.output import paint
 from whereat.cli.pictures import name_of, place_of
-from whereat.protocol import gaps
+from whereat.protocol import gaps, signature_marks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from whereat.protocol.requests.graph import (
         ChangeHit,
+        Companion,
         CyclesAnswer,
         DependenciesAnswer,
         DiffAnswer,
         ImpactAnswer,
         ImportanceAnswer,
         PackagesAnswer,
+        SignaturePart,
         TestCommand,
         TestHit,
     )
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 
 _INWARD = ("in", "importers", "callers", "subtypes")
 _CHANGE_STYLES = {"removed": "bad", "signature": "warning", "moved": "kind", "body": "dim", "added": "good"}
+_SIDE_STYLES = {"both": "dim", "old": "bad", "new": "good"}
 _TESTS_SHOWN = 15
 _NAMES_SHOWN = 2
 _WAY_SHOWN = 4
@@ -105,7 +108,23 @@ def _why(test: TestHit, dangling: Sequence[Hit] | None) -> str:
 
 def impact_tree(answer: ImpactAnswer) -> None:
     pictures.tree(answer)
+    _companions_section(answer, "Usually changed with this")
     _tests_section(answer)
+
+
+def _companions_section(answer: ImpactAnswer | DiffAnswer, title: str) -> None:
+    if companions := answer["usually_changed"]:
+        output.line()
+        output.line(paint(title, "bold"))
+        output.table(
+            ("", paint(hits.path_of(answer, each), "path"), paint(_how_often(answer, each), "dim"))
+            for each in companions
+        )
+
+
+def _how_often(answer: Origin, companion: Companion) -> str:
+    other = hits.path_of(answer, companion["changed_with"])
+    return f"in {companion['count']} of {companion['total']} commits to {other}"
 
 
 def walk_picture(answer: DependenciesAnswer) -> None:
@@ -146,6 +165,7 @@ def diff_tree(answer: DiffAnswer) -> None:
             ("", paint(place_of(answer, hit), "path"), hit["text"].strip()) for hit in answer["dangling"]
         )
     _broken_sections(answer)
+    _companions_section(answer, "Usually changed with these, and not in your branch")
     _tests_section(answer, answer["dangling"])
 
 
@@ -172,19 +192,30 @@ def _change_lines(changes: list[ChangeHit]) -> None:
             remark = f"  now {hit['renamed_to']}?"
         start = paint(f"{hit['line']:>6}  ", "number"), paint(f"{how:<11}", _CHANGE_STYLES[how])
         output.line(*start, f"{hit['kind']} {name_of(hit)}", paint(remark, "dim"))
-        if "before" in hit and how != "body" and hit["before"]["signature"] != hit["signature"]:
-            output.line(paint(f"{'':19}- {hit['before']['signature']}", "dim"))
-            output.line(paint(f"{'':19}+ {hit['signature']}", "dim"))
+        if parts := hit.get("signature_parts"):
+            output.print_lines((f"{'':19}", *line) for line in _signature_lines(parts))
+
+
+def _signature_lines(parts: list[SignaturePart]) -> Iterator[Sequence[object]]:
+    """Both signatures in full if they are short. Otherwise one line, with only what is near a difference."""
+    if signature_marks.is_long(parts):
+        yield [paint(text, _SIDE_STYLES[side]) for text, side in signature_marks.marked(parts)]
+        return
+    for sign, own in (("- ", "old"), ("+ ", "new")):
+        shown = (part for part in parts if part["side"] in ("both", own))
+        yield paint(sign, "dim"), *(paint(part["text"], _SIDE_STYLES[part["side"]]) for part in shown)
 
 
 def diff_list(answer: DiffAnswer) -> None:
     for hit in answer["results"]:
-        _list_line(answer, hit, hit["change"])
+        _list_line(answer, hit, hit["change"], signature_marks.of_long(hit))
     for use in answer["dangling"]:
         _list_line(answer, use, "dangling")
     for site in answer["broken"]:
         label = "unchecked" if site["problem"] == "unchecked" else "broken"
         _list_line(answer, site, f"{label} ({gaps.why_broken(site)})")
+    for each in answer["usually_changed"] or ():
+        output.line(f"{hits.path_of(answer, each)}:1:1: usually changed too: {_how_often(answer, each)}")
     for test in answer["tests"]:
         _list_line(answer, test, "test", _why(test, answer["dangling"]))
 

@@ -7,15 +7,17 @@ removed one whose text comes again under another name is marked as renamed.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Indel
 
+from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Symbol
 from whereat.graph.file_graph import Check
+from whereat.graph.signature_text import whole_signature
 from whereat.graph.walk import Node
 from whereat.protocol.reasons import Reason
 from whereat.store.view import View
@@ -23,6 +25,7 @@ from whereat.store.view import View
 How = Literal["removed", "signature", "moved", "body", "added"]
 
 _VALUES = ("variable", "constant", "field", "variant")
+_NAMESPACES = ("module", "namespace")
 _LEAST_LIKENESS = 0.6
 
 
@@ -42,6 +45,7 @@ class Version:
     node: Node
     symbol: Symbol
     body: tuple[str, ...]
+    signature: str  # All of it, where the symbol's own is cut.
 
 
 class Change(NamedTuple):
@@ -84,11 +88,39 @@ def changed_symbols(old: View, new: View, files: list[FileChange], check: Check)
             found += (Change(how, a, b) for a, b in _pair(before, after, key) if (how := _difference(a, b)))
         gone += before
         come += after
+    changed = {file.path for file in files}
+    gone, come = _unless_reopened(old, gone, new, changed), _unless_reopened(new, come, old, changed)
     found += (Change("moved", a, b) for a, b in _moves(gone, come, check))
+    gone, come = _unless_reopened(old, gone, new), _unless_reopened(new, come, old)
     # A docstring may keep the old name, and a recursive call cannot.
     renamed = dict(each for n in (1, -1) for each in _pair(gone[:], come[:], partial(_without_name, count=n)))
     found += (Change("removed", version, None, renamed.get(version)) for version in gone)
     return found + [Change("added", None, version) for version in come]
+
+
+def _unless_reopened(
+    view: View, versions: list[Version], other: View, but: Container[str] = ()
+) -> list[Version]:
+    """Without the namespaces that the other view has in some file, `but` for some.
+
+    In Ruby, C++ or C#, each file of a module opens it again, so one file more or less is no change to it.
+    """
+    namesakes = cache(other.symbols_named)
+
+    def is_reopened(version: Version) -> bool:
+        symbol, language = version.symbol, view.language(version.node.file)
+        # Ruby also opens a class just to put another in it.
+        is_namespace = symbol.kind in _NAMESPACES or (symbol.kind == "class" and version.body[1:] == ("end",))
+        if not is_namespace or language not in LANGUAGES or LANGUAGES[language].visibility == "file":
+            return False
+        return any(
+            (each.symbol.kind, each.symbol.container) == (symbol.kind, symbol.container)
+            and other.language(each.file) == language
+            and other.path(each.file) not in but
+            for each in namesakes(symbol.name)
+        )
+
+    return [version for version in versions if not is_reopened(version)]
 
 
 def _versions(view: View, file: int | None) -> list[Version]:
@@ -96,7 +128,13 @@ def _versions(view: View, file: int | None) -> list[Version]:
         return []
     lines, inner = view.lines(file), _nested(symbols)
     return [
-        Version(view.path(file), Node(file, ordinal), symbol, _body(lines, symbol, inner[symbol]))
+        Version(
+            view.path(file),
+            Node(file, ordinal),
+            symbol,
+            _body(lines, symbol, inner[symbol]),
+            whole_signature(lines, symbol),
+        )
         for ordinal, symbol in enumerate(symbols)
     ]
 
@@ -124,14 +162,13 @@ def _body(lines: Sequence[str], symbol: Symbol, inner: list[Symbol]) -> tuple[st
     return tuple(filter(None, [line.removeprefix(margin).rstrip() for line in own]))
 
 
-def _header(symbol: Symbol) -> str:
-    return "".join(
-        (symbol.signature.partition("=")[0] if symbol.kind in _VALUES else symbol.signature).split()
-    )
+def _header(version: Version) -> str:
+    signature = version.signature
+    return "".join((signature.partition("=")[0] if version.symbol.kind in _VALUES else signature).split())
 
 
 def _difference(old: Version, new: Version) -> How | None:
-    if old.symbol.kind != new.symbol.kind or _header(old.symbol) != _header(new.symbol):
+    if old.symbol.kind != new.symbol.kind or _header(old) != _header(new):
         return "signature"
     return "body" if old.body != new.body else None
 

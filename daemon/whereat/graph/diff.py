@@ -1,7 +1,7 @@
 """What changed between two views, what that left dangling, and which tests it reaches."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import cast, get_args
 
@@ -13,12 +13,15 @@ from whereat.graph.edits.broken import Broken, BrokenSearch
 from whereat.graph.file_graph import Check
 from whereat.graph.imports.declarations import qualified
 from whereat.graph.nodes import id_of, node_hit, owner, site_hit
+from whereat.graph.public import PublicApi
 from whereat.graph.references import Certainty
+from whereat.graph.signature_text import differences
 from whereat.graph.suites import is_test
 from whereat.graph.symbol_graph import symbol_graph
 from whereat.graph.tests_to_run import TestsToRun
 from whereat.graph.walk import Node
 from whereat.protocol.requests.graph import BrokenHit, ChangeHit, DanglingHit
+from whereat.store.paths import PathTable
 from whereat.store.view import View
 
 _HOWS: tuple[How, ...] = get_args(How)
@@ -35,6 +38,7 @@ class Diff:
     unfollowed: int
     broken: list[Broken]
     less_certain: int
+    touched: frozenset[str]  # The paths that differ, before any filter.
 
     def hits(self) -> Iterator[ChangeHit]:
         for change in self.changes:
@@ -42,6 +46,8 @@ class Diff:
             hit = cast(ChangeHit, {**node_hit(view, change.latest.node), "change": change.how})
             if change.old and change.new:
                 hit["before"] = node_hit(self.old, change.old.node)
+                if change.how != "body" and change.old.signature != change.new.signature:
+                    hit["signature_parts"] = differences(change.old.signature, change.new.signature)
             if change.renamed:
                 hit["renamed_to"] = qualified(change.renamed.symbol)
             yield hit
@@ -72,11 +78,18 @@ class Diff:
         return {**{how: counts[how] for how in _HOWS}, **sizes}
 
 
-def diff(old: View, new: View, depth: int, check: Check) -> Diff:
+def diff(
+    old: View, new: View, depth: int, check: Check, globs: Sequence[str] = (), only_api: bool = False
+) -> Diff:
     """Source comes before docs and tests, and in each the changes that are likeliest to break something."""
     files = changed_files(old, new)
     changes = changed_symbols(old, new, files, check)
     role = {file.path: role_of(file.path) for file in files}
+    # After the symbols are paired, so that one that moved out of the paths is not taken for removed.
+    if globs:
+        files, changes = _within(globs, files, changes)
+    if only_api:
+        files, changes = _of_api(PublicApi(old, check), PublicApi(new, check), files, changes)
     changes.sort(key=lambda c: (role[c.latest.path], _HOWS.index(c.how), c.latest.path, c.latest.symbol.line))
     search = DanglingSearch(old, new, check)
     dangling = search.run(files, changes)
@@ -93,7 +106,27 @@ def diff(old: View, new: View, depth: int, check: Check) -> Diff:
     seeds = list(dict.fromkeys(seeds))
     tests = TestsToRun(symbol_graph(new, Certainty.LIKELY, check), seeds, depth)
     unfollowed = search.unfollowed + checking.unfollowed + tests.graph.unfollowed
-    return Diff(old, new, files, changes, dangling, tests, unfollowed, broken, checking.less_certain)
+    return Diff(
+        old, new, files, changes, dangling, tests, unfollowed, broken, checking.less_certain, frozenset(role)
+    )
+
+
+def _within(
+    globs: Sequence[str], files: list[FileChange], changes: list[Change]
+) -> tuple[list[FileChange], list[Change]]:
+    table = PathTable(file.path for file in files)
+    paths = {path for path, matches in zip(table.names, table.matching(globs), strict=True) if matches}
+    kept = [c for c in changes if any(side and side.path in paths for side in (c.old, c.new))]
+    return [file for file in files if file.path in paths], kept
+
+
+def _of_api(
+    old: PublicApi, new: PublicApi, files: list[FileChange], changes: list[Change]
+) -> tuple[list[FileChange], list[Change]]:
+    """What was public, or is."""
+    kept = [c for c in changes if (c.old and old.has(c.old.node)) or (c.new and new.has(c.new.node))]
+    paths = {side.path for change in kept for side in (change.old, change.new) if side}
+    return [file for file in files if file.path in paths], kept
 
 
 def _removed_members(new: View, changes: list[Change]) -> Iterator[Node]:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import Indel
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.layout import squeezed
 from whereat.analysis.model import Symbol
+from whereat.graph.signature_text import whole_signature
 from whereat.history.past import File, Past, Place, Unreadable
 from whereat.history.subjects import new_side, old_texts
 from whereat.protocol.requests.history import Change
@@ -74,7 +75,7 @@ class SymbolSubject:
             return None
         if past.differ_in_layout_alone(old, new):
             return "layout"
-        return "body" if _header(before) == _header(after) else "signature"
+        return "body" if _header(past, old) == _header(past, new) else "signature"
 
 
 def left_out(past: Past, old: File, new: File | None) -> list[Place]:
@@ -88,8 +89,10 @@ def _symbol(place: Place) -> Symbol:
     return place.symbol
 
 
-def _header(symbol: Symbol) -> str:
-    return squeezed(symbol.signature.partition("=")[0] if symbol.kind in _VALUES else symbol.signature)
+def _header(past: Past, place: Place) -> str:
+    symbol = _symbol(place)
+    signature = whole_signature(past.lines(place.file), symbol)
+    return squeezed(signature.partition("=")[0] if symbol.kind in _VALUES else signature)
 
 
 def _untouched(past: Past, place: Place, other: File) -> Place | None:
@@ -139,7 +142,7 @@ def _namesakes(past: Past, file: File, symbol: Symbol) -> list[Place]:
 
 def _closeness(past: Past, old: Place, new: Place) -> tuple[bool, float]:
     likeness = Indel.normalized_similarity(_words(past, old), _words(past, new))
-    return _header(_symbol(old)) == _header(_symbol(new)), likeness
+    return _header(past, old) == _header(past, new), likeness
 
 
 def _words(past: Past, place: Place) -> list[str]:

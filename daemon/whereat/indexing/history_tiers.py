@@ -79,11 +79,10 @@ class HistoryTiers:
                 database.set_aside(self._path)
             return work(self._open(git))
 
-    def if_read(self, git: Git, work: Callable[[HistoryStore], T]) -> T | None:
-        """As `using`, but None unless some question has had the messages and paths read."""
-        if not os.path.exists(self._path):
-            return None
-        return self.using(git, lambda store: work(store) if store.setting("asked") else None)
+    @property
+    def exists(self) -> bool:
+        """Whether anybody has asked about history."""
+        return os.path.exists(self._path)
 
     def numbers(self, store: HistoryStore, tips: Iterable[str]) -> dict[str, int]:
         """The numbers of some commits, once they and their ancestors are in the graph."""
@@ -96,8 +95,14 @@ class HistoryTiers:
         return known
 
     def follow(self, git: Git, tip: str) -> None:
-        """Read a branch's new commits, if history has been asked for."""
-        self.if_read(git, lambda store: self.read(store, self.ancestors(store, tip)))
+        """Read a branch's new commits, if some question has needed all commits."""
+        if self.exists:
+            self.using(
+                git,
+                lambda store: (
+                    self.read(store, self.ancestors(store, tip)) if store.setting("asked") else None
+                ),
+            )
 
     def ancestors(self, store: HistoryStore, tip: str) -> Mask:
         number = self.numbers(store, [tip])[tip]
@@ -158,7 +163,7 @@ class HistoryTiers:
         with self._changed:
             if self._stopped:
                 raise WhereatError("unloaded", f"{git.root} was unloaded during the request.", "Try again.")
-            if not self._store or cut_off != self._cut_off or not os.path.exists(self._path):
+            if not self._store or cut_off != self._cut_off or not self.exists:
                 self._close()
                 basis = f"{wording.VERSION} {analyze.VERSION} {' '.join(sorted(cut_off))}"
                 self._store = HistoryStore(self._path)

@@ -2,17 +2,20 @@
 
 import contextlib
 import functools
+import logging
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from whereat.history import hits, tags
+from whereat.history.companions import companions
 from whereat.history.past import IN_VIEW, Past
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import ViewRequest
+from whereat.protocol.requests.graph import Companion
 from whereat.protocol.results import CommitFields
 from whereat.server.call import Call
 from whereat.sources import commits
@@ -23,6 +26,11 @@ from whereat.store.history import HistoryStore, Tier
 from whereat.store.view import View
 
 T = TypeVar("T")
+
+# The longest that `impact` and `diff` wait for new commits to be read.
+_ASIDE_SECONDS = 2
+
+log = logging.getLogger(__name__)
 
 
 class History:
@@ -96,3 +104,37 @@ def with_history(call: Call, request: ViewRequest, work: Callable[[History], T])
             return work(History(call, request, git, store, pool))
 
     return root.repository.history.using(git, attempt)
+
+
+def usually_changed(
+    call: Call,
+    request: ViewRequest,
+    view: View,
+    commit: str | None,
+    paths: Sequence[str],
+    but: Collection[str] = (),
+) -> list[Companion] | None:
+    """The files of the view that mostly change with some. None until the commit's history has been read."""
+    root = call.repository(request)
+    git, tiers = root.git, root.repository.history
+
+    def read(store: HistoryStore) -> list[Companion] | None:
+        assert commit
+        tiers.want(store, "words", ancestors := tiers.ancestors(store, commit))
+        tiers.wait(
+            "words", ancestors, min(call.deadline(request), time.monotonic() + _ASIDE_SECONDS), call.check
+        )
+        if (ancestors & ~store.done("words", len(ancestors))).any():
+            return None
+        unlisted = {*paths, *but}
+        return companions(
+            store, ancestors, paths, lambda path: path not in unlisted and view.file(path) is not None
+        )
+
+    try:
+        return tiers.using(git, read) if git and commit and tiers.exists else None
+    except WhereatError as error:
+        # It is an aside, which must not cost the answer.
+        call.check()
+        log.warning("cannot read the history of %s: %s", root.path, error)
+        return None

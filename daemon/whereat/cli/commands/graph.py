@@ -38,8 +38,10 @@ def define_impact(parser: Parser) -> None:
 
 
 def define_diff(parser: Parser) -> None:
-    parser.runs(_diff, ["diff", "diff v1.0 v2.0 --direct", "diff HEAD --tests"])
-    parser.add_argument("base", nargs="?", metavar="BASE", help="default: the remote's default branch")
+    parser.runs(_diff, ["diff", "diff v1.0..v2.0 --api", "diff HEAD --tests"])
+    parser.add_argument(
+        "base", nargs="?", metavar="BASE", help="or A..B, or A...B; default: the remote's default branch"
+    )
     parser.add_argument("head", nargs="?", metavar="HEAD", help="default: the working tree")
     _add_tests(parser)
     _add_format(parser)
@@ -107,7 +109,8 @@ def _impact(args: Namespace) -> int:
 def _diff(args: Namespace) -> int:
     answer = asking.about_code(args, methods.DIFF, base=args.base, head=args.head)
     if not answer["files"] and not args.json:
-        output.note(f"Nothing has changed since {forms.base_of(answer)}.")
+        what = "Nothing that the filters let through" if args.path or args.api else "Nothing"
+        output.note(f"{what} has changed since {forms.base_of(answer)}.")
     notes = [*gaps.of_diff(answer), *gaps.of_tests(answer)] if answer["files"] else []
     if args.tests or args.commands:
         return _show_tests(args, answer, notes)

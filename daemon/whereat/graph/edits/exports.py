@@ -20,6 +20,10 @@ def listed(project: Project, file: int, only: str = "") -> Iterator[tuple[int, R
             yield start, lookup.in_scope(project, file, max(start, end), name)
 
 
+def listed_names(project: Project, file: int) -> set[str]:
+    return {name for _, name in project.view.derived(file, _entries, 0.05)}
+
+
 def _entries(view: View, file: int) -> list[tuple[int, str]]:
     text = view.text(file)
     entries = (each for found in _LIST.finditer(text) for each in _ENTRY.finditer(text, *found.span()))

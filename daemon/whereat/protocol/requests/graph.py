@@ -94,7 +94,16 @@ class ImpactSummary(TypedDict):
     farther_tests: Shared[int]  # Test files that are too loosely linked to be listed.
 
 
+class Companion(WithPath):
+    """A file that changed in `count` of the latest `total` commits to the file `changed_with`."""
+
+    changed_with: Shared[WithPath]
+    count: Shared[int]
+    total: Shared[int]
+
+
 class ImpactAnswer(DependenciesAnswer):
+    usually_changed: Shared[list[Companion] | None]  # None until history has been read.
     tests: Shared[list[TestHit]]
     test_commands: Shared[list[TestCommand]]
     summary: Shared[ImpactSummary]
@@ -154,7 +163,10 @@ class PackagesAnswer(Page):
 
 @dataclass(frozen=True, kw_only=True)
 class DiffRequest(ViewRequest):
-    """`branch` is another way to give `head`. `depth` is how far to look for tests."""
+    """`branch` is another way to give `head`. `depth` is how far to look for tests.
+
+    With no `head`, `base` may be `A..B`, which compares the two directly, or `A...B`, from their merge base.
+    """
 
     base: Shared[str | None] = parameter(None, holds="revision")
     head: Shared[str | None] = parameter(None, holds="revision")
@@ -162,6 +174,19 @@ class DiffRequest(ViewRequest):
     depth: Shared[int] = between(
         0, MAX_DEPTH, MAX_DEPTH, "look for tests only N steps away (default: at any distance)"
     )
+    path: Shared[tuple[str, ...]] = parameter(
+        (),
+        longest=4096,
+        help="only changes in files that match, from the repository's top; may be repeated",
+        aliases=("-g",),
+        metavar="GLOB",
+    )
+    api: Shared[bool] = parameter(False, help="only changes to the public API")
+
+
+class SignaturePart(TypedDict):
+    text: Shared[str]
+    side: Shared[Literal["both", "old", "new"]]
 
 
 class ChangeHit(NodeHit):
@@ -170,6 +195,7 @@ class ChangeHit(NodeHit):
     change: Shared[Literal["removed", "signature", "moved", "body", "added"]]
     before: NotRequired[Shared[NodeHit]]
     renamed_to: NotRequired[Shared[str]]
+    signature_parts: NotRequired[Shared[list[SignaturePart]]]  # Both signatures, whole, if they differ.
 
 
 class DanglingHit(Hit):
@@ -198,6 +224,7 @@ class DiffBase(TypedDict):
 class DiffAnswer(Page):
     results: Shared[list[ChangeHit]]
     base: Shared[DiffBase]
+    usually_changed: Shared[list[Companion] | None]  # With the changed files, but not here.
     files: Shared[list[ChangedFile]]
     dangling: Shared[list[DanglingHit]]
     broken: Shared[list[BrokenHit]]

@@ -1,5 +1,7 @@
 """The methods about dependencies: `dependencies`, `impact`, `cycles`, `importance`, `packages` and `diff`."""
 
+import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -43,6 +45,7 @@ from whereat.search.suggestions import near_targets
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
+from whereat.server.histories import usually_changed
 from whereat.sources.git import Git
 from whereat.store.hits import hit_at
 from whereat.store.layer import Layer
@@ -54,6 +57,8 @@ T = TypeVar("T")
 # The least that a list beside `results` is cut to, so that a small page does not hide tests.
 _SIDE_LIST = 1000
 _FILES_OF_A_PACKAGE = 100
+# No name of a ref holds two dots, but a search of messages such as `:/wait..` may.
+_RANGE = re.compile(r"((?:[^.:{]|\.(?!\.)|\{[^}]*\})*)(\.\.\.?)(.*)", re.S)
 
 
 @handles(methods.DEPENDENCIES)
@@ -73,6 +78,7 @@ def impact(call: Call, request: ImpactRequest) -> ImpactAnswer:
         page: ImpactAnswer = {
             **_dependencies_answer(found, request),
             "tests": tests.hits(_side_list_limit(request.limit)),
+            "usually_changed": None,
             "test_commands": test_commands(found.view, tests.files),
             "summary": {
                 "reached": len(found.walk),
@@ -82,7 +88,10 @@ def impact(call: Call, request: ImpactRequest) -> ImpactAnswer:
         }
         return page, page["out_of_time"]
 
-    return _patiently(call, request, call.view(request), walked)
+    view = call.view(request)
+    page = _patiently(call, request, view, walked)
+    paths = [os.fsdecode(target.get("path_bytes", target["path"])) for target in page["targets"]]
+    return {**page, "usually_changed": usually_changed(call, request, view, view.about.commit, paths)}
 
 
 def _patiently(call: Call, request: ViewRequest, view: View, walked: Callable[[View], tuple[T, bool]]) -> T:
@@ -177,6 +186,7 @@ def packages(call: Call, request: PackagesRequest) -> PackagesAnswer:
 
 @handles(methods.DIFF)
 def diff(call: Call, request: DiffRequest) -> DiffAnswer:
+    request = _without_range(request)
     head = request.branch if request.head is None else request.head
     name, commit = _base(call.repository(request).git, request, head)
     # Waiting for the base can take long, and the working tree must be as it is afterwards.
@@ -185,7 +195,7 @@ def diff(call: Call, request: DiffRequest) -> DiffAnswer:
     old = old or _empty_view(new)
 
     def compared(view: View) -> tuple[Diff, bool]:
-        difference = compare(old, view, request.depth, call.check)
+        difference = compare(old, view, request.depth, call.check, request.path, request.api)
         return difference, difference.tests.is_out_of_time
 
     difference, most = (
@@ -199,11 +209,13 @@ def diff(call: Call, request: DiffRequest) -> DiffAnswer:
         }
         for path, before, after in difference.files[:most]
     ]
+    paths = [file.path for file in difference.files]
     return {
         **answer(difference.new, request, difference.hits()),
         "pending": {**origin(new)["pending"], "files": old.about.pending_files + new.about.pending_files},
         "base": {"name": name, "commit": commit},
         "files": files,
+        "usually_changed": usually_changed(call, request, new, commit, paths, difference.touched),
         "broken": list(islice(difference.broken_hits(), most)),
         "dangling": list(islice(difference.dangling_hits(), most)),
         "tests": difference.tests.hits(most),
@@ -213,6 +225,20 @@ def diff(call: Call, request: DiffRequest) -> DiffAnswer:
         "unfollowed": difference.unfollowed,
         "out_of_time": difference.tests.is_out_of_time,
     }
+
+
+def _without_range(request: DiffRequest) -> DiffRequest:
+    """As in `git diff`, an end that is left out is HEAD."""
+    if not (ends := _RANGE.fullmatch(request.base or "")):
+        return request
+    if request.head is not None or request.branch is not None:
+        hint = "Give either `A..B`, or a base and a head."
+        raise WhereatError(
+            "bad_request", f"`{ends[0][:200]}` names both ends, and a head was given too.", hint
+        )
+    return replace(
+        request, base=ends[1] or "HEAD", head=ends[3] or "HEAD", direct=request.direct or ends[2] == ".."
+    )
 
 
 def _empty_view(view: View) -> View:
