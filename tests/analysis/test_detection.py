@@ -18,7 +18,7 @@ from whereat.analysis.detection import known_languages, languages_named
         ("c++ cxx", ("cpp",)),
         ("sh shell zsh", ("bash",)),
         ("yml", ("yaml",)),
-        ("md", ("markdown",)),
+        ("md", ("markdown", "mdx")),
         ("Dockerfile", ("docker",)),
         ("klingon readme .", ()),
     ],

@@ -114,6 +114,48 @@ OTHER_LANGUAGES = split_files("""
 """)
 
 
+FRAMEWORKS = split_files("""
+    #- shop/kiln.py
+    from django import template
+    register = template.Library()
+    class Kiln:
+        def peak(self): ...
+    @register.filter(name="deg")
+    def degrees(n): ...
+    #- shop/templates/kiln.html
+    {% if kiln.peak %}{{ kiln.peak|deg }}{% endif %}
+    #- conftest.py
+    import pytest
+    from shop.kiln import Kiln
+    @pytest.fixture
+    def oven():
+        return Kiln()
+    #- tests/conftest.py
+    import pytest
+    @pytest.fixture(name="oven")
+    def hotter(oven):
+        return oven
+    #- tests/test_kiln.py
+    def test_peak(oven, patch):
+        patch("shop.kiln.Kiln.peak"), oven.peak()
+    #- shop.ts
+    @Component({ selector: 'app-shop', templateUrl: './view.html' })
+    export class Shop {
+        light() {}
+    }
+    #- view.html
+    <app-shop (click)="light()"></app-shop>
+    #- firing.js
+    export default { methods: { fire() {} } }
+    #- Yard.vue
+    <template><a @click="fire" /></template>
+    <script>
+    import firing from './firing'
+    export default { mixins: [firing], mounted() { this.fire() } }
+    </script>
+""")
+
+
 @pytest.fixture
 def view_of(tmp_path):
     """Makes views of one store. Those with one root carry their tables over, as a worktree's do."""
@@ -190,7 +232,9 @@ def edited(dice, originals, files):
     return files | {path: "\n".join(lines)}
 
 
-@pytest.mark.parametrize("originals", [SHOP, OTHER_LANGUAGES], ids=["python", "others"])
+@pytest.mark.parametrize(
+    "originals", [SHOP, OTHER_LANGUAGES, FRAMEWORKS], ids=["python", "others", "frameworks"]
+)
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DERIVED_STATE_SEEDS", 1))))
 def test_after_any_edits_a_carried_table_gives_the_graph_of_a_new_one(view_of, originals, seed):
     dice, files = random.Random(seed), originals
@@ -228,7 +272,9 @@ def many_homonyms():
 
 
 @pytest.mark.parametrize(
-    "files", [SHOP | OTHER_LANGUAGES, own_source(), many_homonyms()], ids=["mixed", "real", "homonyms"]
+    "files",
+    [SHOP | OTHER_LANGUAGES, own_source(), many_homonyms(), FRAMEWORKS],
+    ids=["mixed", "real", "homonyms", "frameworks"],
 )
 def test_stored_edges_give_what_a_search_gives(view_of, files, monkeypatch):
     monkeypatch.setattr(stored_uses, "FEWEST_FILES", 0)

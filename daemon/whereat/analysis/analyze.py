@@ -4,6 +4,7 @@ import html
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from whereat.analysis import prose, syntax
@@ -41,10 +42,14 @@ def analyze(text: str, language: str, parse: bool = True, known: Structure | Non
     lines = lines_of(text)
     note = why_text_only(text, language) if language in LANGUAGES else ""
     structure = Structure()
-    if language in PROSE_LANGUAGES:
-        structure = Structure(prose.headings(lines, language))
-    elif language in LANGUAGES and not note and parse:
+    if language in LANGUAGES and not note and parse:
         structure = known or syntax.structure(text, language)
+    if language in PROSE_LANGUAGES:
+        # A page has headings beside the definitions of its scripts.
+        symbols = sorted(
+            structure.symbols + prose.headings(lines, language), key=attrgetter("line", "column")
+        )
+        structure, note = replace(structure, symbols=symbols), ""
 
     symbols = sorted(structure.symbols, key=attrgetter("line"))
     symbol_lines = [symbol.line for symbol in symbols]

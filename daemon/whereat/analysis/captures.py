@@ -37,6 +37,7 @@ _SUBJECTS = {
     *_DEFINITIONS,
     *SCOPES,
     *("import", "import.group", "comment", "prefix", "package", "words", "narrowed", "embedded", "verbatim"),
+    *("named", "registered", "injectable", "injected", "supplied", "merged", "file", "template"),
 }
 _NO_LINK = -1
 _CALL, _PASSED = int(Link.CALL), int(Link.PASSED)
@@ -129,6 +130,8 @@ _KNOWN = {
     *_TOKENS,
     "body",
     "doc",
+    "means",
+    "whole",
     *narrowing.CAPTURES,
     *(name for rule in _RULES for name in (rule.subject, rule.operand)),
 }
@@ -176,6 +179,7 @@ class Captures:
     tokens: list[int] = field(default_factory=list)
     links: list[int] = field(default_factory=list)  # Flat rows, as in `Facts.links`.
     groups: list[Group] = field(default_factory=list)  # In the order of their patterns.
+    roots: list[Node] = field(default_factory=list)
 
     def nodes(self, subject: str) -> list[Node]:
         groups = (group for group in self.groups if group.subject == subject)
@@ -189,7 +193,7 @@ def capture(source: bytes, language: str, only_symbols: bool = False) -> Capture
     roots = parsing.parse(grammar, source, LANGUAGES[language])
     left = [match for root in roots for match in _matches(root, source, language, query, MAX_EMBEDDING)]
     left.reverse()
-    found = Captures()
+    found = Captures(roots=roots)
     if error := parsing.first_error(roots):
         found.links += (*error.byte_range, error.start_byte, error.start_byte, Link.SYNTAX_ERROR)
     tokens = found.tokens
@@ -317,17 +321,22 @@ def _add_children(links: list[int], link: int, span: Span, parent: Node) -> None
         links += (*span, span[0], span[0], link)
 
 
+_Compiled = tuple[tree_sitter.Language, tree_sitter.Query, list[_Plan], list[tuple[str, str, int] | None]]
+
+
 @cache
-def _compiled(
-    language: str,
-) -> tuple[tree_sitter.Language, tree_sitter.Query, list[_Plan], list[tuple[str, str, int] | None]]:
-    row = LANGUAGES[language]
-    grammar = tree_sitter.Language(resolve_name(row.grammar)())
-    source = row.query_source()
+def _compiled(language: str) -> _Compiled:
+    return _compile(LANGUAGES[language].grammar, LANGUAGES[language].query_source())
+
+
+@cache
+def _compile(maker: str, source: str) -> _Compiled:
+    """Once for a language and all its templates."""
+    grammar = tree_sitter.Language(resolve_name(maker)())
     query = tree_sitter.Query(grammar, source)
     names = [query.capture_name(index) for index in range(query.capture_count)]
     if unknown := [name for name in names if name not in _KNOWN and not name.startswith("_")]:
-        raise ValueError(f"The queries of {language} have unknown captures: {', '.join(unknown)}")
+        raise ValueError(f"The queries for {maker} have unknown captures: {', '.join(unknown)}")
     encoded = source.encode()
     plans, shortcuts = [], []
     for pattern in range(query.pattern_count):

@@ -6,7 +6,8 @@ import re
 from whereat.analysis.languages import LANGUAGES
 
 _PROSE = {
-    "markdown": ".md .markdown .mdx .mdown .mkd .qmd .rmd",
+    "markdown": ".md .markdown .mdown .mkd .qmd .rmd",
+    "mdx": ".mdx",
     "rst": ".rst .rest",
     "asciidoc": ".adoc .asciidoc",
     "html": ".html .htm .xhtml",
@@ -45,7 +46,7 @@ _NICKNAMES = {
     "jupyter": "notebook",
 }
 # A dialect has a grammar, and so a name, of its own. Whoever asks for the language means the dialect too.
-_DIALECTS = {"typescript": ("tsx",)}
+_DIALECTS = {"typescript": ("tsx",), "markdown": ("mdx",), "php": ("blade",)}
 
 _SHEBANG = re.compile(r"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+|\w+=\S*[ \t]+)*)?([A-Za-z_+-]+)")
 _MAIL = re.compile(r"(?:From |(?:From|Return-Path|Received|Delivered-To|Message-ID|MIME-Version): )", re.I)
@@ -76,7 +77,10 @@ def language_of(path: str) -> str:
     """By name alone; empty if the name does not tell."""
     name = path.rpartition("/")[2].lower()
     names = _by_name()
-    return names.get(name) or (names.get(name[name.rfind(".") :], "") if "." in name else "")
+    stem, dot, last = name.rpartition(".")
+    # An extension can have two parts, as `.blade.php` has.
+    longer = names.get(name[stem.rfind(".") :]) if "." in stem else None
+    return names.get(name) or longer or (names.get(dot + last, "") if dot else "")
 
 
 def language_in(text: str) -> str:

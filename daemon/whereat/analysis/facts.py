@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from whereat.analysis.model import Import
 
 # Stored facts are made anew only if `analyze.VERSION` is raised too.
-VERSION = 2
+VERSION = 3
 Column = NDArray[np.int32]
 Span = tuple[int, int]
 
@@ -93,14 +93,24 @@ class Link(IntEnum):
     # More of narrowing.
     EXCLUDED = 59  # As `NARROWED`, for code that runs only if the test failed.
     GUARD = 60  # The type that a function tests its argument for.
+    # Uses that no compiler sees.
+    CONVENTION = 80  # The name is in a template or a string.
+    FOREIGN = 81  # It is in a template's own language, and not in that of the file's scripts.
+    PATH = 82  # It is a part of a path that starts with a module.
+    OWN = 83  # It is a member of the type around it.
+    REQUESTED = 84  # It may mean what is registered under it.
+    REGISTERED = 85  # Operand: what the name stands for.
+    INJECTED = 86
+    INJECTABLE = 87  # Operand: the name of the function that provides it.
+    MERGED = 88  # Operand: an object whose members count as the span's.
     # From here on, links bind their name. The operand of the last four is the rest of the definition.
-    OUTER = 64
-    LOCAL = 65
-    HOISTED = 66
-    VARIABLE = 67
-    FIELD = 68
-    DEFINITION = 69
-    DECLARATION = 70
+    OUTER = 96
+    LOCAL = 97
+    HOISTED = 98
+    VARIABLE = 99
+    FIELD = 100
+    DEFINITION = 101
+    DECLARATION = 102
 
 
 # Of two on one literal, the first holds.

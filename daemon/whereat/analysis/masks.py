@@ -1,17 +1,17 @@
 """Shows a grammar only what it can parse. The rest becomes spaces, so every offset stays the file's own."""
 
+import functools
 import json
 import re
 from collections.abc import Iterable, Iterator
 
+from whereat.analysis.facts import Span
 from whereat.analysis.languages import LANGUAGES
 
 _Piece = tuple[int, bytes]  # An offset, and the code that stands there.
 
 _BLANKS = bytes(octet if octet == 10 else 32 for octet in range(256))
-_SCRIPT = re.compile(
-    rb"""<!--.*?(?:-->|\Z)|<script(?:\s(?:"[^"]*+"|'[^']*+'|[^<>"'])*+)?(?<!/)>(.*?)(?:</script|\Z)""", re.S
-)
+_BRACKETS = {b"(": re.compile(rb"[()]"), b"{": re.compile(rb"[{}]")}
 _STRING = rb'"(?:[^"\\]++|\\.)*+"'
 # The last quote of a skipped string is optional, or a file cut short would be scanned anew from each `\"`.
 _JSON_TOKEN = re.compile(
@@ -34,13 +34,14 @@ def dialect(text: str, language: str) -> str:
 
 
 def code(data: bytes, language: str) -> bytes:
-    """The code that a component or a notebook holds, in its places. Other files are all code."""
+    """The code that a template or a notebook holds, in its places. Other files are all code."""
     if not (container := LANGUAGES[language].container):
         return data
-    masked = bytearray(b" " * len(data))
-    for start, piece in _scripts(data) if container == "html" else _cells(data):
-        masked[start - 1 : start + len(piece) + 1] = (b"\n" + piece + b"\n")[: len(data) - start + 1]
-    return bytes(masked)
+    # A line end goes on each side of a piece, so there is room for one more at each end.
+    masked = bytearray(b" " * (len(data) + 2))
+    for start, piece in _scripts(data, language) if container == "template" else _cells(data):
+        masked[start : start + len(piece) + 2] = b"\n" + piece + b"\n"
+    return bytes(masked[1:-1])
 
 
 def parsable(data: bytes, language: str) -> bytes:
@@ -56,8 +57,51 @@ def _blank(match: re.Match[bytes]) -> bytes:
     return match[0][:start] + match[0][start:end].translate(_BLANKS) + match[0][end:]
 
 
-def _scripts(data: bytes) -> Iterable[_Piece]:
-    return ((match.start(1), match[1]) for match in _SCRIPT.finditer(data) if match[1])
+def regions(data: bytes, pattern: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
+    """The last group of each match. A match with none, such as a comment, only hides what is in it."""
+    return (region for _, region in _matches(data, pattern, start, end) if region[0] < region[1])
+
+
+def markup(data: bytes, pattern: str, whole: bool = True) -> bytes:
+    """A template without the `whole` matches of a regex, or else without their regions."""
+    masked = bytearray(data)
+    for match, region in _matches(data, pattern, 0, None):
+        start, end = match if whole else region
+        masked[start:end] = data[start:end].translate(_BLANKS)
+    return bytes(masked)
+
+
+def _matches(data: bytes, pattern: str, at: int, end: int | None) -> Iterator[tuple[Span, Span]]:
+    """Each match with its region. A group that is one opening bracket stands for what that encloses."""
+    end = len(data) if end is None else end
+    closers: dict[bytes, dict[int, int]] = {}
+    while pattern and at <= end and (match := _compiled(pattern).search(data, at, end)):
+        region, at = match.span(match.lastindex) if match.lastindex else (0, 0), max(match.end(), at + 1)
+        if (bracket := data[region[0] : region[1]]) in _BRACKETS:
+            if bracket not in closers:
+                closers[bracket] = _closers(data, bracket, end)
+            region = region[1], closers[bracket].get(region[0], region[1])
+            at = max(at, region[1])
+        yield (match.start(), at), region
+
+
+@functools.cache
+def _compiled(pattern: str) -> re.Pattern[bytes]:
+    return re.compile(pattern.encode(), re.S | re.M | re.X)
+
+
+def _closers(data: bytes, bracket: bytes, end: int) -> dict[int, int]:
+    found, opened = {}, []
+    for each in _BRACKETS[bracket].finditer(data, 0, end):
+        if each[0] == bracket:
+            opened.append(each.start())
+        elif opened:
+            found[opened.pop()] = each.start()
+    return found
+
+
+def _scripts(data: bytes, language: str) -> Iterable[_Piece]:
+    return ((start, data[start:end]) for start, end in regions(data, LANGUAGES[language].template.scripts))
 
 
 def _cells(data: bytes) -> Iterator[_Piece]:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 MAX_CHUNKS = 1 << 12
 MAX_SYMBOLS = 1 << 20
+# The `name` of an import that is only a string or a tag, which may name a file.
+MENTIONED = "?"
 
 
 class Symbol(NamedTuple):

@@ -175,6 +175,7 @@ def _html(lines: list[str]) -> Iterator[_Heading]:
 
 _FINDERS: dict[str, Callable[[list[str]], Iterator[_Heading]]] = {
     "markdown": _markdown,
+    "mdx": _markdown,
     "rst": _underlined,
     "asciidoc": _asciidoc,
     "html": _html,

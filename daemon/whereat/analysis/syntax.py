@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from whereat.analysis import doc_types, masks
+from whereat.analysis import conventions, doc_types, masks
 from whereat.analysis.captures import NAMING_LINKS, capture
 from whereat.analysis.definitions import join_clauses, outline
 from whereat.analysis.facts import (
@@ -21,7 +21,7 @@ from whereat.analysis.facts import (
 )
 from whereat.analysis.imports import imports
 from whereat.analysis.languages import LANGUAGES
-from whereat.analysis.model import Structure
+from whereat.analysis.model import MENTIONED, Structure
 from whereat.analysis.source import Source
 
 _IS_NAMING = np.isin(np.arange(max(Link) + 1), NAMING_LINKS)
@@ -31,10 +31,14 @@ def structure(text: str, language: str) -> Structure:
     """`language` is a key of `LANGUAGES`. Code with syntax errors gives what parses."""
     language = masks.dialect(text, language)
     source = Source(text)
-    source.data = masks.code(source.data, language)
+    whole, source.data = source.data, masks.code(source.data, language)
     captures = capture(masks.parsable(source.data, language), language)
     tags = doc_types.read(source.data, captures) if LANGUAGES[language].doc_types else []
     placed = imports(source, captures, LANGUAGES[language].separator)
+    bound = {each.imported.alias.lower() for each in placed}
+    mentions = conventions.read(source, whole, LANGUAGES[language], captures)
+    # The tag of a component that is imported names no other file.
+    placed[:0] = (each for each in mentions if each.imported.module.replace("-", "").lower() not in bound)
     found = outline(source, captures, {each.alias_start for each in placed})
     if tags:
         found.links += list(doc_types.links(source.data, tags, captures.links + found.links))
@@ -54,7 +58,9 @@ def structure(text: str, language: str) -> Structure:
 
     imported = [each.imported for each in placed]
     facts = Facts(language, package, names, imported, lines, tokens, links, scopes, places)
-    unwritten = {name for each in imported for name in (each.name, each.alias)}.difference(names, ("", "*"))
+    unwritten = {name for each in imported for name in (each.name, each.alias)}.difference(
+        names, ("", "*", MENTIONED)
+    )
     return Structure(found.symbols, imported, names + sorted(unwritten), facts.pack())
 
 

@@ -16,12 +16,12 @@ from whereat.analysis.facts import (
     ScopeKind,
 )
 from whereat.analysis.languages import LANGUAGES
-from whereat.analysis.model import Import, Structure, Symbol
+from whereat.analysis.model import MENTIONED, Import, Structure, Symbol
 
 # Docs lose their comment markers, signatures their line breaks, and module paths their braces.
 _LAYOUT = (string.punctuation + string.whitespace).encode()
 _JOINERS = frozenset(" .:/*")
-_IMPLIED = "default"
+_IMPLIED = ("default", MENTIONED)
 _NEARBY = 2000
 
 
@@ -46,13 +46,15 @@ def vetted(text: str, symbols: list[Symbol], imports: list[Import], packed_facts
             part
             for each in imports
             for part in (*each.module.replace("::", ".").split("."), each.name, each.alias)
-            if part != _IMPLIED
+            if part not in _IMPLIED
         ),
         *facts.package.split("."),
     ]
     if not _holds(text, phrases):
         return None
-    unwritten = (name for each in imports for name in (each.name, each.alias) if name not in ("", "*"))
+    unwritten = (
+        name for each in imports for name in (each.name, each.alias) if name not in ("", "*", MENTIONED)
+    )
     return Structure(symbols, imports, [*dict.fromkeys([*facts.names, *unwritten])], packed_facts)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from whereat.analysis.languages import LANGUAGES
-from whereat.analysis.model import Import
+from whereat.analysis.model import MENTIONED, Import
 from whereat.graph import imports
 from whereat.graph.changes import Change, FileChange, Version
 from whereat.graph.file_graph import Check, file_graph
@@ -118,7 +118,8 @@ class DanglingSearch:
         file = self._new.paths.slots[self._old.path(source)]
         was = deleted.intersection(imports.resolve(self._old, source, imported))
         if was and not imports.resolve(self._new, file, imported):
-            yield Dangling(Site(file, imported.line, imported.column), Node(min(was)), Certainty.RESOLVED)
+            certainty = Certainty.LIKELY if imported.name == MENTIONED else Certainty.RESOLVED
+            yield Dangling(Site(file, imported.line, imported.column), Node(min(was)), certainty)
 
 
 def _line(view: View, reference: Reference) -> str:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from whereat.analysis.languages import LANGUAGES
+from whereat.analysis.model import MENTIONED
 from whereat.analysis.roles import Role, role_of
 from whereat.graph.file_graph import Check
 from whereat.graph.imports import resolver_for
@@ -145,7 +146,7 @@ def _users(view: View, ecosystem: str, names: set[str], check: Check) -> dict[st
         check()
         resolver = resolver_for(view, view.language(file))
         for imported in imports.get(file, ()):
-            if imported.module.startswith("."):
+            if imported.module.startswith(".") or imported.name == MENTIONED:
                 continue
             dotted = ecosystem in ("pypi", "maven")
             key = _key(ecosystem, f"{imported.module}.{imported.name}" if dotted else imported.module)

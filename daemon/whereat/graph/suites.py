@@ -86,7 +86,8 @@ def _has_titled_test(view: View, file: int) -> bool:
 
 def _suites(paths: PathTable) -> Mask:
     """Where most tests are named as tests, the other files beside them are fixtures and support."""
-    extensions = {extension for row in LANGUAGES.values() for extension in row.extensions}
+    rows = (row for row in LANGUAGES.values() if row.container != "template" or row.template.is_component)
+    extensions = {extension for row in rows for extension in row.extensions}
     by_extension: dict[str, list[int]] = {}
     for file in np.flatnonzero(roles.of_paths(paths) == Role.TEST).tolist():
         by_extension.setdefault("." + paths.names[file].rpartition(".")[2], []).append(file)

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from whereat.analysis.analyze import analyze
+from whereat.analysis.analyze import analyze, why_text_only
 from whereat.analysis.decoding import decode
 from whereat.analysis.detection import language_in
 from whereat.analysis.digests import NO_GRAMMAR
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import MAX_CHUNKS
+from whereat.analysis.prose import HEADING
 from whereat.analysis.vetting import vetted
 from whereat.indexing.root import Root
 from whereat.indexing.workers import worker_count
@@ -89,9 +90,10 @@ def _seed(export: Export, key: Key, data: bytes, languages: frozenset[str]) -> S
     if not (found := export.analysis(text_hash, key.language)):
         return None
     parsed, cards = found
-    known = vetted(text, parsed.symbols, parsed.imports, parsed.facts) if parsed.facts else None
+    definitions = [each for each in parsed.symbols if each.kind != HEADING]
+    known = vetted(text, definitions, parsed.imports, parsed.facts) if parsed.facts else None
     analysis = analyze(text, key.language, parse=known is not None, known=known)
-    if known is None and analysis.language in LANGUAGES and not analysis.note:
+    if known is None and analysis.language in LANGUAGES and not why_text_only(text, analysis.language):
         return None
     record = Record(key, encoding=encoding, text_hash=text_hash, analysis=pack(text, analysis))
     return Seed(record, cards if len(cards) == min(len(analysis.chunks), MAX_CHUNKS) else [])

@@ -3,9 +3,11 @@
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
+
+from whereat.analysis.languages.conventions import Conventions, Template
 
 FOLDER = Path(__file__).parent
 
@@ -52,7 +54,7 @@ class Language:
     extensions: tuple[str, ...] = ()
     filenames: tuple[str, ...] = ()
     shebangs: tuple[str, ...] = ()
-    container: Literal["", "html", "notebook"] = ""
+    container: Literal["", "template", "notebook"] = ""
     dialects: tuple[tuple[str, str], ...] = ()
     ignored: tuple[str, ...] = ()
     repairs: tuple[tuple[str, str], ...] = ()
@@ -74,18 +76,31 @@ class Language:
     unknown_types: frozenset[str] = frozenset()
     builtin_members: frozenset[str] = frozenset()
     library: Library = field(default_factory=Library)
+    template: Template = field(default_factory=Template)
+    conventions: Conventions = field(default_factory=Conventions)
 
     def query_source(self) -> str:
-        files = [FOLDER / file for file in self.queries] or sorted((FOLDER / self.name).glob("*.scm"))
+        files = [FOLDER / file for file in self.queries] or _queries(self.name)
         return "\n".join(file.read_text("utf-8") for file in files)
 
 
-def _row(name: str) -> dict[str, object]:
+def _queries(name: str) -> list[Path]:
+    return sorted((FOLDER / name).glob("*.scm"))
+
+
+def _row(name: str) -> dict[str, Any]:
     own = tomllib.loads((FOLDER / name / "language.toml").read_text("utf-8"))
+    if (conventions := FOLDER / name / "conventions.toml").exists():
+        own["conventions"] = tomllib.loads(conventions.read_text("utf-8"))
     if "like" not in own:
         return {"name": name, "family": name} | own
     model = _row(own.pop("like"))
-    return model | {"name": name, "extensions": (), "filenames": (), "shebangs": (), "queries": ()} | own
+    own |= {key: model.get(key, {}) | own.get(key, {}) for key in ("template", "conventions")}
+    # A template is parsed as its host language is.
+    queries = model.get("queries") or [f"{model['name']}/{each.name}" for each in _queries(model["name"])]
+    fresh = {"name": name, "extensions": (), "filenames": (), "shebangs": (), "queries": ()}
+    is_template = (model | own).get("container") == "template"
+    return model | fresh | ({"queries": queries, "dialects": ()} if is_template else {}) | own
 
 
 LANGUAGES: dict[str, Language] = {

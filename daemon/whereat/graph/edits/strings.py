@@ -36,10 +36,11 @@ class Strings:
         for file in view.present.nonzero()[0].tolist():
             self._check()
             language = LANGUAGES.get(view.language(file))
-            if language is None and is_prose(view.path(file)):
+            is_template = language is not None and language.container == "template"
+            if (language is None or is_template) and is_prose(view.path(file)):
                 continue
             text = view.text(file)
-            if language is None or language.container == "html":
+            if language is None or is_template:
                 words.update(
                     _WORD.findall(text if language is None else re.sub(r"(?s)<script.*?</script", "", text))
                 )

@@ -21,6 +21,7 @@ from whereat.graph.file_graph import Check, file_graph
 from whereat.graph.names import members, modules, targets
 from whereat.graph.names.matcher import ReferenceMatcher
 from whereat.graph.names.model import Definition, TypeScope
+from whereat.graph.names.searching import can_name
 from whereat.graph.nodes import is_function, is_type
 from whereat.graph.references import Certainty, Navigator
 from whereat.graph.suites import is_test
@@ -121,7 +122,7 @@ class UnusedSearch:
         matcher = ReferenceMatcher(project, name, bindings, dispatch=True)
         has_body = is_function(symbol) or is_type(symbol)
         for file in (home, *(each for each in self._naming[name] if each != home)):
-            code = project.parsed(file) if project.family(file) == family else None
+            code = project.parsed(file) if can_name(project, file, {family}) else None
             for start in code.occurrences(name) if code else ():
                 assert code
                 is_inside = (

@@ -9,7 +9,8 @@ import importlib
 import importlib.util
 
 from whereat.analysis.languages import LANGUAGES
-from whereat.analysis.model import Import
+from whereat.analysis.model import MENTIONED, Import
+from whereat.graph.imports.mentions import mentioned
 from whereat.graph.imports.resolver import Files, Resolver
 from whereat.store.view import View
 
@@ -17,7 +18,10 @@ from whereat.store.view import View
 def resolve(view: View, file: int, imported: Import) -> Files:
     """The files of the module that an import of `file` names. Empty if it is not in this repository."""
     view = view.whole
-    return _present(view, resolver_for(view, view.language(file)).module(view, file, imported))
+    resolver = resolver_for(view, view.language(file))
+    if imported.name == MENTIONED:
+        return _present(view, mentioned(view, resolver, file, imported))
+    return _present(view, resolver.module(view, file, imported))
 
 
 def submodule(view: View, file: int, imported: Import) -> Import | None:

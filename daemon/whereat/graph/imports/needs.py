@@ -10,9 +10,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from whereat.analysis.languages import LANGUAGES
-from whereat.analysis.model import Import
+from whereat.analysis.model import MENTIONED, Import
 from whereat.analysis.roles import Role
 from whereat.graph.imports.declarations import Mention, declared_modules, mentions, top_names
+from whereat.graph.imports.mentions import mentioned
 from whereat.graph.imports.name_index import NameIndex, name_index, names_of
 from whereat.graph.imports.resolver import Resolver
 from whereat.graph.imports.tree import folder_of
@@ -26,7 +27,7 @@ class Need(NamedTuple):
     target: int
     line: int
     column: int
-    is_implied: bool  # There is no import, only the use of a name that the target defines.
+    is_implied: bool  # There is no import, only a name of the target, or one that it defines.
 
 
 def indexes_read(view: View, resolver: Resolver, language: str) -> list[NameIndex]:
@@ -50,7 +51,7 @@ def needs(view: View, resolver: Resolver, file: int, imports: Sequence[Import]) 
     definers = name_index(view, resolver.family, top_names) if by_name else {}
     defining = {other for name in used for other in definers.get(name, ())}
     found: dict[int, Need] = {}
-    for imported in imports:
+    for imported in (each for each in imports if each.name != MENTIONED):
         targets = resolver.needs(view, file, imported)
         if by_name and len(targets) > 1:
             # Of a package with many files, only those whose names are used; one stands for it if none is.
@@ -64,6 +65,9 @@ def needs(view: View, resolver: Resolver, file: int, imports: Sequence[Import]) 
             found.setdefault(target, Need(target, path.line, path.column, False))
     for need in _implied(view, definers, file, used) if by_name else ():
         found.setdefault(need.target, need)
+    for mention in (each for each in imports if each.name == MENTIONED):
+        for target in mentioned(view, resolver, file, mention):
+            found.setdefault(target, Need(target, mention.line, mention.column, True))
     found.pop(file, None)
     return list(found.values())
 

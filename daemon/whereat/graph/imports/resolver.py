@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 
 from whereat.analysis.languages import LANGUAGES
-from whereat.analysis.model import Import
+from whereat.analysis.model import MENTIONED, Import
 from whereat.graph.imports.name_index import NamesOf
 from whereat.graph.imports.tree import Tree
 from whereat.store.view import View
@@ -25,7 +25,7 @@ class Resolver(ABC):
     def __init__(self, view: View, family: str) -> None:
         self.family = family
         self.tree = view.paths.cached(Tree)
-        rows = [row for row in LANGUAGES.values() if row.family == family]
+        rows = [row for row in LANGUAGES.values() if row.family == family and row.container != "template"]
         self.separator = LANGUAGES.get(family, rows[0]).separator
         self.extensions = tuple(extension for row in rows for extension in row.extensions)
         self._manifests_read: dict[int, tuple[Hashable, str]] = {}
@@ -35,7 +35,7 @@ class Resolver(ABC):
         """The files of exactly the module that the import names."""
 
     def submodule(self, imported: Import) -> Import | None:
-        if not self.has_submodules or imported.name in ("", "*"):
+        if not self.has_submodules or imported.name in ("", "*", MENTIONED):
             return None
         module = imported.module
         joint = self.separator if module and not module.endswith(self.separator) else ""

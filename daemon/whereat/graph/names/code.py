@@ -58,6 +58,9 @@ class Code(Scopes):
         for name, values in self.exports.items():
             for value in values:
                 found.setdefault(self.exported_name(self.wrapped(value)), []).append(name)
+        for (start, end), value in (*self.rows(Link.REGISTERED), *self.rows(Link.INJECTABLE)):
+            if (start, end) != value:
+                found.setdefault(self.exported_name(self.wrapped(value)), []).append(self.name(start))
         for start, name in self.rules.other_names(self):
             found.setdefault(start, []).append(name)
         return found

@@ -11,7 +11,7 @@ from whereat.analysis.captures import SCOPE_OF_KIND
 from whereat.analysis.facts import Link
 from whereat.analysis.roles import Role
 from whereat.graph.imports.tree import ancestors, join
-from whereat.graph.names import members, modules, signatures
+from whereat.graph.names import conventions, members, modules, signatures
 from whereat.graph.names.code import Code
 from whereat.graph.names.hierarchy import Hierarchy
 from whereat.graph.names.model import Certainty, Resolution, This, type_of
@@ -31,6 +31,8 @@ class Heuristics:
     def guess(self, file: int, start: int, found: Resolution) -> Certainty | None:
         code = self._project[file]
         links = code.links_of(start)
+        if not conventions.allows_guess(code, start, links, found, self._families):
+            return None
         if Link.KEY in links:
             return Certainty.NAME_ONLY if self._target.are_fields else None
         if code.language.overloads and self._fits_none(code, start):
@@ -88,6 +90,8 @@ class Heuristics:
         if name in code.language.builtin_members or name.startswith("__"):
             return False
         if self._containers == {""}:
+            if any(conventions.is_merged(project, each) for each in self._target.named_definitions):
+                return not self._homonyms and not types
             # Extension functions, and modules that need no import.
             return not self._homonyms and not types and code.language.visibility != "file"
         return self._is_unique(file, code.is_called(start, name))
@@ -137,13 +141,16 @@ class Heuristics:
         """The other definitions of the name."""
         project, definitions = self._project, self._target.named_definitions
         places = {(file, *project[file].position(start)) for file, start in definitions}
-        families = {project.family(file) for file, _ in definitions}
         return [
             each
             for each in project.symbols(self._target.name)
             if (each.file, each.symbol.line, each.symbol.column) not in places
-            and project.family(each.file) in families
+            and project.family(each.file) in self._families
         ]
+
+    @cached_property
+    def _families(self) -> set[str]:
+        return {self._project.family(file) for file, _ in self._target.definitions}
 
     @cached_property
     def _containers(self) -> set[str]:

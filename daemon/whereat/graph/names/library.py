@@ -5,7 +5,16 @@ item to a function. The table says so by the name alone, and is asked only if th
 """
 
 from whereat.analysis.facts import Span
-from whereat.graph.names import calls, containers, expectations, inference, lookup, modules, signatures
+from whereat.graph.names import (
+    calls,
+    containers,
+    conventions,
+    expectations,
+    inference,
+    lookup,
+    modules,
+    signatures,
+)
 from whereat.graph.names.model import (
     UNKNOWN,
     External,
@@ -22,6 +31,8 @@ from whereat.graph.names.project import Project
 
 def property_of(project: Project, file: int, name: str, receivers: Values) -> Values:
     """What a member gives that needs no argument. Empty if the table does not say."""
+    if records := conventions.found_by(project, file, name, receivers):
+        return records
     table = project[file].language.library
     # Where types are always written, one with no arguments is no collection.
     states_arguments = project[file].language.overloads

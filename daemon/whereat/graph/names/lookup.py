@@ -7,6 +7,7 @@ to the overload that its arguments fit. The modules of this package need each ot
 
 from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import (
+    conventions,
     expectations,
     extensions,
     inference,
@@ -46,7 +47,8 @@ def resolve(project: Project, file: int, start: int) -> Resolution:
     if Link.EXPORT in links:
         return merge([of_expression(project, file, value) for value in links[Link.EXPORT]])
     if links and max(links) >= Link.OUTER:
-        return _of_binder(project, file, start, name, links)
+        found = _of_binder(project, file, start, name, links)
+        return conventions.with_provider(project, file, found) if Link.INJECTED in links else found
     if path := code.module_path_around(start):
         return modules.path_part(project, file, path, start)
     if Link.SHORTHAND in links:
@@ -65,6 +67,7 @@ def resolve(project: Project, file: int, start: int) -> Resolution:
             _of_use(project, file, start, other, links) for other in code.rules.spellings(code, start, name)
         )
         found = next((other for other in others if other.definitions), found)
+    found = conventions.applied(project, file, start, name, links, found)
     return _as_used(project, file, start, name, found)
 
 

@@ -107,6 +107,9 @@ def member(project: Project, module: Module, name: str) -> Resolution:
         naming = {located.file for located in project.symbols(name)}
         files = tuple(each for each in files if each in naming) or files[:1]
     found = [each for other in files if (each := exported(project, other, name)).found]
+    if found and name == DEFAULT and project[files[0]].language.template.is_component:
+        # What a component exports has no name but that of its file.
+        return merge([*found, Resolution((Definition(files[0], WHOLE_FILE),))])
     if found:
         return merge(found)
     inner = project.submodule(file, statement)

@@ -51,6 +51,14 @@ class Project:
             self._families[file] = language.family if language else ""
         return self._families[file]
 
+    def reaches(self, file: int) -> frozenset[str]:
+        """The other families whose names a template can use."""
+        language = LANGUAGES.get(self._view.language(file))
+        return language.template.reaches if language else frozenset()
+
+    def language(self, file: int) -> str:
+        return self._view.language(file)
+
     def path(self, file: int) -> str:
         return self._view.path(file)
 

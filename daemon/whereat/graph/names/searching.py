@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 from whereat.graph import imports
-from whereat.graph.names import lookup, modules
+from whereat.graph.names import lookup, modules, spellings
 from whereat.graph.names.code import Code
 from whereat.graph.names.matcher import ReferenceMatcher
 from whereat.graph.names.model import WHOLE_FILE, Certainty
@@ -58,7 +58,7 @@ def is_renaming(code: Code, start: int, name: str) -> bool:
 
 def can_name(project: Project, file: int, families: Collection[str]) -> bool:
     """Whether a file's names can mean definitions in these families of languages."""
-    return not families or project.family(file) in families
+    return not families or project.family(file) in families or not project.reaches(file).isdisjoint(families)
 
 
 class ReferenceSearch:
@@ -138,6 +138,15 @@ class ReferenceSearch:
         if name not in self._names:
             self._names.add(name)
             self._add(self._project.view.files_naming(name), name)
+            self._add_spellings(name)
+
+    def _add_spellings(self, name: str) -> None:
+        project, target = self._project, self._target
+        kinds = {each.symbol.kind for each in target.definitions}
+        for written, languages in spellings.written_as(project, name, target.bindings, kinds).items():
+            self._add(
+                [f for f in project.view.files_naming(written) if project.language(f) in languages], written
+            )
 
     def _add(self, files: list[int], name: str) -> None:
         self._queue.append((name, list(dict.fromkeys(files))))

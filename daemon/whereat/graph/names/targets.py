@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whereat.analysis.facts import Link, ScopeKind
 from whereat.analysis.model import Symbol
 from whereat.analysis.roles import role_of
+from whereat.graph.components import components_named
 from whereat.graph.names import inference, lookup, members, modules, overloads
 from whereat.graph.names.matcher import ReferenceMatcher
 from whereat.graph.names.model import WHOLE_FILE, Certainty, Definition
@@ -47,7 +48,7 @@ def named(project: Project, written: str) -> Target:
         name, found = written, whole
     else:
         found = _qualified(project, qualifiers, name)
-    if not found:
+    if not (found := found or components_named(project.view, written)):
         headings = project.view.symbols_named(written)
         return Target(name, headings, origins=frozenset({(*qualifiers, name)}))
     ordered = sorted(found, key=lambda each: role_of(project.view.path(each.file)))
@@ -127,6 +128,11 @@ def of_name(project: Project, file: int, start: int) -> Target:
     bindings = found.definitions
     if (links := code.links_of(start)) and Link.LOCAL in links and Link.MEMBER in links and len(bindings) > 1:
         bindings = tuple(binding for binding in bindings if binding != (file, start))
+    if Link.INJECTED in links and found.candidates:
+        providers = definitions_of(project, found.candidates)
+        return of_definitions(project, providers[0].symbol.name, providers)._replace(
+            certainty=Certainty.LIKELY
+        )
     if not bindings:
         return _guessed(project, file, start, frozenset(modules.origins(project, found)))
     if bindings[0].start >= 0 and _is_shared(project, bindings[0]):
@@ -170,10 +176,10 @@ def is_declaration(project: Project, binding: Definition) -> bool:
 
 
 def _guessed(project: Project, file: int, start: int, external: frozenset[tuple[str, ...]]) -> Target:
-    name, family = project[file].name(start), project[file].language.family
+    name, families = project[file].name(start), {project[file].language.family, *project.reaches(file)}
     guesses: dict[Certainty | None, list[Located]] = {}
     for located in project.symbols(name)[:MAX_GUESSES]:
-        if (binding := project.definition(located)) and project[binding.file].language.family == family:
+        if (binding := project.definition(located)) and project[binding.file].language.family in families:
             certainty = ReferenceMatcher(project, name, frozenset({binding}), dispatch=False).certainty(
                 file, start, name
             )

@@ -14,6 +14,7 @@ from whereat.graph.names import (
     expectations,
     inference,
     lookup,
+    registries,
 )
 from whereat.graph.names.code import Code
 from whereat.graph.names.model import (
@@ -43,6 +44,8 @@ def of_variable(project: Project, definition: Definition) -> Values:
             project, found, found.receivers[0] if len(found.receivers) == 1 else None
         )
     values = of_pattern(project, file, span) or UNKNOWN
+    if values == UNKNOWN and Link.INJECTED in links:
+        return registries.injected_values(project, file, start)
     if Link.ENTERED in links:
         return containers.entered(project, file, values)
     if Link.REST in links and not any(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
+from whereat.graph.components import components_named
 from whereat.indexing.index import Index
 from whereat.protocol import methods, optional
 from whereat.protocol.errors import WhereatError
@@ -34,6 +35,7 @@ from whereat.search.fuzzy_paths import find_paths
 from whereat.search.grep import grep as find_lines
 from whereat.search.grep import matching_files
 from whereat.search.line_pattern import LinePattern
+from whereat.search.name_query import Tier
 from whereat.search.symbols import Match, find_symbols, merged
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
@@ -50,7 +52,14 @@ _MOST_NAMED = 10
 @handles(methods.SYMBOLS)
 def symbols(call: Call, request: SymbolsRequest) -> SymbolsAnswer:
     def find(view: View) -> list[Match]:
-        return find_symbols(view, request.query, request.offset + request.limit + 1, request.kind, call.check)
+        found = find_symbols(
+            view, request.query, request.offset + request.limit + 1, request.kind, call.check
+        )
+        components = components_named(view, request.query) if request.kind in (None, "", "module") else ()
+        # After the definitions with that very name, and before all that only resemble it.
+        exact = sum(each.tier is Tier.EXACT for each in found)
+        rank = found[exact - 1].rank if exact else ()
+        return [*found[:exact], *(Match(Tier.EXACT, rank, each) for each in components), *found[exact:]]
 
     if request.all_branches:
         return _on_all_branches(call, request, find)
