@@ -56,6 +56,8 @@ def absence(tool_call: ToolCall, path: str) -> str:
     reason = why_absent(tool_call, path)
     if reason == Reason.NOT_REGULAR:
         return f"{path} is not indexed, nor is any file in it. It may be ignored."
+    if reason == Reason.PENDING:
+        return f"{path} is not indexed yet. Call again shortly."
     if reason == Reason.OUTSIDE:
         return f"{path} is not an indexed file: it is {reason}."
     near = _near_names(tool_call, relative(tool_call, path).rstrip("/")) if reason == Reason.MISSING else []
