@@ -99,6 +99,7 @@ def test_the_definition_of_a_module_is_its_file(shop):
         ("Model", "subtypes", ["Order"]),
         ("Model", "implementations", ["Order", "Rush"]),
         ("Model.check", "implementations", ["Order.check", "Rush.check"]),
+        ("Model.check", "overrides", ["Order.check", "Rush.check"]),
         ("log", "subtypes", []),
     ],
 )

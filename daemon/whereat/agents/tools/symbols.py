@@ -115,7 +115,7 @@ def _overrides(
         (hit["path"], hit["line"]): hit
         for target in targets
         for hit in tool_call.ask(
-            methods.HIERARCHY, **target, direction="implementations", limit=tool_call.limit_from_start
+            methods.HIERARCHY, **target, direction="overrides", limit=tool_call.limit_from_start
         )["results"]
     }
     for hit in definitions:

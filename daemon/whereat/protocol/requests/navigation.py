@@ -8,7 +8,7 @@ from whereat.protocol.results import Hit, Page, SymbolHit
 from whereat.protocol.sharing import Shared
 
 CertaintyName = Literal["resolved", "likely", "name_only"]
-Direction = Literal["callers", "callees", "supertypes", "subtypes", "implementations"]
+Direction = Literal["callers", "callees", "supertypes", "subtypes", "implementations", "overrides"]
 
 _MIN_CERTAINTY = "the weakest evidence to accept (default: {default})"
 

@@ -68,6 +68,8 @@ def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
     graded: dict[Located, Certainty] = {}
     if request.direction == "supertypes":
         related = navigator.supertypes(target)
+    elif request.direction == "overrides":
+        related = [each for each in navigator.overrides(target) if each not in target.definitions]
     elif request.direction == "subtypes":
         related = list(graded := navigator.graded_subtypes(target))
     else:
