@@ -54,7 +54,7 @@ def test_a_name_has_one_spelling():
 
 def test_marks_are_whole_words_or_parts_of_a_sentence_without_spaces():
     lines = ["hash", "😀 rehash “hashed_value” 用户的密码是"]
-    marks = Marker(frozenset(terms("hash 密码"))).marks(lines, 1, 2)
+    marks = Marker(frozenset(terms("hash 密码"))).marks(lines, 1)
     assert [lines[line - 1][start - 1 : end - 1] for line, start, end, _ in marks] == [
         "hash",
         "hashed_value",
@@ -69,7 +69,7 @@ def test_any_text_gives_terms_that_the_index_can_hold(text):
     assert all(re.fullmatch(r"[a-z0-9\x80-\U0010ffff]+", term) for term in found)
     assert found == terms(unicodedata.normalize("NFD", text))
     lines = text.encode(errors="replace").decode().split("\n")
-    for line, start, end, _ in Marker(frozenset(found)).marks(lines, 1, len(lines)):
+    for line, start, end, _ in Marker(frozenset(found)).marks(lines, 1):
         assert 1 <= start < end <= len(lines[line - 1]) + 1
 
 

@@ -1,15 +1,17 @@
 """Prints how well search ranks, points and abstains; docs/ranking.md explains the figures.
 
-    python -m tests.benchmarks.ranking --django DIR --labels DIR --clones DIR --work DIR [--fit]
+    python -m tests.benchmarks.ranking --django DIR --queries DIR --clones DIR --work DIR [--fit]
 
-`--labels` holds `repos.json` and `labels/` from the benchmark of MinishLab/semble (MIT, Thomas van Dongen),
-and `--clones` each of its repositories at its revision. Indexes stay in `--work`, so that a second run
-embeds nothing. `--fit` writes the ranker's weights anew first.
+`--queries` holds `issues.jsonl`, from SWE-bench Verified (MIT; Jimenez and others), and `semble/`, with the
+`repos.json` and `labels/` of the benchmark of MinishLab/semble (MIT, Thomas van Dongen). `--clones` holds a
+clone of each repository that those and `training-repositories.jsonl` name, under its short name, and at its
+revision where one is given. Indexes stay in `--work`, so that a second run embeds nothing.
+
+Every figure comes from real searches, with weights that were fitted without the query's repository.
+`--fit` also writes the weights that are shipped, which are fitted on all.
 """
 
 import argparse
-import json
-import os
 import time
 from collections import defaultdict
 from dataclasses import replace
@@ -17,185 +19,274 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.benchmarks import ranking_fit
-from tests.benchmarks.ranking_sets import HERE, estimate, read, read_semble, semble_roots
+from tests.benchmarks import fitting, ranking_fit
+from tests.benchmarks.ranking_corpora import Corpora
+from tests.benchmarks.ranking_sets import estimate, read
 from whereat.analysis.roles import Role
-from whereat.protocol.requests.base import MAX_WAIT_MS, ViewRequest
-from whereat.search.ranking.candidates import Corpus
-from whereat.search.ranking.semantic import Model, Nearness
-from whereat.server.service import Service
-from whereat.server.session import Session
+from whereat.search.ranking.corpus import Corpus
+from whereat.search.ranking.fusion import WEIGHTS_FILE
+from whereat.search.ranking.semantic import VectorScores
 
 METHODS = {
     "Chunk BM25": {"fusion": "rrf", "mode": "text"},
     "Vectors": {"fusion": "rrf", "mode": "semantic"},
     "RRF of the two": {"fusion": "rrf"},
-    "Learned, no vectors": {"mode": "text"},
-    "Learned": {},
+    "whereat, no vectors": {"mode": "text"},
+    "whereat": {},
 }
-QUALITY = ["semble NDCG@10", "docs hit@10", "docs MRR", "code hit@10", "code MRR", "code span"]
+COMPARED = ("semble", "django-docs", "django-code", "issues", "notes")
+# Django has a fold to itself. The other repositories, and the notes' queries, are dealt into so many.
+FOLDS = 5
+LONG_QUERY = 5000
 
 
 def table(title, header, rows):
     print(f"\n| {title} | {' | '.join(header)} |\n|{' --- |' * (len(header) + 1)}")
     for name, cells in rows.items():
-        print(f"| {name} | {' | '.join(cells)} |")
+        print(f"| {name} | {' | '.join(map(str, cells))} |")
 
 
-def quality(ranked, spans=()):
-    """The cells of `QUALITY`, from each case's paths."""
-    semble = [case for case in ranked if case.language]
-    cells = [estimate([case.ndcg(ranked[case]) for case in semble], [case.group for case in semble])]
-    for group in ("django-docs", "django-code"):
-        ranks = np.array([case.rank(paths) for case, paths in ranked.items() if case.group == group])
-        cells += [estimate(ranks <= 10), estimate(1 / ranks)]
-    return [*cells, estimate(spans) if spans else ""]
+def folds_of(cases):
+    """The repositories with issues are dealt first, so that each fold's weights have seen many of those."""
+    by_issues = sorted(cases, key=lambda case: (case.group != "issues", case.repository))
+    others = dict.fromkeys(
+        case.repository for case in by_issues if case.repository not in ("django", "notes")
+    )
+    numbers = {name: place % FOLDS for place, name in enumerate(others)} | {"django": FOLDS}
+    return {case: numbers.get(case.repository, place % FOLDS) for place, case in enumerate(cases)}
 
 
-class Bench:
-    def __init__(self, service, roots):
-        self.service, self.roots = service, roots
-        call = service.new_call(Session())
-        for root in roots.values():
-            service.call("index", {"root": str(root), "wait": "all", "wait_ms": MAX_WAIT_MS})
-        self.views = {name: call.view(ViewRequest(root=str(root))) for name, root in roots.items()}
-        self.model = Model(call.model().recipe, call.model().embedder.embed_query)
+def held_out_answers(corpora, observed, work):
+    """For each way of asking, each case's answer."""
+    answers = defaultdict(dict)
+    folds = folds_of(corpora.cases + read("django-lacks"))
+    for number in sorted(set(folds.values())):
+        unseen = [examples for case, examples in observed.items() if folds[case] != number]
+        fitting.write(ranking_fit.fit(unseen), weights := work / f"weights-{number}.json")
+        cases = [case for case, fold in folds.items() if fold == number and case.group != "foreign"]
+        calibrated = set()
+        with ranking_fit.weights_in(weights):
+            for case in corpora.in_turn(cases):
+                if case.group in COMPARED and not case.commit and case.corpus not in calibrated:
+                    corpora.service.call("calibrate", {"root": str(corpora.root(case.corpus))})
+                    calibrated.add(case.corpus)
+                for name, options in ways_to_ask(case).items():
+                    answers[name][case] = corpora.ask(case, **options)
+    return answers
 
-    def ask(self, case, **options):
-        params = {"root": str(self.roots[case.corpus]), "query": case.query, "scope": case.scope}
-        return self.service.call("search", params | options)["results"]
 
-    def paths(self, case, **options):
-        return [hit["path"] for hit in self.ask(case, **options)]
+def ways_to_ask(case):
+    if case.group in ("django-none", "django-lacks"):
+        return {name: METHODS[name] for name in ("whereat", "whereat, no vectors")}
+    ways = dict(METHODS) if case.group in COMPARED else {"whereat": {}}
+    if case.group == "issues":
+        ways |= {"Ten places": {"per_file": 10}}
+    return ways | ({"whereat, knee": {"cut": "knee"}} if case.group == "notes" else {})
 
-    def latency(self, cases):
+
+class Figures:
+    def __init__(self, answers):
+        self.answers = answers
+
+    def hits(self, group, way="whereat"):
+        return {case: answer["results"] for case, answer in self.answers[way].items() if case.group == group}
+
+    def ranks(self, hits):
+        return np.array([case.rank(paths_of(own)) for case, own in hits.items() if case.relevant])
+
+    def ndcg(self, hits):
+        return estimate([c.ndcg(paths_of(own)) for c, own in hits.items()], [c.corpus for c in hits])
+
+    def spans(self, hits):
+        return estimate([span for case, own in hits.items() if case.symbols for span in case.spans(own)])
+
+    def reports(self):
         rows = {}
-        for name in ("Asked for the first time", "Asked again"):
-            seconds = []
-            for case in cases:
-                start = time.perf_counter()
-                self.ask(case)
-                seconds.append(time.perf_counter() - start)
-            rows[name] = [f"{1000 * value:.1f}" for value in np.quantile(seconds, [0.5, 0.95])]
-        table("Django, in process", ["p50, ms", "p95, ms"], rows)
-
-    def ranking(self, cases, examples):
+        for way in METHODS:
+            ranks = self.ranks(self.hits("issues", way))
+            rows[way] = [estimate(ranks == 1), estimate(ranks <= 5), ""]
+        places = self.hits("issues", "Ten places")
+        rows["whereat"][-1] = estimate([case.finds_every_symbol(own) for case, own in places.items()])
+        table("Bug reports", ["File first", "File in five", "Every function in ten"], rows)
         rows = {}
-        for name, options in METHODS.items():
-            hits = {case: self.ask(case, **options) for case in cases}
-            spans = [span for case in cases if case.lines for span in case.spans(hits[case])]
-            rows[name] = quality({case: [hit["path"] for hit in hits[case]] for case in cases}, spans)
-        for name, model in (("Held out, no vectors", "files_by_words"), ("Held out", "files")):
-            ranked = dict.fromkeys(cases, ())
-            for example, scores in ranking_fit.held_out(examples[model]):
-                if example.case in ranked:
-                    ranked[example.case] = [example.paths[place] for place in np.argsort(-scores)]
-            rows[name] = quality(ranked)
-        table("Method", QUALITY, rows)
-        for key in ("language", "kind"):
-            parts = defaultdict(list)
-            for case in (case for case in cases if case.language):
-                parts[getattr(case, key)].append(case.ndcg(ranked[case]))
-            rows = {name: [str(len(values)), estimate(values)] for name, values in sorted(parts.items())}
-            table(f"semble by {key}, held out", ["Queries", "NDCG@10"], rows)
+        for name, hits in split(self.hits("issues"), lambda case: case.repository).items():
+            ranks, every = self.ranks(hits), [case.finds_every_symbol(places[case]) for case in hits]
+            rows[name] = [len(hits), *(f"{np.mean(each):.2f}" for each in (ranks == 1, ranks <= 5, every))]
+        table("Bug reports by repository", ["Reports", "File first", "File in five", "Every function"], rows)
 
-    def abstention(self, sets, examples):
-        def right(cases, **options):
-            return estimate(
-                [bool(self.ask(c, cut="calibrated", **options)) == bool(c.relevant) for c in cases]
-            )
+    def questions(self):
+        rows = {}
+        for way in METHODS:
+            rows[way] = [self.ndcg(self.hits("semble", way))]
+            for group in ("django-docs", "django-code"):
+                ranks = self.ranks(self.hits(group, way))
+                rows[way] += [estimate(ranks <= 10), estimate(1 / ranks)]
+            rows[way].append(self.spans(self.hits("django-code", way)))
+        header = ["semble NDCG@10", "docs hit@10", "docs MRR", "code hit@10", "code MRR", "code span"]
+        table("Short queries", header, rows)
+        whole = split(self.hits("whole"), lambda case: case.repository)
+        rows = {
+            name: [
+                f"{np.mean([c.ndcg(paths_of(own)) for c, own in each.items()]):.3f}"
+                for each in (hits, whole[name])
+            ]
+            + [f"{np.mean(self.ranks(each) == 1):.2f}" for each in (hits, whole[name])]
+            for name, hits in split(self.hits("semble"), lambda case: case.repository).items()
+        }
+        table("semble by repository", ["NDCG@10, library", "whole", "File first, library", "whole"], rows)
 
-        for name in self.roots:
-            self.service.call("calibrate", {"root": str(self.roots[name])})
-        unseen = {
-            each.case: (scores[0] >= 0) == bool(each.case.relevant)
-            for each, scores in ranking_fit.held_out(examples["evidence"])
+    def default_scope(self):
+        own = self.hits("training-queries")
+        sets = {
+            "semble's repositories, whole": self.hits("whole"),
+            "Django, short queries": self.hits("unscoped"),
+            "Django 5.2, bug reports": self.hits("unscoped-issues"),
+            **split(own, lambda case: f"Training repositories, {'code' if case.symbols else 'docs'}"),
+            **split(self.hits("commits"), lambda case: f"Commits, the {case.kind}"),
+            **split(self.hits("pastes"), lambda case: f"Pasted {case.kind}"),
         }
         rows = {}
-        for name, cases in sets.items():
-            held = [unseen[case] for case in cases if case in unseen]
+        for name, hits in sets.items():
+            ranks, has_symbols = self.ranks(hits), any(case.symbols for case in hits)
             rows[name] = [
-                str(len(cases)),
-                right(cases),
-                right(cases, mode="text"),
-                estimate(held) if held else "",
+                len(hits),
+                estimate(ranks == 1),
+                estimate(ranks <= 5),
+                self.spans(hits) if has_symbols else "",
             ]
-        table("cut=calibrated", ["Queries", "Calibrated", "No vectors", "Held out, uncalibrated"], rows)
+        table("Whole repositories", ["Queries", "File first", "File in five", "Span"], rows)
 
-    def known_items(self, cases):
+    def confidence(self):
+        repeated = ("pastes", "unscoped", "unscoped-issues")
+        asked = {
+            case: answer for case, answer in self.answers["whereat"].items() if case.group not in repeated
+        }
+        names = {"issues": "Bug reports", "commits": "Commit messages"}
         rows = {}
-        for name, options in (METHODS | {"Learned, knee": {"cut": "knee"}}).items():
-            found = [self.paths(case, **options) for case in cases]
-            ranks = np.array([case.rank(paths) for case, paths in zip(cases, found, strict=True)])
-            noise = [
-                sum(p not in case.relevant for p in paths) / 10
-                for case, paths in zip(cases, found, strict=True)
+        for name, answers in split(asked, lambda case: names.get(case.group, "Short queries")).items():
+            rows[name] = []
+            for level in ("high", "low", "none"):
+                right = [
+                    c.rank(paths_of(a["results"])) == 1
+                    for c, a in answers.items()
+                    if a["confidence"] == level
+                ]
+                rows[name].append(f"{np.mean(right):.2f} of {len(right)}" if right else "")
+        table("First hit right, by confidence", ["high", "low", "none"], rows)
+
+    def abstention(self):
+        """`cut=calibrated` returns nothing just when `confidence` is `none`."""
+        sets = {
+            "Django, kept": lambda case: case.group in ("django-docs", "django-code"),
+            "Django, refused": lambda case: case.group == "django-none",
+            "Features that Django lacks, refused": lambda case: case.group == "django-lacks",
+            "semble, kept": lambda case: case.group == "semble",
+            "Bug reports, kept": lambda case: case.group == "issues",
+            "Notes, kept": lambda case: case.group == "notes" and case.relevant,
+            "Notes, refused": lambda case: case.group == "notes" and not case.relevant,
+        }
+        rows = {}
+        for name, belongs in sets.items():
+            rightly = [
+                [
+                    (a["confidence"] != "none") == bool(c.relevant)
+                    for c, a in self.answers[way].items()
+                    if belongs(c)
+                ]
+                for way in ("whereat", "whereat, no vectors")
             ]
-            rows[name] = [estimate(ranks == 1), estimate(ranks <= 10), estimate(noise)]
+            rows[name] = [len(rightly[0]), *map(estimate, rightly)]
+        table("cut=calibrated", ["Queries", "With vectors", "Without"], rows)
+
+    def known_items(self):
+        rows = {}
+        for way in (*METHODS, "whereat, knee"):
+            hits = {case: own for case, own in self.hits("notes", way).items() if case.relevant}
+            noise = [
+                sum(path not in case.relevant for path in paths_of(own)) / 10 for case, own in hits.items()
+            ]
+            rows[way] = [estimate(self.ranks(hits) == 1), estimate(self.ranks(hits) <= 10), estimate(noise)]
         table("Notes", ["Recall@1", "Recall@10", "Noise in ten places"], rows)
 
-    def scan_recall(self, cases):
-        view, shares = self.views["django"], []
-        vectors, rows = view.vectors(self.model.recipe)
-        everything = Corpus(view, view.present, frozenset(Role))
-        for case in cases:
-            query = self.model.embed(case.query)
-            tenth = np.sort(vectors.cosines(rows, query))[-10]
-            cosines = Nearness(everything.targets(self.model.recipe), query).scores
-            shares.append(min(np.count_nonzero(cosines >= tenth - 1e-6), 10) / 10)
-        print(f"\nRecall@10 of the scan by sign bits against the exact one, on Django: {estimate(shares)}")
+    def print_all(self):
+        self.reports()
+        self.questions()
+        self.default_scope()
+        self.confidence()
+        self.abstention()
+        self.known_items()
 
 
-def write_notes(folder):
-    for note in map(json.loads, (HERE / "notes-texts.jsonl").read_text().splitlines()):
-        (folder / note["path"]).parent.mkdir(parents=True, exist_ok=True)
-        (folder / note["path"]).write_text(note["text"])
-    return folder
+def paths_of(hits):
+    """Each file once, since a trace may have several frames in one."""
+    return list(dict.fromkeys(hit["path"] for hit in hits))
+
+
+def split(by_case, key):
+    parts = defaultdict(dict)
+    for case, value in by_case.items():
+        parts[key(case)][case] = value
+    return dict(sorted(parts.items()))
+
+
+def latency(corpora):
+    """Short queries and long ones take turns, on Django 5.2, and each is asked for the first time."""
+    short = [case for case in corpora.cases if case.group == "django-code"]
+    reports = [case.query for case in corpora.cases if case.group == "issues" and case.repository == "django"]
+    text = "\n".join(reports)
+    starts = [text.index(report) for report in reports]
+    starts = [
+        start
+        for place, start in enumerate(starts)
+        if not place or start // LONG_QUERY > starts[place - 1] // LONG_QUERY
+    ]
+    long = [replace(short[0], query=text[start : start + LONG_QUERY]) for start in starts[:-1]]
+    seconds = {"Short": [], f"{LONG_QUERY:,} characters": []}
+    for pair in zip(list(corpora.in_turn(short)), long, strict=False):
+        for times, case in zip(seconds.values(), pair, strict=True):
+            start = time.perf_counter()
+            corpora.ask(case, wait_ms=60_000)
+            times.append(time.perf_counter() - start)
+    rows = {
+        name: [f"{1000 * v:.1f}" for v in np.quantile(times[1:], [0.5, 0.95])]
+        for name, times in seconds.items()
+    }
+    table("Django, in process", ["p50, ms", "p95, ms"], rows)
+
+
+def scan_recall(corpora):
+    cases, shares = [case for case in corpora.cases if case.group in ("django-docs", "django-code")], []
+    for case in corpora.in_turn(cases):
+        view, query = corpora.view(case), corpora.model.embed(case.query)
+        vectors, rows = view.vectors(corpora.model.recipe)
+        targets = Corpus(view, view.present, frozenset(Role)).targets(corpora.model.recipe)
+        tenth = np.sort(vectors.cosines(rows, query))[-10]
+        shares.append(min(np.count_nonzero(VectorScores(targets, query).scores >= tenth - 1e-6), 10) / 10)
+    print(f"\nRecall@10 of the scan by sign bits against the exact one, on Django: {estimate(shares)}")
+
+
+def parser_of(description):
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    for name in ("django", "queries", "clones", "work"):
+        parser.add_argument(f"--{name}", type=lambda path: Path(path).resolve(), required=True)
+    return parser
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    for name in ("django", "labels", "clones", "work"):
-        parser.add_argument(f"--{name}", type=lambda path: Path(path).resolve(), required=True)
+    parser = parser_of(__doc__)
     parser.add_argument("--fit", action="store_true")
     args = parser.parse_args()
-    os.environ["WHEREAT_HOME"] = str(args.work / "home")
-
-    django = read("django-docs", scope="docs") + read("django-code", scope="code")
-    semble, nothing, notes = read_semble(args.labels), read("django-none"), read("notes", "notes")
-    roots = semble_roots(args.labels, args.clones, args.work)
-    # The other corpora need queries with no answer too, or evidence would be fitted for large ones alone.
-    foreign = [
-        replace(case, corpus=name, scope="code")
-        for i, name in enumerate(roots)
-        for case in nothing[i % 3 :: 3]
-    ]
-    foreign += [replace(case, scope=scope) for case in nothing for scope in ("code", "docs")]
-    foreign += [replace(case, corpus="notes") for case in nothing if case.kind != "off-topic"]
-    roots |= {"django": args.django, "notes": write_notes(args.work / "notes")}
-
-    service = Service()
+    corpora = Corpora(args.django, args.queries, args.clones, args.work)
     try:
-        service.call("register", {"root": str(roots["notes"]), "name": "notes", "collection": True})
-        bench = Bench(service, roots)
-        bench.latency(django)
-        examples = ranking_fit.observe(bench.views, bench.model, django + semble + notes + nothing + foreign)
+        cases = corpora.in_turn(corpora.cases)
+        observed = {case: ranking_fit.observe(corpora.view(case), corpora.model, case) for case in cases}
         if args.fit:
-            ranking_fit.fit(examples)
-        bench.ranking(django + semble, examples)
-        sets = {
-            "Django, kept": django,
-            "Django, refused": nothing,
-            "Features that Django lacks, refused": read("django-lacks"),
-            "semble, kept": semble,
-            "Notes, kept": [case for case in notes if case.relevant],
-            "Notes, refused": [case for case in notes if not case.relevant],
-        }
-        bench.abstention(sets, examples)
-        bench.known_items(sets["Notes, kept"])
-        bench.scan_recall(django)
+            fitting.write(ranking_fit.fit(observed.values()), WEIGHTS_FILE)
+        Figures(held_out_answers(corpora, observed, args.work)).print_all()
+        latency(corpora)
+        scan_recall(corpora)
     finally:
-        service.close()
+        corpora.service.close()
 
 
 if __name__ == "__main__":

@@ -12,19 +12,26 @@ import numpy as np
 
 HERE = Path(__file__).parent
 LONGEST_SPAN = 80
+# The endings of the corpora that are one folder of a repository, and that are asked at many commits.
+CUT_DOWN, HISTORY = " (library)", " (history)"
 
 
 @dataclass(frozen=True)
 class Case:
-    corpus: str
-    group: str  # The set for Django and the notes, and the repository for semble's benchmark.
+    corpus: str  # Which root is searched.
+    group: str  # Which set the query is from.
     query: str
     scope: str = "all"
     relevant: tuple[str, ...] = ()
     secondary: tuple[str, ...] = ()
-    lines: tuple[int, ...] = ()
+    symbols: tuple[tuple[int, int], ...] = ()  # The first and last line of each answer in `relevant[0]`.
     kind: str = ""
     language: str = ""
+    commit: str | None = None
+
+    @property
+    def repository(self):
+        return self.corpus.removesuffix(CUT_DOWN).removesuffix(HISTORY)
 
     def rank(self, paths):
         """That of the first right file among the first ten, from 1, or infinity."""
@@ -38,38 +45,73 @@ class Case:
 
     def spans(self, hits):
         """For each hit in the relevant file, whether it is short and overlaps the answer."""
-        first, last = self.lines
-        return [
-            hit["line"] <= last and hit["end_line"] >= first and hit["end_line"] - hit["line"] < LONGEST_SPAN
-            for hit in hits
-            if hit["path"] in self.relevant
-        ]
+        return [_overlaps(hit, self.symbols[0]) for hit in hits if hit["path"] in self.relevant]
+
+    def finds_every_symbol(self, hits):
+        own = [hit for hit in hits[:10] if hit["path"] in self.relevant]
+        return all(any(_overlaps(hit, lines) for hit in own) for lines in self.symbols)
+
+
+def _overlaps(hit, lines):
+    is_short = hit["end_line"] - hit["line"] < LONGEST_SPAN
+    return is_short and hit["line"] <= lines[1] and hit["end_line"] >= lines[0]
+
+
+def rows_of(path):
+    return list(map(json.loads, path.read_text().splitlines()))
 
 
 def read(name, corpus="django", scope="all"):
-    """The cases of one of the files here."""
+    """The cases of one of the files here. A row may name its own repository."""
+    return [
+        Case(
+            row.get("repository", corpus),
+            name,
+            row["query"],
+            scope,
+            tuple(row.get("relevant", ())),
+            tuple(row.get("secondary", ())),
+            (tuple(row["lines"]),) if "lines" in row else (),
+            row["kind"],
+        )
+        for row in rows_of(HERE / f"{name}.jsonl")
+    ]
+
+
+def read_issues(path):
+    """Bug reports from SWE-bench Verified (MIT; Jimenez and others), with what their fixes changed."""
     cases = []
-    for row in map(json.loads, (HERE / f"{name}.jsonl").read_text().splitlines()):
-        labels = (tuple(row.get(key, ())) for key in ("relevant", "secondary", "lines"))
-        cases.append(Case(corpus, name, row["query"], scope, *labels, row["kind"]))
+    for row in rows_of(path):
+        corpus = row["id"].partition("__")[2].rpartition("-")[0] + HISTORY
+        symbols = tuple(tuple(function["lines"]) for function in row["functions"])
+        files = tuple(row["files"])
+        cases.append(
+            Case(corpus, "issues", row["text"], "code", files, symbols=symbols, commit=row["commit"])
+        )
     return cases
 
 
-def read_semble(labels):
-    """The cases in a copy of the `benchmarks` labels of MinishLab/semble (MIT, Thomas van Dongen)."""
+def read_semble(labels, whole=False):
+    """The cases in a copy of the `benchmarks` labels of MinishLab/semble (MIT, Thomas van Dongen).
+
+    They were made for one folder of each repository. With `whole` they are asked of all of it, with no scope.
+    """
     cases = []
     for repository in json.loads((labels / "repos.json").read_text()):
-        name, top = repository["name"], (repository.get("benchmark_root") or "") + "/"
+        name, folder = repository["name"], repository.get("benchmark_root")
+        top = f"{folder}/" if folder else ""
         for row in json.loads((labels / "labels" / f"{name}.json").read_text()):
+            # Some paths start at the repository's top, and some at that folder.
             relevant, secondary = (
                 tuple(
-                    (each if isinstance(each, str) else each["path"]).removeprefix(top)
+                    top * whole + (each if isinstance(each, str) else each["path"]).removeprefix(top)
                     for each in row.get(key, ())
                 )
                 for key in ("relevant", "secondary")
             )
+            corpus, group, scope = (name, "whole", "all") if whole else (name + CUT_DOWN, "semble", "code")
             kind, language = row.get("category", ""), repository["language"]
-            cases.append(Case(name, name, row["query"], "code", relevant, secondary, (), kind, language))
+            cases.append(Case(corpus, group, row["query"], scope, relevant, secondary, (), kind, language))
     return cases
 
 
@@ -78,12 +120,19 @@ def semble_roots(labels, clones, work):
     roots = {}
     for repository in json.loads((labels / "repos.json").read_text()):
         name = repository["name"]
-        roots[name] = root = work / "corpora" / name
+        roots[name + CUT_DOWN] = root = work / "corpora" / name
         if not root.exists():
             source = clones / name / (repository.get("benchmark_root") or "")
             shutil.copytree(source, root, symlinks=True, ignore=shutil.ignore_patterns(".git"))
             subprocess.run(["git", "init", "-q", root], check=True)
     return roots
+
+
+def write_notes(folder):
+    for note in rows_of(HERE / "notes-texts.jsonl"):
+        (folder / note["path"]).parent.mkdir(parents=True, exist_ok=True)
+        (folder / note["path"]).write_text(note["text"])
+    return folder
 
 
 def estimate(values, groups=None):

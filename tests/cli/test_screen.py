@@ -60,5 +60,5 @@ def test_a_tall_terminal_gets_all_in_order(teas, on_terminal, command):
 def test_a_long_briefing_ends_with_where_it_starts(teas, on_terminal):
     written = on_terminal(teas, "context", "brew a pot", size=(12, 80), NO_COLOR="1")
 
-    assert written.splitlines()[0] in written.splitlines()[-1]
+    assert re.search(r"tea\d+\.py:.*", written)[0].strip() in written.splitlines()[-1]
     assert len(written.splitlines()) > 12

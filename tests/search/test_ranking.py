@@ -5,8 +5,7 @@ import time
 
 import pytest
 
-from tests.benchmarks.ranking import write_notes
-from tests.benchmarks.ranking_sets import read
+from tests.benchmarks.ranking_sets import read, write_notes
 from tests.harness import Repo, wait_until
 from whereat.protocol.errors import WhereatError
 

@@ -73,12 +73,6 @@ def block_item(hit: Hit, body: Sequence[str], section: str = "", remark: str = "
     return Item([title, *body], fields_of(hit) | {"text": "\n".join(body)}, section)
 
 
-def qualified(hit: Hit) -> str:
-    """`Container.name`. A heading goes alone, as those above it are not worth their tokens."""
-    container = None if hit.get("kind") == "heading" else hit.get("container")
-    return ".".join(filter(None, (container, hit.get("name"))))
-
-
 def inside(hit: Hit) -> str:
     """The remark that names the symbol around a hit, and says if the hit is not sure."""
     doubt = hit.get("certainty", "resolved")

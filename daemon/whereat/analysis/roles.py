@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from whereat.analysis.detection import DATA_LANGUAGES, PROSE_LANGUAGES, language_of
+from whereat.analysis.languages import LANGUAGES
 
 
 class Role(enum.IntEnum):
@@ -53,6 +54,17 @@ _TEST = re.compile(
 _RELEASE_NOTES = re.compile(
     r"(?:change[_-]?log|changes|history|news|releases|release[_-]?notes)(?![^._-])", re.I
 )
+_ABOUT_THE_PROJECT = re.compile(
+    r"(?:^|/)(?:\.(?:github|gitlab|claude|cursor|codex|windsurf|clinerules|agents|kiro|junie)/|blog/|_posts/"
+    r"|(?:agents?|claude|gemini|skill|contributing|code[_-]of[_-]conduct|security|licen[sc]e|copying|authors"
+    r"|llms(?:-full)?)(?:\.(?:md|rst|txt))?$|\.\w+rules$)",
+    re.I,
+)
+
+
+def is_about_the_project(path: str) -> bool:
+    """Whether it is about the project and not the product, as agents' instructions or a blog are."""
+    return bool(_ABOUT_THE_PROJECT.search(path)) and language_of(path) not in LANGUAGES
 
 
 def is_prose(path: str) -> bool:

@@ -48,7 +48,7 @@ def show(
 
     status = output.report(args, answer, render, bool(answer["results"]))
     note_gaps(args, answer)
-    if names := cast("NavigationAnswer", answer).get("suggestions"):
+    if status and (names := cast("NavigationAnswer", answer).get("suggestions")):
         output.note(f"Nothing found. {did_you_mean(names)}")
     elif status and output.is_terminal() and not args.json:
         output.note("Nothing found.")

@@ -59,6 +59,10 @@ class Embedder:
             vectors[batch] = self._run([encoded[index] for index in batch])
         return vectors
 
+    def knows(self, word: str) -> bool:
+        """Whether a word is one token of the vocabulary, as most that are in common use are."""
+        return len(self._encode(f"a {word}")) == len(self._encode("a")) + 1
+
     def _measure(self) -> int:
         name, wanted = self._settings.name, self._settings.dimension
         try:

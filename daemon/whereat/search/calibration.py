@@ -13,15 +13,20 @@ import numpy as np
 
 from whereat.analysis.roles import Role
 from whereat.analysis.terms import words
-from whereat.search.ranking.candidates import Corpus, Matches
-from whereat.search.ranking.query import STOP_WORDS, parse
+from whereat.logs import tolerating
+from whereat.search.anchors.evidence import Anchors
+from whereat.search.ranking.corpus import Corpus
+from whereat.search.ranking.matches import Matches
+from whereat.search.ranking.query import parse
 from whereat.search.ranking.ranker import Method, Ranking
-from whereat.search.ranking.semantic import Model, Nearness
+from whereat.search.ranking.semantic import Model, VectorScores
+from whereat.search.ranking.stop_words import STOP_WORDS
+from whereat.store import database
 from whereat.store.view import View
 
 DEFAULT_FLOOR = 0.0
 _NOTE = "calibration"
-_VERSION = 1
+_VERSION = 2
 _PROBES = 48
 _FEWEST_PROBES = 8
 _GIBBERISH = 12
@@ -56,7 +61,7 @@ _OFF_TOPIC = (
     "teach a child to swim",
 )
 
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 _refresher = ThreadPoolExecutor(1, "calibration")
 _refreshing = threading.Lock()
 
@@ -81,8 +86,9 @@ def calibrate(view: View, model: Model | None, check: Callable[[], None] = lambd
         found = []
         for query in map(parse, texts):
             check()
-            nearness = model and Nearness(corpus.targets(model.recipe), model.embed(query.text))
-            found.append(max(Ranking(Matches(corpus, query), nearness, Method()).evidence, -100))
+            vectors = [VectorScores(corpus.targets(model.recipe), model.embed(query.text))] if model else []
+            matches = Matches(corpus, query)
+            found.append(max(Ranking(matches, Anchors(matches), vectors, Method()).evidence, -100))
         return found
 
     chance = random.Random(0)
@@ -119,10 +125,11 @@ def floor_of(view: View, model: Model | None, refresh: bool) -> float:
 
 def _refresh(view: View, model: Model | None) -> None:
     try:
-        calibrate(view, model)
-    # The repository may have been closed meanwhile, and the default floor still serves.
+        # The repository may have been closed meanwhile, and the default floor still serves.
+        with tolerating(*database.FAILURES):
+            calibrate(view, model)
     except Exception:
-        _log.warning("Could not calibrate %s", view.about.root, exc_info=True)
+        log.exception("Could not calibrate %s", view.about.root)
     finally:
         _refreshing.release()
 

@@ -1,5 +1,6 @@
 """Where a list of hits stops being worth reading, and how sure an answer is."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -7,7 +8,8 @@ from itertools import pairwise
 KNEE_WINDOW = 30
 _LEAST_DROP = 0.3
 _TIMES_THE_USUAL = 2.5
-_SURE = 2.0
+# Odds of five to one, so that the answers above it are right nine times in ten.
+_SURE = math.log(5)
 
 
 def knee(scores: Sequence[float]) -> int:
@@ -22,8 +24,8 @@ def knee(scores: Sequence[float]) -> int:
     return place + 1 if real else len(scores)
 
 
-def confidence(margin: float) -> str:
-    """`margin` is how far the log-odds that the corpus has an answer lie above its floor."""
+def confidence(margin: float, first_is_right: float) -> str:
+    """Both are log-odds: that the corpus has an answer, above its floor, and that the first hit is that."""
     if margin < 0:
         return "none"
-    return "high" if margin >= _SURE else "low"
+    return "high" if first_is_right >= _SURE else "low"

@@ -4,8 +4,11 @@ import enum
 import re
 from typing import NamedTuple
 
+from whereat.protocol.requests.base import MAX_QUERY_LENGTH
+
 
 class Intent(enum.Enum):
+    LISTING = enum.auto()  # Of all that the operators let through, where a query has nothing else.
     STRING = enum.auto()
     REGEX = enum.auto()
     DEFINITION = enum.auto()
@@ -24,7 +27,7 @@ class Route(NamedTuple):
     def mode(self) -> str:
         if self.intent in (Intent.STRING, Intent.REGEX):
             return "text"
-        return "structural" if self.intent is Intent.DEFINITION else "graph"
+        return "structural" if self.intent in (Intent.DEFINITION, Intent.LISTING) else "graph"
 
 
 _LONGEST_QUESTION = 300
@@ -72,10 +75,13 @@ _PATTERNS = {
 
 def route_of(query: str) -> Route | None:
     text = query.strip()
+    if len(text) > MAX_QUERY_LENGTH or len(text.splitlines()) > 1:
+        return None
     inner = text[1:-1]
     if inner.strip() and text[0] == text[-1] == '"' and '"' not in inner:
         return Route(Intent.STRING, inner)
-    if inner.strip() and text[0] == text[-1] == "/":
+    # A pasted comment may start and end with a slash too.
+    if inner.strip() and text[0] == text[-1] == "/" and inner[0] not in "*/":
         return Route(Intent.REGEX, inner)
     question = " ".join(text.split()).rstrip("?. ")
     if len(question) <= _LONGEST_QUESTION:

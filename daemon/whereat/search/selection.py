@@ -1,9 +1,8 @@
-"""Which files of a view a search may return: by scope, by being tests, and by age."""
+"""Which files of a view a search may return: by scope, by being tests, by its operators, and by age."""
 
 import math
 import re
 import time
-from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -11,7 +10,8 @@ import numpy as np
 from whereat.analysis.roles import Role
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.search import SearchRequest
-from whereat.search.ranking.candidates import Corpus
+from whereat.search.operators import Operators
+from whereat.search.ranking.corpus import Corpus
 from whereat.search.ranking.paths import PathFacts
 from whereat.search.ranking.query import Query
 from whereat.store.arrays import Mask
@@ -23,12 +23,12 @@ _AGE = re.compile(
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800, "mo": 2_592_000, "y": 31_536_000}
 
 
-def corpus_of(view: View, request: SearchRequest, query: Query) -> Corpus:
+def corpus_of(view: View, request: SearchRequest, query: Query, operators: Operators) -> Corpus:
     tests = request.tests if isinstance(request.tests, str) else "include" if request.tests else "exclude"
     favoured = query.asks_for | ({Role.TEST} if tests in ("include", "only") else set())
     if request.fusion == "rrf":
         favoured = frozenset(Role)
-    corpus = view.cached(_corpus, request.scope, tests, favoured)
+    corpus = view.cached(_corpus, request.scope, tests, favoured, operators)
     if request.since is None:
         return corpus
     if not view.about.working_tree:
@@ -39,7 +39,7 @@ def corpus_of(view: View, request: SearchRequest, query: Query) -> Corpus:
         )
     # Not cached, since a file can be touched without the view's changing.
     times = np.array([modified or 0 for modified in map(view.about.modified, view.paths.names)])
-    return replace(corpus, allowed=corpus.allowed & (times >= moment(request.since)))
+    return Corpus(corpus.view, corpus.allowed & (times >= moment(request.since)), favoured)
 
 
 def moment(since: float | str) -> float:
@@ -60,7 +60,7 @@ def moment(since: float | str) -> float:
     return found
 
 
-def _corpus(view: View, scope: str, tests: str, favoured: frozenset[Role]) -> Corpus:
+def _corpus(view: View, scope: str, tests: str, favoured: frozenset[Role], operators: Operators) -> Corpus:
     facts = view.paths.cached(PathFacts)
     allowed: Mask = view.table["chunks"] > 0
     if scope != "all":
@@ -68,4 +68,6 @@ def _corpus(view: View, scope: str, tests: str, favoured: frozenset[Role]) -> Co
         allowed &= (facts.prose | view.in_language("mail")) == (scope == "docs")
     if tests in ("exclude", "only"):
         allowed &= (facts.role == Role.TEST) == (tests == "only")
+    if operators:
+        allowed &= operators.files(view)
     return Corpus(view.whole, allowed, favoured)

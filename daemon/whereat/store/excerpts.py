@@ -8,15 +8,20 @@ from whereat.store.schema import SYMBOL_BITS
 from whereat.store.view import View
 
 _SYMBOLS = """SELECT name, kind, container, line, col, first_line, last_line, '', '' FROM symbols
-              WHERE id >= ? AND id < ? AND last_line >= ? AND line <= ?"""
+              WHERE id >= ? AND id < ? AND last_line >= ? AND first_line <= ?"""
+
+
+def text_between(view: View, file: int, first: int, last: int) -> str:
+    """The lines from `first` to `last`, which count from 1, as far as the file has them."""
+    data, ends = view.derived(file, _with_line_ends, 1.2)
+    start = ends.item(first - 2) + 1 if first > 1 else 0
+    end = ends.item(last - 1) if last <= len(ends) else len(data)
+    return data[start:end].decode()
 
 
 def lines_between(view: View, file: int, first: int, last: int) -> list[str]:
     """A file's lines up to `last`, with empty ones in place of those before `first`."""
-    data, ends = view.derived(file, _with_line_ends, 1.2)
-    start = ends.item(first - 2) + 1 if first > 1 else 0
-    end = ends.item(last - 1) if last <= len(ends) else len(data)
-    return [""] * (first - 1) + data[start:end].decode().split("\n")
+    return [""] * (first - 1) + text_between(view, file, first, last).split("\n")
 
 
 def _with_line_ends(view: View, file: int) -> tuple[bytes, Ints]:

@@ -25,8 +25,11 @@ export function pickLive(
 
   async function refresh(query: string, token: vscode.CancellationToken): Promise<void> {
     await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
-    const items = await ask(query, token).then(itemsOf, itemsOfError);
+    const answered = ask(query, token);
+    const items = await answered.then(itemsOf, itemsOfError);
+    const corrected = await answered.then(({ corrections }) => Object.values(corrections ?? {}), () => []);
     if (token.isCancellationRequested) return;
+    picker.title = corrected.length > 0 ? `${title} (spelling corrected to ${corrected.join(", ")})` : title;
     picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
     picker.busy = false;
   }

@@ -18,6 +18,8 @@ export interface Answer<Result = Hit> {
   /** Sentences that say where the answer is short. */
   gaps?: string[];
   pending: { files: number; vectors: number };
+  /** Of a search: each misspelt word, and what was searched for in its place. */
+  corrections?: Record<string, string>;
 }
 
 export interface Branch {

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from whereat.agents.replies import Item, ToolAnswer, and_more, block_item, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, and_more, clipped, fields_of, line_item
 from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools.searching import as_signature, confidence_notes
 from whereat.protocol import methods
 from whereat.protocol.requests.briefing import Excerpt
+from whereat.protocol.snippets import map_line, qualified
 
 _SHOWN_BRANCHES = 15
 
@@ -16,9 +17,10 @@ def get_task_context(tool_call: ToolCall, query: str) -> ToolAnswer:
     code."""
     answer = tool_call.ask_page(methods.CONTEXT, task=query, max_tokens=tool_call.max_tokens)
     tool_answer = tool_call.items(answer, _excerpt_item)
+    places = [f"{entry['path']}:{entry['line']} {map_line(entry)}" for entry in answer["map"]]
     return replace(
         tool_answer,
-        notes=confidence_notes(answer["confidence"]),
+        notes=[*confidence_notes(answer["confidence"]), *places],
         summary={"confidence": answer["confidence"]},
     )
 
@@ -56,6 +58,10 @@ def repository_context(tool_call: ToolCall) -> ToolAnswer:
 
 
 def _excerpt_item(hit: Excerpt) -> Item:
-    whole = hit["span"] == [hit["line"], hit["end_line"]]
-    remark = qualified(hit) + ("" if whole else " (part of {}-{})".format(*hit["span"]))
-    return block_item(hit, hit["text"].split("\n"), hit["section"], remark.strip())
+    """The runs of one body share a title, which has all of its lines. Their numbers show what was cut."""
+    lines = [
+        f"{number} {clipped(text)}".rstrip()
+        for number, text in enumerate(hit["text"].split("\n"), hit["line"])
+    ]
+    title = "{}:{}-{} {}".format(hit["path"], *hit["span"], qualified(hit)).rstrip()
+    return Item(lines, fields_of(hit) | {"text": hit["text"]}, hit["section"], title)

@@ -4,11 +4,12 @@ import os
 import shlex
 from dataclasses import replace
 
-from whereat.agents.replies import Item, ToolAnswer, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, line_item
 from whereat.agents.tool_call import ToolCall
 from whereat.protocol import gaps, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.edits import EditHit
+from whereat.protocol.snippets import qualified
 
 
 def rename(tool_call: ToolCall, target: str, new_name: str | None) -> ToolAnswer:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Literal, cast
 
-from whereat.agents.replies import Item, ToolAnswer, and_more, fields_of, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, and_more, fields_of, line_item
 from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools import edits
 from whereat.protocol import gaps, methods
@@ -20,6 +20,7 @@ from whereat.protocol.requests.graph import (
     ReachedHit,
 )
 from whereat.protocol.results import Hit
+from whereat.protocol.snippets import qualified
 
 _NEAREST_TESTS = 10
 _FILES_WITH_NAMES, _NAMES_SHOWN = 3, 3

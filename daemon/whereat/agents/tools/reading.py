@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Annotated, NamedTuple
 
 from whereat.agents import paths
-from whereat.agents.replies import Item, ToolAnswer, and_more, qualified
+from whereat.agents.replies import Item, ToolAnswer, and_more
 from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools import files
 from whereat.protocol import methods
@@ -15,6 +15,7 @@ from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import MAX_LIMIT
 from whereat.protocol.requests.lookup import OutlineHit
 from whereat.protocol.results import SymbolHit
+from whereat.protocol.snippets import qualified
 
 # `:10`, `:10-20` with what we print after it, `:10:4`, `#L10-L20`, `:Name` and pytest's `::Class::test`.
 _PLACE = re.compile(r"(.+?)(?:(?::L?|#L)(\d{1,9})(?:[-–,]L?(\d{1,9})|:\d*)?(?: .*)?|::?([^\W\d][^/]*))")

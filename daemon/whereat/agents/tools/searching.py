@@ -5,14 +5,15 @@ import textwrap
 from dataclasses import replace
 from typing import Annotated, Literal, cast
 
-from whereat.agents.replies import Item, ToolAnswer, block_item, clipped, inside, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, block_item, clipped, inside, line_item
 from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools import files
 from whereat.agents.tools.files import Globs
 from whereat.protocol import methods
-from whereat.protocol.requests.search import SearchHit
+from whereat.protocol.errors import did_you_mean
+from whereat.protocol.requests.search import SearchAnswer, SearchHit
 from whereat.protocol.results import Hit, SymbolHit
-from whereat.protocol.snippets import best_lines
+from whereat.protocol.snippets import best_lines, qualified
 
 _SNIPPET_LINES = 5
 
@@ -97,14 +98,22 @@ def _search(tool_call: ToolCall, query: str, **params: object) -> ToolAnswer:
     tool_answer = tool_call.items(answer, _ranked_item)
     return replace(
         tool_answer,
-        notes=confidence_notes(answer["confidence"]),
+        notes=[*_readings(answer), *answer["gaps"], *confidence_notes(answer["confidence"])],
         summary={"modes": answer["modes"], "confidence": answer["confidence"]},
     )
+
+
+def _readings(answer: SearchAnswer) -> list[str]:
+    """How the query was taken, where that was not as it is written."""
+    notes = [advice["reason"] for advice in answer["advice"] if "verbatim" in advice["params"]]
+    return [*notes, did_you_mean(answer["suggestions"])] if answer["suggestions"] else notes
 
 
 def confidence_notes(confidence: str) -> list[str]:
     if confidence == "high":
         return []
+    if confidence == "low":
+        return ["Confidence: low. No hit stands out, so look past the first."]
     return [f"Confidence: {confidence}. Nothing matches well; try other words, or fewer filters."]
 
 

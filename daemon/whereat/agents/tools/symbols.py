@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from whereat.agents.replies import Item, ToolAnswer, line_item, qualified
+from whereat.agents.replies import Item, ToolAnswer, line_item
 from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools import files
 from whereat.agents.tools.files import Globs
@@ -13,6 +13,7 @@ from whereat.protocol.errors import did_you_mean
 from whereat.protocol.requests.base import MAX_LIMIT
 from whereat.protocol.requests.navigation import CertaintyName, ReferenceHit
 from whereat.protocol.results import SymbolHit
+from whereat.protocol.snippets import qualified
 
 _NEAR_NAMES = 10
 _MOST_BODIES = 10

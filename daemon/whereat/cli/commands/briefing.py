@@ -5,6 +5,7 @@ from __future__ import annotations
 from whereat.cli import asking, flags, hits, options, output, screen
 from whereat.cli.output import paint
 from whereat.protocol import methods
+from whereat.protocol.snippets import map_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,11 +34,11 @@ def _context(args: Namespace) -> int:
         list(_excerpts(answer)),
         list(hits.gaps(args, answer, len(answer["results"]), "--max-tokens")),
     )
-    if answer["confidence"] != "high":
+    if answer["confidence"] == "none":
         notes.append("No code matches the task well. Try other words, or name a symbol.")
     # Excerpts are read from the top, and their budget says how many are wanted.
     if lines and output.is_terminal() and not args.json and not screen.fits(lines, notes):
-        notes.append(f"The best excerpt is the first, above: {''.join(map(str, lines[0]))}")
+        notes.append(f"The best place is the first, above: {''.join(map(str, lines[0]))}")
     status = output.report(args, answer, lambda: output.print_lines(lines), bool(answer["results"]))
     for text in notes:
         output.note(text)
@@ -45,8 +46,10 @@ def _context(args: Namespace) -> int:
 
 
 def _excerpts(answer: ContextAnswer) -> Iterator[Sequence[object]]:
+    for entry in answer["map"]:
+        yield paint(f"{hits.path_of(answer, entry)}:{entry['line']}:1:", "path"), f" {map_line(entry)}"
     for place, hit in enumerate(answer["results"]):
-        if place:
+        if place or answer["map"]:
             yield ()
         where = f"{hits.path_of(answer, hit)}:{hit['line']}:{hit['column']}:"
         yield paint(where, "path"), paint(f" [{hit['section']}] {hit.get('name', '')}".rstrip(), "dim")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from whereat.cli import asking, flags, hits, options, output
 from whereat.protocol import methods
+from whereat.protocol.errors import did_you_mean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from whereat.cli.parser import Parser
     from whereat.protocol.requests.search import SearchAnswer, SearchHit
 
-_MOST_ADVICE = 2
+_MOST_ADVICE = {"high": 0, "low": 1, "none": 2}
 _NO_MATCH = "Nothing matches well"
 
 
@@ -47,8 +48,10 @@ def _notes(args: Namespace, answer: SearchAnswer) -> Iterator[str]:
     if args.explain and not (args.json or output.is_terminal()):
         for hit in answer["results"]:
             yield f"{hits.path_of(answer, hit)}:{hit['line']}: {_remark(hit)}"
-    if answer["confidence"] != "high":
-        yield from _advice(answer)
+    if answer["results"] and answer["suggestions"]:
+        yield f"There is no exact answer, so these are ranked. {did_you_mean(answer['suggestions'])}"
+    yield from answer["gaps"]
+    yield from _advice(answer)
     if args.mode in (None, "auto", "hybrid", "semantic") and not (args.in_ or args.everywhere):
         yield from _missing_vectors(args, answer)
 
@@ -69,8 +72,12 @@ def _advice(answer: SearchAnswer) -> Iterator[str]:
     reasons = [advice["reason"] for advice in answer["advice"]]
     if answer["confidence"] == "none" and not any(reason.startswith(_NO_MATCH) for reason in reasons):
         yield f"{_NO_MATCH}."
-    for advice in answer["advice"][:_MOST_ADVICE]:
-        if "everywhere" not in advice["params"] or asking.call(methods.REGISTERED)["results"]:
+    # How the query was read is always said.
+    most = _MOST_ADVICE[answer["confidence"]] + sum("verbatim" in each["params"] for each in answer["advice"])
+    for advice in answer["advice"][:most]:
+        if "query" in advice["params"]:
+            yield advice["reason"]
+        elif "everywhere" not in advice["params"] or asking.call(methods.REGISTERED)["results"]:
             yield f"{advice['reason']} Try {_as_flags(advice['params'])}."
 
 

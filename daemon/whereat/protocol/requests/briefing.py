@@ -25,7 +25,15 @@ class Excerpt(Hit):
     span: Shared[list[int]]
 
 
+class MapEntry(Hit):
+    """One line that a task is about, with the symbol around it."""
+
+    why: Shared[str]
+    quoted: Shared[bool]  # Whether the reason lies in that very line, so that it is worth showing.
+
+
 class ContextAnswer(Page):
+    map: Shared[list[MapEntry]]  # Most relevant first. Later pages have none.
     results: Shared[list[Excerpt]]
     tokens: Shared[int]
     confidence: Shared[str]

@@ -45,10 +45,12 @@ class SearchRequest(FilteredRequest):
     )
     boost_by_importance: Shared[bool] = parameter(False, help="favour files that much depends on")
     explain: Shared[bool] = parameter(False, help="show what each score is made of")
+    verbatim: Shared[bool] = parameter(False, help="correct no word, and take path: and its kin as words")
 
 
 class SearchHit(MaybeSymbolHit, total=False):
     marks: Shared[list[list[int]]]  # The line, column and end column of each matching word.
+    focus: Shared[int]  # The line that a stack frame, a message or pasted text points at.
     mode: Shared[str]  # What found it, where that was not the ranker.
     duplicates: Shared[list[str]]  # The paths of the copies that were folded into it.
     explain: Shared[dict[str, float]]
@@ -75,6 +77,9 @@ class SearchAnswer(Page):
     modes: Shared[list[str]]
     confidence: Shared[str]
     advice: Shared[list[Advice]]
+    corrections: Shared[dict[str, str]]  # Each misspelt word, and what was searched for in its place.
+    suggestions: Shared[list[str]]  # Names near to the one that an exact question asked about in vain.
+    gaps: Shared[list[str]]  # What an answer from the graph leaves out, in words.
 
 
 class CalibrateAnswer(Origin):

@@ -1,4 +1,4 @@
-"""Weighs signals into scores, with the weights that `fitting` wrote to `weights.json`."""
+"""Weighs signals into scores, with the weights in `weights.json`. The ranking benchmark fits those."""
 
 import functools
 import json
@@ -26,6 +26,10 @@ class Linear:
         weights = self._weights if gates is None else self._weights @ gates
         parts: Floats = np.array([signals[name] for name in self.names]) * weights
         return parts
+
+    def total(self, signals: Signals) -> float:
+        """The score of a single item."""
+        return float(self.parts(signals).sum())
 
 
 @functools.cache

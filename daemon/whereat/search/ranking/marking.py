@@ -2,17 +2,24 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from whereat.analysis.terms import lacks_spaces, terms_of_word
-
-# A line, a column, the column after the word, and which of the terms it has.
-Mark = tuple[int, int, int, frozenset[str]]
 
 _Piece = tuple[int, int, frozenset[str]]
 
 # A minified file is one line, with far more matches than anybody reads.
 _MOST_OF_A_TERM = 400
 _NOT_ASCII = "#"
+
+
+class Mark(NamedTuple):
+    """A word, and which of the query's terms it has."""
+
+    line: int
+    column: int
+    end_column: int
+    terms: frozenset[str]
 
 
 class _Outline(dict[int, str]):
@@ -38,25 +45,36 @@ class Marker:
         self._starts.add(_NOT_ASCII)
         self._pieces: dict[str, list[_Piece]] = {}
 
-    def marks(self, lines: list[str], first: int, last: int) -> list[Mark]:
-        """In order, for the lines from `first` to `last`, which count from 1."""
-        if first > last:
-            return []
-        text = "\n" + "\n".join(lines[first - 1 : last]) + "\n"
+    def marks(self, lines: list[str], first: int) -> list[Mark]:
+        """In order. `first` is the number of the first of the lines."""
+        text = "\n" + "\n".join(lines) + "\n"
         marks, line, counted = [], first - 1, 0
         for start, end in sorted(self._candidates(text.translate(_OUTLINE))):
-            if (pieces := self._pieces.get(word := text[start:end])) is None:
-                pieces = self._pieces[word] = _pieces(word, self._terms.intersection(terms_of_word(word)))
-            if pieces:
+            if pieces := self._pieces_of(text[start:end]):
                 line += text.count("\n", counted, start)
                 counted, column = start, start - text.rfind("\n", 0, start)
                 for begin, stop, terms in pieces:
-                    marks.append((line, column + begin, column + stop, terms))
+                    marks.append(Mark(line, column + begin, column + stop, terms))
         return marks
+
+    def counts(self, text: str) -> dict[str, int]:
+        """How many words of a text have each term."""
+        counts: dict[str, int] = {}
+        text = f" {text} "
+        for start, end in self._candidates(text.translate(_OUTLINE)):
+            for _, _, terms in self._pieces_of(text[start:end]):
+                for term in terms:
+                    counts[term] = counts.get(term, 0) + 1
+        return counts
+
+    def _pieces_of(self, word: str) -> list[_Piece]:
+        if (pieces := self._pieces.get(word)) is None:
+            pieces = self._pieces[word] = _pieces(word, self._terms.intersection(terms_of_word(word)))
+        return pieces
 
     def _candidates(self, outline: str) -> set[tuple[int, int]]:
         spans = set()
-        for start in self._starts:
+        for start in filter(outline.__contains__, self._starts):
             end = 0
             for _ in range(_MOST_OF_A_TERM):
                 if (at := outline.find(start, end)) < 0:

@@ -19,6 +19,7 @@ class Model(NamedTuple):
 
     recipe: Recipe
     embed: Callable[[str], Floats]
+    knows: Callable[[str], bool]  # Whether its vocabulary has a word.
 
 
 class Targets(NamedTuple):
@@ -31,7 +32,7 @@ class Targets(NamedTuple):
     handicaps: Floats
 
 
-class Nearness:
+class VectorScores:
     """`chunks` are the few hundred nearest targets, and `scores` their cosines less their handicaps."""
 
     def __init__(self, targets: Targets, vector: Floats) -> None:

@@ -3,7 +3,7 @@
 from whereat.protocol import methods
 from whereat.protocol.requests.briefing import ContextAnswer, ContextRequest, MapAnswer, MapRequest
 from whereat.search import overview
-from whereat.search.task_context import TaskContext, cost
+from whereat.search.task_context import TaskContext, cost, cost_of_entry
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
@@ -14,12 +14,13 @@ from whereat.server.handlers.search import query_model
 def context(call: Call, request: ContextRequest) -> ContextAnswer:
     view = call.view(request)
     gathered = TaskContext(view, request.task, query_model(call), call.check)
-    excerpts, truncated = gathered.page(request.offset, request.limit, request.max_tokens)
+    entries, excerpts, truncated = gathered.page(request.offset, request.limit, request.max_tokens)
     return {
-        "results": list(excerpts),
+        "map": entries,
+        "results": excerpts,
         **origin(view),
         "truncated": truncated,
-        "tokens": sum(map(cost, excerpts)),
+        "tokens": sum(map(cost_of_entry, entries)) + sum(map(cost, excerpts)),
         "confidence": gathered.confidence,
     }
 

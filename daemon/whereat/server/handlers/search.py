@@ -5,6 +5,7 @@ from whereat.protocol.exact_names import set_root
 from whereat.protocol.requests.base import ViewRequest
 from whereat.protocol.requests.search import CalibrateAnswer, SearchAnswer, SearchHit, SearchRequest
 from whereat.search import calibration, engine
+from whereat.search.ranked import ViewHit
 from whereat.search.ranking.semantic import Model
 from whereat.server.answers import answer, origin
 from whereat.server.call import Call
@@ -17,10 +18,13 @@ def search(call: Call, request: SearchRequest) -> SearchAnswer:
     begun = engine.Search(request, query_model(call) if ranks_by_meaning else None, call.check)
     result = begun.over(views := call.views(request))
     return {
-        **answer(views, request, (_placed(found, request) for found in result.found)),
+        **answer(views, request, (_placed(found, request) for found in result.hits)),
         "modes": result.modes,
         "confidence": result.confidence,
         "advice": result.advice,
+        "gaps": result.gaps,
+        "corrections": result.corrections,
+        "suggestions": result.suggestions,
     }
 
 
@@ -43,10 +47,10 @@ def calibrate(call: Call, request: ViewRequest) -> CalibrateAnswer:
 
 def query_model(call: Call) -> Model | None:
     loaded = call.model()
-    return loaded and Model(loaded.recipe, loaded.embedder.embed_query)
+    return loaded and Model(loaded.recipe, loaded.embedder.embed_query, loaded.embedder.knows)
 
 
-def _placed(found: engine.Found, request: SearchRequest) -> SearchHit:
+def _placed(found: ViewHit, request: SearchRequest) -> SearchHit:
     about, hit = found.view.about, found.hit
     if request.in_ or request.everywhere:
         set_root(hit, about.root)

@@ -16,6 +16,9 @@ local function worth_showing(answer, title)
   for _, gap in ipairs(answer.gaps or {}) do
     vim.notify("whereat: " .. gap, vim.log.levels.WARN)
   end
+  for wrong, right in pairs(answer.corrections or {}) do
+    vim.notify(("whereat: searched for %s in place of %s."):format(right, wrong))
+  end
   if #answer.results == 0 then
     vim.notify(("whereat: %s: nothing found."):format(title))
   end

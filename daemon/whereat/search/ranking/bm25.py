@@ -1,7 +1,7 @@
 """BM25 of chunks and of files, from the postings and statistics of one view."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +34,7 @@ class Term(NamedTuple):
     repeats: Floats  # How much more often each file has it than chance would give; it does not level off.
 
 
-class Lexicon:
+class Bm25:
     """One for each unfiltered view, so that a filter does not move a score."""
 
     def __init__(self, view: View) -> None:
@@ -46,6 +46,7 @@ class Lexicon:
         self._filled = np.flatnonzero(view.table["chunks"])
         self._chunk_damping = _damping(chunks.length, len(chunks.length), _CHUNK_B)
         self._file_damping = _damping(self.file_lengths, self._present, _FILE_B)
+        self.highest_idf = _idf(1, len(chunks.length))
         self._terms = Memo(_CACHED_POSTINGS)
         nowhere, nothing = np.zeros(0, np.int32), np.zeros(0, np.float32)
         self._absent = Term(_idf(0, len(chunks.length)), nowhere, nothing, nowhere, nothing, nothing)
@@ -86,13 +87,19 @@ class Lexicon:
             best[self._filled] = np.maximum.reduceat(by_chunk, self._chunks.start[self._filled])
         return best
 
-    def by_chunk(self, terms: Iterable[Term]) -> Floats:
-        found = list(terms)
-        return added_up([t.chunks for t in found], [t.in_chunks for t in found], len(self._chunk_damping))
+    def by_chunk(self, terms: Iterable[Term], weights: Sequence[float] | None = None) -> Floats:
+        terms = list(terms)
+        scores = _weighted([term.in_chunks for term in terms], weights)
+        return added_up([term.chunks for term in terms], scores, len(self._chunk_damping))
 
-    def by_file(self, terms: Iterable[Term]) -> Floats:
-        found = list(terms)
-        return added_up([t.files for t in found], [t.in_files for t in found], self._files)
+    def by_file(self, terms: Iterable[Term], weights: Sequence[float] | None = None) -> Floats:
+        terms = list(terms)
+        scores = _weighted([term.in_files for term in terms], weights)
+        return added_up([term.files for term in terms], scores, self._files)
+
+
+def _weighted(scores: list[Floats], weights: Sequence[float] | None) -> list[Floats]:
+    return [each * weight for each, weight in zip(scores, weights, strict=True)] if weights else scores
 
 
 def _damping(lengths: Floats | Ints, count: int, slope: float) -> Floats:
