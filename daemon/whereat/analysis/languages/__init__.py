@@ -41,6 +41,7 @@ class Library:
     factories: frozenset[str] = frozenset()
     roots: frozenset[str] = frozenset()
     returns: dict[str, frozenset[str]] = field(default_factory=dict)
+    methods: dict[str, frozenset[str]] = field(default_factory=dict)
     literals: dict[str, str] = field(default_factory=dict)
     conversions: dict[str, frozenset[str]] = field(default_factory=dict)
 

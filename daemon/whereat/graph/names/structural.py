@@ -5,8 +5,8 @@ types where both sides state them. The candidates are the types that define a me
 """
 
 from whereat.analysis.facts import Link
-from whereat.graph.names import assignability, calls, members, modules, overloads
-from whereat.graph.names.model import Definition, Resolution, TypeScope
+from whereat.graph.names import assignability, calls, members, modules, overloads, signatures
+from whereat.graph.names.model import Definition, External, Parts, Resolution, TypeScope, type_of
 from whereat.graph.names.project import Project, memoized
 
 
@@ -37,14 +37,36 @@ def satisfies(project: Project, body: TypeScope, interface: TypeScope) -> bool:
         name = project[wanted.file].name(wanted.start)
         found = members.declared(project, body, name).definitions
         if not (
-            any(_agree(project, wanted, each) for each in found) if found else _may_inherit(project, body)
+            any(_agree(project, wanted, each) for each in found)
+            if found
+            else _may_inherit(project, body, wanted)
         ):
             return False
     return bool(required)
 
 
-def _may_inherit(project: Project, body: TypeScope) -> bool:
-    return project[body.file].rules.embeds_bases and members.has_external_base(project, body)
+def _may_inherit(project: Project, body: TypeScope, wanted: Definition) -> bool:
+    """Whether a library's type that is embedded could have a method."""
+    code, home = project[body.file], project[wanted.file]
+    if not code.rules.embeds_bases:
+        return False
+    name, known = home.name(wanted.start), code.language.library.methods
+    bases = (
+        base for each in (body, *members.ancestors(project, body)) for base in members.bases(project, each)
+    )
+    origins = (base.origin if isinstance(base, External) else "" for base in bases if not type_of(base))
+    if not any(name in known.get(origin, (name,)) for origin in origins):
+        return False
+    # A library knows none of the repository's types.
+    scope = home.function_named(wanted.start)
+    if scope is None:
+        return True
+    stated = [
+        calls.type_of_parameter(project, wanted.file, each) for each in signatures.parameters(home, scope)
+    ]
+    for result in calls.stated_result(project, wanted.file, scope):
+        stated += result.parts if isinstance(result, Parts) else [(result,)]
+    return not any(type_of(values[-1]) for values in stated)
 
 
 def _agree(project: Project, wanted: Definition, found: Definition) -> bool:
