@@ -64,7 +64,7 @@ _ABOUT_THE_PROJECT = re.compile(
 
 def is_about_the_project(path: str) -> bool:
     """Whether it is about the project and not the product, as agents' instructions or a blog are."""
-    return bool(_ABOUT_THE_PROJECT.search(path)) and language_of(path) not in LANGUAGES
+    return bool(_ABOUT_THE_PROJECT.search(path)) and (is_prose(path) or language_of(path) not in LANGUAGES)
 
 
 def is_prose(path: str) -> bool:
