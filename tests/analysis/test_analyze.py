@@ -5,7 +5,7 @@ from whereat.analysis.cards import cards
 from whereat.analysis.chunks import start_with_comments
 from whereat.analysis.detection import language_of
 from whereat.analysis.model import MAX_CHUNKS
-from whereat.analysis.roles import Role, is_prose, role_of
+from whereat.analysis.roles import Role, is_about_the_project, is_prose, role_of
 
 
 def module(changed=""):
@@ -114,3 +114,8 @@ def test_languages_by_name_and_by_shebang():
 )
 def test_roles(path, role, prose):
     assert (role_of(path), is_prose(path)) == (role, prose)
+
+
+def test_a_blog_is_about_the_project_in_any_markup_but_its_scripts_are_not():
+    names = "blog/launch.md", "blog/launch.mdx", "blog/launch.html", "blog/views.py"
+    assert [is_about_the_project(name) for name in names] == [True, True, True, False]
