@@ -17,6 +17,9 @@ def requirements(project: Project, body: TypeScope) -> tuple[Definition, ...]:
     external = [
         path[-1] for path in modules.origins(project, Resolution(values=members.bases(project, body)))
     ]
+    # Asked first, since what has read all of a type's methods is dropped whenever it gains one.
+    if not code.rules.is_structural("interface", external):
+        return ()
     own = members.methods(project, body)
     # An interface is the one type whose methods are all prototypes.
     is_interface = all(Link.DECLARATION in code.links_of(each.start) for each in own) and not code.spans_in(
