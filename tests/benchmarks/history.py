@@ -118,8 +118,9 @@ def accuracy_of_methods(repo, seed, files, verbose):
         for name in names:
             hits = repo.hits("log", target=f"{path}:{name}", limit=10_000)
             hits = [hit for hit in hits if hit["commit"] not in unreadable]
+            places = ((hit["commit"], each) for hit in hits for each in (hit, hit.get("before")) if each)
             found = {
-                h["commit"] for h in hits if (h["path"], f"{h['container']}.{h['name']}") == (path, name)
+                id for id, at in places if (at["path"], f"{at['container']}.{at['name']}") == (path, name)
             }
             right, true = right + len(found & changed[name]), true + len(changed[name])
             judged, listed = judged + len(found), listed + len(hits)
