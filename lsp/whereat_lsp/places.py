@@ -8,6 +8,8 @@ from typing import cast
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from whereat.protocol.commit_words import SHORT_ID
+from whereat.protocol.requests.search import SearchHit
 from whereat.protocol.results import Hit, SymbolHit
 from whereat_lsp.documents import Documents, split_lines
 from whereat_lsp.folders import Folders
@@ -36,7 +38,9 @@ def kind_of(hit: Hit) -> types.SymbolKind:
 
 
 def title_of(hit: Hit) -> str:
-    """A hit in one short line: its symbol or heading, or else how its text starts."""
+    """A hit in one short line: its commit, its symbol or heading, or else how its text starts."""
+    if commit := cast(SearchHit, hit).get("commit"):
+        return f"{commit[:SHORT_ID]} {cast(SearchHit, hit)['subject']}"
     return hit.get("name") or " ".join(hit["text"].split())[:_TITLE_LENGTH] or hit["path"]
 
 

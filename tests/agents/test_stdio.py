@@ -16,8 +16,8 @@ from whereat.pool.settings import PoolSettings
 from whereat.protocol import places
 from whereat.protocol.tokens import count_tokens
 
-# What history and libraries may add to the list.
-RESERVED_TOKENS = 600
+# What libraries may add to the list.
+RESERVED_TOKENS = 300
 
 
 @pytest.fixture(scope="module")

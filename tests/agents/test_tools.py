@@ -42,7 +42,7 @@ def agent(shop):
 def test_offers_the_named_tools_as_read_only(agent):
     tools = agent.tools()
 
-    others = {"get_file", "repository_context", "branch_diff"}
+    others = {"get_file", "repository_context", "branch_diff", "get_history"}
     searching = {
         f"{kind}_search" for kind in ("intelligent", "semantic", "structural", "text_pattern", "dependency")
     }

@@ -38,6 +38,7 @@ TOOLS = {
     "analyze_dependencies": {"query": "shop/tax.py"},
     "get_file": {"path": "shop/tax.py"},
     "repository_context": {},
+    "get_history": {"query": "tax_rate"},
     "branch_diff": {"head": "sale"},
 }
 OTHER_TOOLS = {"ask_whereat": {}, "web_search": {"query": "what is a monad"}, "web_stats": {}}

@@ -170,7 +170,6 @@ def test_routes(shop, params, modes, first):
         {"query": " "},
         {"query": "rate", "mode": "graph", "language": "python"},
         {"query": "rate", "since": "soon"},
-        {"query": "rate", "since": "1d", "branch": "main"},
         {"query": "/(/", "mode": "text"},
     ],
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from whereat.agents import parameters
 from whereat.agents.parameters import REQUIRED, Parameter
 from whereat.agents.replies import ToolAnswer
-from whereat.agents.tools import briefing, graph, grepping, manual, reading, searching, symbols, web
+from whereat.agents.tools import briefing, graph, grepping, history, manual, reading, searching, symbols, web
 
 INSTRUCTIONS = (
     "whereat indexes this repository's code and docs, and sees every save. Use it in place of grep, glob and "
@@ -26,6 +26,7 @@ _ABOUT_CODE: tuple[Callable[..., ToolAnswer], ...] = (
     graph.dependency_search,
     graph.analyze_dependencies,
     graph.branch_diff,
+    history.get_history,
     briefing.repository_context,
 )
 _OF_THE_WEB: tuple[Callable[..., ToolAnswer], ...] = (web.web_search, web.web_stats)

@@ -20,7 +20,7 @@ _MOST_PATHS = _MOST_NAMES = 100
 _TRAILER = re.compile(r"^(?:[\w-]+-by|cc|change-id|git-svn-id|link):.*|https?://\S+", re.I | re.M)
 _NUMBERS = re.compile(r"#\d+|\b[0-9a-f]{12,}\b")
 _KEYWORDS = "def|defp|class|function|func|fn|fun|struct|enum|trait|interface|impl|module|object|type"
-_HUNK = re.compile(rb"\n@@ [^@\n]*@@ ?([^\n]*)((?:\n[-+\\][^\n]*)*)")
+_HUNK = re.compile(rb"\n@@ [^@\n]*@@ ?([^\n]*)((?:\n[-+\\][^\n]*)*+)")
 _NAME_IN_HEADER = re.compile(rf"\b(?:{_KEYWORDS}) +(?:\([^)]*\) *)?([\w$.]+)|([\w$]+) *[(=]".encode())
 _DEFINED = re.compile(rf"\n[-+][ \t]*(?:[a-z]+ ){{0,3}}(?:{_KEYWORDS}) +(?:\([^)\n]*\) *)?([\w$.]+)".encode())
 _SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))

@@ -56,7 +56,7 @@ def of_log(answer: LogAnswer) -> Iterator[str]:
     elif pending["names"] and not answer["results"]:
         yield f"Nothing so far, with the changes of {pending['names']:,} older commits still being read."
     elif count := max(pending["names"], answer["pending"]["vectors"]):
-        yield f"{count:,} older commits are ranked by their words alone so far. Ask again for a better order."
+        yield f"Ranking will improve: {count:,} commits go by their words alone so far."
     yield from of_ends(answer)
 
 

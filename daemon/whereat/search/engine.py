@@ -2,7 +2,7 @@
 
 import heapq
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,7 +20,7 @@ from whereat.search.ranking.query import parse
 from whereat.search.ranking.ranker import Ranking
 from whereat.search.ranking.semantic import Model
 from whereat.search.routing import Intent, Route, route_of
-from whereat.search.selection import corpus_of
+from whereat.search.selection import Modified, corpus_of
 from whereat.search.suggestions import MOST_SUGGESTIONS, near_targets
 from whereat.store.view import View
 
@@ -63,8 +63,12 @@ class Search:
         self._modes: dict[str, None] = {}
         self._gaps: list[str] = []
 
-    def over(self, views: Sequence[View]) -> Result:
-        self._corpora = [corpus_of(view, self._request, self._query, self._operators) for view in views]
+    def over(self, views: Sequence[View], times: Mapping[str, Modified] | None = None) -> Result:
+        """For `since`, `times` tells for each root when its files were modified."""
+        self._corpora = [
+            corpus_of(view, self._request, self._query, self._operators, (times or {}).get(view.about.root))
+            for view in views
+        ]
         request, route = self._request, self._route()
         hybrid = request.mode == "hybrid" or (request.mode == "auto" and request.quality == "thorough")
         asked = self._follow(route, self._gaps) if route else []

@@ -3,6 +3,7 @@
 import math
 import re
 import time
+from collections.abc import Callable
 from datetime import datetime
 
 import numpy as np
@@ -17,13 +18,18 @@ from whereat.search.ranking.query import Query
 from whereat.store.arrays import Mask
 from whereat.store.view import View
 
+# When a path was last modified, in Unix seconds.
+Modified = Callable[[str], float | None]
+
 _AGE = re.compile(
     r"(\d{1,9}(?:\.\d+)?) ?(s|m|h|d|w|mo|y|(?:second|minute|hour|day|week|month|year)s?)(?: ago)?"
 )
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800, "mo": 2_592_000, "y": 31_536_000}
 
 
-def corpus_of(view: View, request: SearchRequest, query: Query, operators: Operators) -> Corpus:
+def corpus_of(
+    view: View, request: SearchRequest, query: Query, operators: Operators, modified: Modified | None = None
+) -> Corpus:
     tests = request.tests if isinstance(request.tests, str) else "include" if request.tests else "exclude"
     favoured = query.asks_for | ({Role.TEST} if tests in ("include", "only") else set())
     if request.fusion == "rrf":
@@ -31,14 +37,8 @@ def corpus_of(view: View, request: SearchRequest, query: Query, operators: Opera
     corpus = view.cached(_corpus, request.scope, tests, favoured, operators)
     if request.since is None:
         return corpus
-    if not view.about.working_tree:
-        raise WhereatError(
-            "bad_request",
-            "The files of a branch have no times for `since`.",
-            "Leave out `since` or `branch`.",
-        )
     # Not cached, since a file can be touched without the view's changing.
-    times = np.array([modified or 0 for modified in map(view.about.modified, view.paths.names)])
+    times = np.array([when or 0 for when in map(modified or view.about.modified, view.paths.names)])
     return Corpus(corpus.view, corpus.allowed & (times >= moment(request.since)), favoured)
 
 

@@ -121,6 +121,14 @@ def changed_files(root: str, commits: Sequence[str]) -> dict[str, list[ChangedFi
     return {commit: list(_raw_entries(fields(diff.lstrip(b"\0\n")))) for commit, diff in diffs.items()}
 
 
+def last_changed(root: str, commit: str, earliest: int) -> dict[str, int]:
+    """For each path that some ancestor changed at or after a time, the latest such time."""
+    rows = git(root, "rev-list", "--timestamp", f"--max-age={earliest}", commit, "--").decode().splitlines()
+    times = {id: int(time) for time, id in map(str.split, rows)}
+    changes = changed_files(root, sorted(times, key=times.__getitem__))
+    return {file.path: times[id] for id, files in changes.items() for file in files}
+
+
 def changed_between(root: str, old: str, new: str) -> list[ChangedFile]:
     return list(_raw_entries(fields(git(root, "diff-tree", *_RAW, old, new))))
 

@@ -13,6 +13,7 @@ Where the `whereat` tools are on offer, use them before grep, glob and reading w
 
 - Start a task with `get_task_context`. Give it the task, the bug report or the stack trace as it is.
 - `find_symbol` gives a definition, its overrides and its callers. `get_file` reads a symbol or lines.
+- `get_history` says when and why a symbol changed, or where it went.
 - After an edit, `branch_diff` with no arguments lists the calls that it broke and the tests to run.
 {_END}
 """

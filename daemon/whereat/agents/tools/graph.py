@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Literal, cast
 
+from whereat.agents import paths
 from whereat.agents.replies import Item, ToolAnswer, and_more, fields_of, line_item
 from whereat.agents.tool_call import ToolCall
-from whereat.agents.tools import edits
-from whereat.protocol import gaps, methods
+from whereat.agents.tools import edits, files
+from whereat.protocol import gaps, methods, signature_marks
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.graph import (
     MAX_DEPTH,
+    ChangeHit,
     CycleHit,
     DiffAnswer,
     Direction,
@@ -73,15 +75,21 @@ def branch_diff(
     base: str | None = None,
     head: str | None = None,
     direct: bool = False,
+    path: files.Globs = None,
+    api: bool = False,
 ) -> ToolAnswer:
     """With no arguments, checks your edit: broken calls, dangling references, changed symbols, tests to run.
-    Or compares any revisions, head with its merge base with base (direct: with base itself)."""
+    Or compares any revisions, head with its merge base with base (direct: with base itself; api: public
+    symbols only)."""
     tool_call.branch = head or tool_call.branch
-    answer = tool_call.ask(methods.DIFF, base=base, direct=direct, limit=tool_call.limit_from_start)
+    globs = [glob for each in path or () for glob in paths.as_globs(tool_call.repository.root, each)]
+    answer = tool_call.ask(
+        methods.DIFF, base=base, direct=direct, path=globs, api=api, limit=tool_call.limit_from_start
+    )
     items = [line_item(hit, "dangling references", hit["name"]) for hit in answer["dangling"]]
     broken = [hit for hit in answer["broken"] if hit["problem"] != "unchecked"]
     items += [line_item(hit, "broken", gaps.why_broken(hit)) for hit in broken]
-    items += [line_item(hit, "symbols", f"{hit['change']}: {qualified(hit)}") for hit in answer["results"]]
+    items += map(_change_item, answer["results"])
     if not answer["truncated"]:
         unchecked = answer["broken"][len(broken) :]
         items += [line_item(hit, "to check by hand", gaps.why_broken(hit)) for hit in unchecked]
@@ -101,10 +109,17 @@ def branch_diff(
     return _with_tests(_noting(tool_answer, gaps.of_diff(answer)), answer)
 
 
+def _change_item(hit: ChangeHit) -> Item:
+    shown: ChangeHit = (
+        {**hit, "text": marked, "column": 1} if (marked := signature_marks.of_long(hit)) else hit
+    )
+    return line_item(shown, "symbols", f"{hit['change']}: {qualified(hit)}")
+
+
 def _with_tests(tool_answer: ToolAnswer, answer: ImpactAnswer | DiffAnswer) -> ToolAnswer:
-    paths = [test["path"] for test in answer["tests"]]
-    nearest, others = paths[:_NEAREST_TESTS], max(answer["summary"]["tests"] - _NEAREST_TESTS, 0)
-    notes = [f"Tests to run, nearest first: {' '.join(nearest)}" + and_more(others)] if paths else []
+    tests = [test["path"] for test in answer["tests"]]
+    nearest, others = tests[:_NEAREST_TESTS], max(answer["summary"]["tests"] - _NEAREST_TESTS, 0)
+    notes = [f"Tests to run, nearest first: {' '.join(nearest)}" + and_more(others)] if tests else []
     notes += [
         f"In {test['path']}: {', '.join(test['names'][:_NAMES_SHOWN])}"
         + and_more(max(test["name_count"] - _NAMES_SHOWN, 0))
@@ -115,6 +130,10 @@ def _with_tests(tool_answer: ToolAnswer, answer: ImpactAnswer | DiffAnswer) -> T
         notes += [f"Run in {each['folder'] or '.'}: {each['command']}" for each in answer["test_commands"]]
     elif answer["test_commands"]:
         notes.append("`whereat impact` and `whereat diff` print the commands for all with --test-commands.")
+    if usual := [
+        f"{each['path']} ({each['count']}/{each['total']})" for each in answer["usually_changed"] or ()
+    ]:
+        notes.append(f"Usually changed too: {', '.join(usual[:_USERS_SHOWN])}")
     with_paths = replace(tool_answer, summary={**tool_answer.summary, "tests": nearest})
     return _noting(with_paths, [*notes, *gaps.of_tests(answer)])
 

@@ -9,8 +9,10 @@ from whereat.agents.replies import Item, ToolAnswer, block_item, clipped, inside
 from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools import files
 from whereat.agents.tools.files import Globs
+from whereat.agents.tools.history import commit_item
 from whereat.protocol import methods
 from whereat.protocol.errors import did_you_mean
+from whereat.protocol.requests.history import CommitHit
 from whereat.protocol.requests.search import SearchAnswer, SearchHit
 from whereat.protocol.results import Hit, SymbolHit
 from whereat.protocol.snippets import best_lines, qualified
@@ -118,6 +120,8 @@ def confidence_notes(confidence: str) -> list[str]:
 
 
 def _ranked_item(hit: SearchHit) -> Item:
+    if "commit" in hit:
+        return commit_item(cast(CommitHit, hit))
     if "\n" not in hit["text"]:
         return symbol_item(cast(SymbolHit, hit)) if "span" in hit else line_item(hit, remark=inside(hit))
     body = [f"{number}: {clipped(text.strip())}" for number, text in best_lines(hit, _SNIPPET_LINES)]

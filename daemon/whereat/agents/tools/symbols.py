@@ -15,6 +15,7 @@ from whereat.protocol.requests.navigation import CertaintyName, ReferenceHit
 from whereat.protocol.results import SymbolHit
 from whereat.protocol.snippets import qualified
 
+_IF_GONE = "If it was removed or renamed, get_history says when."
 _NEAR_NAMES = 10
 _MOST_BODIES = 10
 # Uses are looked up for each definition that a `path` leaves. With more, all of that name are taken.
@@ -73,7 +74,7 @@ def find_symbol(
 def _nearest(tool_call: ToolCall, name: str, suggestions: list[str]) -> ToolAnswer:
     tool_answer = tool_call.page(methods.SYMBOLS, symbol_item, query=name, limit=_NEAR_NAMES)
     offer = "The nearest:" if tool_answer.items else did_you_mean(suggestions) if suggestions else ""
-    return replace(tool_answer, notes=[f"Nothing has exactly that name. {offer}".rstrip()])
+    return replace(tool_answer, notes=[_IF_GONE, f"Nothing has exactly that name. {offer}".rstrip()])
 
 
 def _in_path(tool_call: ToolCall, definitions: list[SymbolHit], path: list[str]) -> list[SymbolHit]:

@@ -54,18 +54,25 @@ def _log(args: Namespace) -> int:
     answer = asking.about_code(
         args, methods.LOG, target=args.target and options.target(args.target), query=query
     )
-    status = output.report(
-        args, answer, lambda: output.print_lines(log_lines(answer)), bool(answer["results"])
-    )
-    notes = [*hits.gaps(args, answer, len(answer["results"])), *commit_words.of_log(answer)]
+    notes = list(commit_words.of_log(answer))
     if len(answer["targets"]) > 1:
         notes.insert(0, f"That name means several things: {', '.join(answer['targets'])}.")
-    for note in notes or (["Nothing found."] if status and output.is_terminal() and not args.json else []):
+    return show_commits(args, answer, notes)
+
+
+def show_commits(args: Namespace, answer: LogAnswer, notes: list[str]) -> int:
+    """Also for the hits that `search` takes from history."""
+
+    def render() -> None:
+        output.print_lines(_log_lines(answer))
+
+    status = hits.show(args, answer, on_terminal=render, in_pipe=render)
+    for note in notes:
         output.note(note)
     return status
 
 
-def log_lines(answer: LogAnswer) -> Iterator[Line]:
+def _log_lines(answer: LogAnswer) -> Iterator[Line]:
     """In a pipe a commit is one line, with tabs between its columns."""
     for number, hit in enumerate(answer["results"]):
         place = _place(answer, hit)
@@ -80,16 +87,17 @@ def log_lines(answer: LogAnswer) -> Iterator[Line]:
             about = hit["commit"][:SHORT_ID], day(hit["time"]), hit["author"], hit["tag"] or ""
             columns = *about, change_of(hit), place, hit["subject"]
             yield ("\t".join(column.replace("\t", " ") for column in columns),)
-        yield from _code(hit, is_last_text=answer["gone"] and number == 0)
+        yield from _code(hit, is_last_text=bool(answer.get("gone")) and number == 0)
 
 
 def _place(answer: LogAnswer, hit: CommitHit) -> str:
-    if "files" not in hit:
+    if "files" not in hit and hit["path"]:
         return hits.path_of(answer, hit) + ("" if hit.get("kind") == "file" else f":{hit['line']}")
     named = [
-        hits.path_of(answer, file) for file in hit["files"][: _FILES_NAMED if output.is_terminal() else 1]
+        hits.path_of(answer, file)
+        for file in hit.get("files", [])[: _FILES_NAMED if output.is_terminal() else 1]
     ]
-    others = hit["file_count"] - len(named)
+    others = hit.get("file_count", 0) - len(named)
     return ", ".join(named) + (f" and {others:,} more" if others and output.is_terminal() else "")
 
 

@@ -41,6 +41,10 @@ def define_calibrate(parser: Parser) -> None:
 
 def _search(args: Namespace) -> int:
     answer = asking.about_code(args, methods.SEARCH, query=options.query(args.words))
+    if answer["modes"] == ["history"]:
+        from whereat.cli.commands.history import show_commits
+
+        return show_commits(args, answer, answer["gaps"])  # type: ignore[arg-type]
     return hits.show_ranked(args, answer, hits.grouped(answer, _remark), list(_notes(args, answer)))
 
 

@@ -63,6 +63,16 @@ class SearchHit(MaybeSymbolHit, total=False):
     also_via_total: Shared[int]
     site: Shared[Hit]
     site_count: Shared[int]
+    # A hit of the `history` mode has these fields of a hit of `log`.
+    commit: Shared[str]
+    subject: Shared[str]
+    body: Shared[str]
+    author: Shared[str]
+    email: Shared[str]
+    time: Shared[int]
+    author_time: Shared[int]
+    tag: Shared[str | None]
+    change: Shared[str]
 
 
 class Advice(TypedDict):
@@ -79,7 +89,7 @@ class SearchAnswer(Page):
     advice: Shared[list[Advice]]
     corrections: Shared[dict[str, str]]  # Each misspelt word, and what was searched for in its place.
     suggestions: Shared[list[str]]  # Names near to the one that an exact question asked about in vain.
-    gaps: Shared[list[str]]  # What an answer from the graph leaves out, in words.
+    gaps: Shared[list[str]]  # What an answer from the graph or from history leaves out, in words.
 
 
 class CalibrateAnswer(Origin):

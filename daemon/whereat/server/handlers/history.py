@@ -51,7 +51,12 @@ def log(call: Call, request: LogRequest) -> LogAnswer:
     if request.target and request.query:
         hint = "To search the commits of some files, give `query` with `path` (--path)."
         raise WhereatError("bad_request", "Both a target and a query were given.", hint)
-    timed = request if request.wait_ms is not None else replace(request, wait_ms=_USUAL_WAIT_MS)
+    return answer_log(call, request, _USUAL_WAIT_MS if request.wait_ms is None else request.wait_ms)
+
+
+def answer_log(call: Call, request: LogRequest, wait_ms: int) -> LogAnswer:
+    """It waits for `wait_ms`, but for vectors only if the request has one of its own."""
+    timed = replace(request, wait_ms=wait_ms)
     filters = Filters(request.author, None if request.since is None else moment(request.since), request.path)
     work = _of_target if request.target else _of_query
     return with_history(call, timed, lambda history: work(history, request, filters))
@@ -83,7 +88,8 @@ def _of_query(history: History, request: LogRequest, filters: Filters) -> LogAns
             cosines = store.vectors(model.recipe.model).cosines(meaning, len(ancestors))
         scores = ranking.scores(store, ancestors, terms, cosines)
         best = ranking.best_first(scores, allowed, count)
-        page["pending"]["vectors"] = int(history.unread("vectors", latest).sum()) if model else 0
+        if history.call.library.engines.model.recipe():
+            page["pending"]["vectors"] = int(history.unread("vectors", latest).sum())
         page["pending_commits"]["names"] = int(history.unread("names", latest).sum())
     else:
         best = np.flatnonzero(allowed)
