@@ -19,7 +19,8 @@ from whereat.protocol import client, launch, places
 PATIENT_MS = 120_000
 _ENVIRONMENT_LOCK = threading.RLock()
 GIT_ENVIRONMENT = {
-    "GIT_CONFIG_GLOBAL": os.devnull,
+    # CI runs some tests a second time, with `git3.config`.
+    "GIT_CONFIG_GLOBAL": os.environ.get("TEST_GIT_CONFIG", os.devnull),
     "GIT_CONFIG_NOSYSTEM": "1",
     "GIT_AUTHOR_NAME": "test",
     "GIT_AUTHOR_EMAIL": "test@example.com",

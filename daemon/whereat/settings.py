@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.worktrees import real_path
 
 REPOSITORY_FILE = ".whereat.toml"
 _SECTIONS = ("repository", "model", "pool", "gateway", "log")
@@ -74,7 +75,7 @@ def _load(root: str | None, user: _Stamped, own: _Stamped | None) -> Settings:
     values = _checked({key: table[key] for key in table if key not in _SECTIONS}, Settings, user[0])
     for path, overrides in _table(table, "repository", user[0]).items():
         checked = _checked(overrides, Settings, f'{user[0]}, [repository."{path}"]')
-        if os.path.realpath(os.path.expanduser(path)) == root:
+        if real_path(os.path.expanduser(path)) == root:
             values |= checked
     # A link could point a stranger's repository at any file of the user's.
     if own and not os.path.islink(own[0]):

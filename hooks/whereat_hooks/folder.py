@@ -24,7 +24,9 @@ def find(start: str) -> HooksFolder:
 
 
 def _ask(start: str, *question: str) -> Path:
-    done = subprocess.run(["git", "rev-parse", *question], cwd=start, capture_output=True)
+    done = subprocess.run(
+        ["git", "-c", "safe.bareRepository=all", "rev-parse", *question], cwd=start, capture_output=True
+    )
     if done.returncode:
         raise WhereatError(
             "not_found",

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from whereat.protocol.worktrees import top_of
+from whereat.protocol.worktrees import real_path, top_of
 from whereat_lsp.daemon import File
 
 
@@ -26,7 +26,7 @@ class Folders:
 
     def add(self, uri: str) -> None:
         if folder := path_of(uri):
-            self._real[folder] = Path(os.path.realpath(folder))
+            self._real[folder] = Path(real_path(str(folder)))
 
     def remove(self, uri: str) -> None:
         if folder := path_of(uri):
@@ -40,7 +40,7 @@ class Folders:
         """None outside the workspace: looking into a library must not index the repository around it."""
         if not (path := path_of(uri)):
             return None
-        real = Path(os.path.realpath(path))
+        real = Path(real_path(str(path)))
         for root in self.roots():
             if root in real.parents:
                 top = _worktree_around(real.parent) or root

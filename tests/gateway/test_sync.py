@@ -147,7 +147,10 @@ def test_a_node_that_is_behind_fetches_before_it_answers_even_after_a_revert(ori
         origin.commit({"new.py": ""})
         follower.fetch(connected)
         origin.git("reset", "--hard", first)
-        (tmp_path / "follower/1/refs/heads/main.lock").touch()
+        clone = tmp_path / "follower/1"
+        (
+            clone / ("reftable/tables.list.lock" if (clone / "reftable").exists() else "refs/heads/main.lock")
+        ).touch()
         assert served_after_a_sync() == first
 
 
@@ -158,7 +161,9 @@ def test_a_damaged_clone_is_made_anew_at_the_next_change(tmp_path, gateway, hash
     connected = ConnectedRepository("1", "a", "shop", origin.path.as_uri(), "", True, False, "", "")
     with gateway.environment():
         clones.fetch(connected)
-        (tmp_path / "clones/1/refs/heads/main").write_bytes(b"")
+        clone = tmp_path / "clones/1"
+        for file in [*clone.glob("refs/heads/main"), *clone.glob("reftable/*.ref")]:
+            file.write_bytes(b"")
         origin.commit({"a.py": "a = 2"})
         clones.fetch(connected)
     assert Repo(clones.path("1"), gateway).git("show", "HEAD:a.py") == "a = 2"

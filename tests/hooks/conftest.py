@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness import GIT_ENVIRONMENT
 from whereat.protocol import VERSION, framing
 
 GIT = shutil.which("git")
@@ -21,6 +22,7 @@ class Checkout:
         self.root, self.home, self.hooks = root, home, root / ".git/hooks"
         self.environment = {"HOME": str(root.parent), "PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
         root.mkdir()
+        (root.parent / ".gitconfig").write_text(Path(GIT_ENVIRONMENT["GIT_CONFIG_GLOBAL"]).read_text())
         self.git("init", "-q", "-b", "main")
         self.git("config", "user.name", "test")
         self.git("config", "user.email", "test@example.com")

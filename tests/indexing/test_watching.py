@@ -10,6 +10,11 @@ import apsw
 import pytest
 
 from tests.harness import Repo, wait_until
+from whereat.settings import Settings
+from whereat.sources.git import Git
+from whereat.sources.portable_watcher import Watchdog
+from whereat.sources.rules import Rules
+from whereat.sources.tree import Tree
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="inotify is Linux's")
 
@@ -123,3 +128,54 @@ def test_a_collection_follows_its_folder(each_daemon, tmp_path):
     assert notes.indexed_lines() == {("day/c.md", 1, "two"), ("b.log", 1, "log")}
     hits = each_daemon.call("grep", pattern="two", in_=[tmp_path.name])["results"]
     assert [hit["path"] for hit in hits] == ["day/c.md"]
+
+
+def test_the_portable_watcher_passes_over_ignored_files(new_repo, monkeypatch):
+    repo = new_repo({".gitignore": "build/\n*.log\n", "src/a.py": "a\n"})
+    repo.write({"build/old.o": "", "src/debug.log": ""})
+    mattered, matters = [], Watchdog.matters
+
+    def record(watcher, event):
+        if matters(watcher, event):
+            mattered.append(os.path.relpath(event.src_path, repo.path))
+
+    monkeypatch.setattr(Watchdog, "matters", record)
+    with repo.daemon.environment():
+        tree = Tree(str(repo.path), Git(str(repo.path)), Rules(Settings(watcher="watchdog")), lambda: None)
+        tree.changes()
+    repo.write({"build/old.o": None, "build/deep/new.o": "x", "src/debug.log": "x", "src/a.py": "b\n"})
+    repo.write({"src/new.py": ""})
+    wait_until(lambda: "src/new.py" in mattered)
+    tree.watcher.close()
+    # FSEvents also tells of what happened just before it started.
+    late = {"build", "src", "src/debug.log", ".gitignore", ".git", ".git/index.lock", ".git/index", "."}
+    assert set(mattered) - (late if sys.platform == "darwin" else set()) == {"src/a.py", "src/new.py"}
+
+
+@pytest.mark.parametrize("watcher", ["auto", "watchdog"])
+def test_a_large_file_that_keeps_changing_rests_but_answers_have_it(new_daemon, new_repo, watcher):
+    repo = new_repo({"a.py": "a\n"}, daemon=new_daemon(WHEREAT_WATCHER=watcher))
+    indexes = repo.indexes
+
+    def save(path, name, size=0):
+        repo.write({path: f"def {name}(): ...\n" + f"# {'x' * 77}\n" * (size // 80)})
+
+    def wait_for(name):
+        wait_until(lambda: name in stored_symbols(indexes), seconds=30)
+
+    def contents():
+        store = apsw.Connection(str(indexes / "content.db"), flags=apsw.SQLITE_OPEN_READONLY)
+        return store.execute("SELECT count(*) FROM contents").get
+
+    save("huge.log", "first", 3_000_000)
+    wait_until(lambda: contents() == 2, seconds=30)
+    for name in ("second", "third"):
+        with open(repo.path / "huge.log", "a") as log:
+            print(name, file=log)
+        save("a.py", f"after_{name}")
+        wait_for(f"after_{name}")
+    assert (contents(), repo.paths("grep", pattern="^third")) == (4, ["huge.log"])
+    # Once it has rested, the last change is taken up with nobody asking.
+    for name in ("early", "late"):
+        save("large.py", name, 40_000)
+        wait_for(name)

@@ -9,12 +9,12 @@ from whereat.agents.access import AnswerT, Repository
 from whereat.protocol import client, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
-from whereat.protocol.worktrees import top_of
+from whereat.protocol.worktrees import real_path, top_of
 
 
 class LocalAccess:
     def __init__(self, roots: Sequence[str]) -> None:
-        self._roots = [os.path.realpath(root) for root in roots]
+        self._roots = [real_path(root) for root in roots]
         self._open: set[client.Client] = set()
         self._closed = False
 
@@ -52,7 +52,7 @@ class LocalAccess:
 
     def _holding(self, spelled: str) -> Repository | None:
         """The innermost root in reach around a path. A root of the client's may hold several repositories."""
-        path = os.path.realpath(os.path.join(self._roots[0], os.path.expanduser(spelled)))
+        path = real_path(os.path.join(self._roots[0], os.path.expanduser(spelled)))
         tops = [each.root for each in self.repositories() if _holds(each.root, path) and os.path.exists(path)]
         if (top := _worktree_top(path)) and any(_holds(root, top) for root in self._roots):
             tops.append(top)

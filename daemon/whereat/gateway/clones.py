@@ -97,7 +97,7 @@ class Clones:
 
 def _update(path: str, remote: Remote, listing: str, new: bool) -> None:
     # Nothing else writes here, so a lock is what a killed git left behind.
-    for lock in [*Path(path).glob("*.lock"), *Path(path).glob("refs/**/*.lock")]:
+    for lock in [*Path(path).rglob("*.lock"), Path(path, "packed-refs.new")]:
         lock.unlink(missing_ok=True)
     if new:
         os.makedirs(path, exist_ok=True)

@@ -70,8 +70,11 @@ class Remote(NamedTuple):
             # A redirect would carry the token, or the request, to a host that nobody named.
             config["http.followRedirects"] = "false"
         variables = {name: value for name, value in os.environ.items() if name not in _DROPPED}
-        variables |= {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", "GIT_CONFIG_COUNT": str(len(config))}
-        for number, (key, value) in enumerate(config.items()):
+        # After the operator's own, which may hold credentials.
+        given = variables.get("GIT_CONFIG_COUNT", "")
+        first = int(given) if self.host_credentials and given.isdecimal() else 0
+        variables |= {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", "GIT_CONFIG_COUNT": str(first + len(config))}
+        for number, (key, value) in enumerate(config.items(), first):
             variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
         if self.host_credentials:
             return variables | {"GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file"}

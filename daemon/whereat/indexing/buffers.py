@@ -70,9 +70,11 @@ class Buffers:
 
     def _overlay(self, view: View, root: Root, texts: dict[str, tuple[bytes, bytes]]) -> View:
         rules = root.rules()
+        # An editor spells a path as the disk does, which git may not.
+        spelled = {view.relative(path): text for path, text in texts.items()}
         keys = {
             path: Key(digest, "utf-8", rules.reading(path)[1])
-            for path, (digest, data) in texts.items()
+            for path, (digest, data) in spelled.items()
             if not (rules.refusal(path, path in view.paths.slots) or rules.refusal_of_bytes(path, data))
         }
         with self._building:
@@ -82,7 +84,7 @@ class Buffers:
             records = (
                 {key: record for key, record in last.records.items() if key in keys.values()} if last else {}
             )
-            files = [(key, texts[path][1]) for path, key in keys.items() if key not in records]
+            files = [(key, spelled[path][1]) for path, key in keys.items() if key not in records]
             prepared = prepare(
                 root.repository.engines.parsers, "save", files, None, rules.settings.parse_seconds
             )
@@ -90,7 +92,7 @@ class Buffers:
             store = ContentStore(database.IN_MEMORY)
             store.add(list(records.values()))
             found = {path: a for path, key in keys.items() if isinstance(a := store.catalog.find(key), int)}
-            analyses: dict[str, int] = dict.fromkeys(texts.keys() & view.paths.slots.keys(), 0) | found
+            analyses: dict[str, int] = dict.fromkeys(spelled.keys() & view.paths.slots.keys(), 0) | found
             last_paths, carried = self._carried.get(root.path) or (view.paths, Memo())
             paths, layers = _laid_over(view, store, analyses, last_paths)
             carried = carried if paths is last_paths else Memo()

@@ -16,6 +16,7 @@ from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.exact_names import with_root
 from whereat.protocol.requests.indexes import ForgetAnswer, GcAnswer
+from whereat.protocol.worktrees import real_path
 from whereat.sources import roots
 from whereat.sources.git import Git
 from whereat.store import collection, database, index_file
@@ -39,6 +40,9 @@ def look_around(library: Library) -> None:
             with _logging_failure(repository.location):
                 _collect(repository, grace)
     library.unload_idle()
+    for root in list(library.roots.values()):
+        if root.git:
+            root.git.release()
     if _is_due(Path(library.folder + ".collected"), min(grace, _INTERVAL_SECONDS)):
         _drop_vanished(library, grace)
 
@@ -64,7 +68,7 @@ def collect_now(library: Library) -> GcAnswer:
 
 def forget(library: Library, path: str) -> ForgetAnswer:
     """Drop the indexes and the names of the repository that a path is in, or was in."""
-    top = os.path.realpath(path)
+    top = real_path(path)
     if os.path.exists(top):
         top = library.top(top)
     locations = {top + "/.git", top}

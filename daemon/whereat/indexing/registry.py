@@ -10,6 +10,7 @@ import msgspec
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.replacing import replace_file
+from whereat.protocol.worktrees import real_path
 
 FORMAT = 1
 
@@ -69,7 +70,9 @@ class Registry:
             if stored["format"] > FORMAT:
                 message = f"{self._path} was written by a newer whereat."
                 raise WhereatError("newer_format", message, "Upgrade whereat.")
-            return {entry.name: entry for entry in (Entry(**fields) for fields in stored["entries"])}
+            # A root may have been given, or renamed, in another case than the disk has.
+            entries = (Entry(**fields | {"root": real_path(fields["root"])}) for fields in stored["entries"])
+            return {entry.name: entry for entry in entries}
         except FileNotFoundError:
             return {}
         except (ValueError, KeyError, TypeError) as error:

@@ -102,6 +102,8 @@ class Root:
             self._finishing.stop()
             if self.worktree:
                 self.repository.close_worktree(self.worktree)
+            if self.git:
+                self.git.release()
 
     def _worktree_view(self, deadline: float, check: Callable[[], None]) -> tuple[Index, View]:
         index = self._look()
@@ -116,12 +118,12 @@ class Root:
             elif not (settled and view.about.pending_files) or time.monotonic() >= deadline:
                 return index, view
 
-    def _look(self) -> WorktreeIndex:
+    def _look(self, asked: bool = True) -> WorktreeIndex:
         """Note what has changed. Under the lock, so that a slower look cannot bring an older HEAD back."""
         with self._lock:
             index, head = self._open_worktree(), self.head()
             index.describe(self._about(head.branch, head.commit, index))
-        index.notice_changes()
+        index.notice_changes(asked)
         if head != self._followed_head:
             self._followed_head = head
             self._finishing.ask()
@@ -139,6 +141,7 @@ class Root:
             commit=commit,
             working_tree=worktree is not None,
             collection=self.collection,
+            ignores_case=bool(worktree and worktree.tree.ignores_case),
             recipe=self.repository.engines.model.recipe(),
             vector_budget=self._rules.settings.vector_budget if self._rules else 0,
             edge_budget=self._rules.settings.edge_budget if self._rules else 0,
@@ -183,7 +186,7 @@ class Root:
 
     def _catch_up(self) -> None:
         """Start the work that the next request would."""
-        self._look().read_changes(math.inf)
+        self._look(asked=False).read_changes(math.inf)
 
     def _finish(self) -> None:
         """Do what a request had no time for, then bring the branch's index and its history to HEAD."""

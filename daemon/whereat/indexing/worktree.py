@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 
 from whereat.indexing.changes import Changes
 from whereat.indexing.index import FILES_IN_A_SAVE, Index
+from whereat.indexing.pacing import Pacing
 from whereat.protocol.reasons import Reason
 from whereat.sources import stamps
 from whereat.sources.tree import Tree
@@ -37,6 +38,7 @@ class WorktreeIndex(Index):
         self.tree = tree
         self._analyse = analyse
         self._reading = threading.RLock()
+        self._pacing = Pacing(tree.root, tree.rules.max_bytes, tree.watcher.report)
         # Paths that may have changed and are not hashed yet. No view shows them.
         self._unread: dict[str, None] = {}
         self._remembered = file.files()
@@ -45,10 +47,13 @@ class WorktreeIndex(Index):
         self._rows: dict[str, tuple[bytes, bytes]] = {}
         self._unread.update(dict.fromkeys(self._remembered))
 
-    def notice_changes(self) -> None:
+    def notice_changes(self, asked: bool = True) -> None:
+        """Unless a request has `asked`, a large file that changed a moment ago is left for later."""
         with self._reading:
             if not self.closed:
-                self._unread.update(dict.fromkeys(sorted(self.tree.changes().difference(self._unread))))
+                changed = self.tree.changes()
+                changed = changed | self._pacing.take_all() if asked else self._pacing.due(changed)
+                self._unread.update(dict.fromkeys(sorted(changed.difference(self._unread))))
 
     def read_changes(self, deadline: float, check: Callable[[], None] = lambda: None) -> bool:
         """Hash what may have changed, until the deadline. True if all of it is hashed."""
@@ -134,6 +139,7 @@ class WorktreeIndex(Index):
     def close(self) -> None:
         with self._reading:
             self.closed = True
+            self._pacing.take_all()
             self.tree.watcher.close()
 
     def _row(self, path: str) -> tuple[bytes, bytes] | None:

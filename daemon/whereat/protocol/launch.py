@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from whereat.protocol import places
 from whereat.protocol.connection import Client, is_outdated, running
+from whereat.protocol.environment import without_git_locations
 from whereat.protocol.errors import WhereatError
 
 _START_SECONDS = 60
@@ -69,8 +70,7 @@ def _end_daemon() -> bool:
 
 def _spawn() -> Client:
     places.make_private(os.path.dirname(places.log_file()))
-    # Hooks inherit GIT_DIR and its kin, which would point every repository's git at one of them.
-    environment = {name: value for name, value in os.environ.items() if not _is_git_location(name)}
+    environment = without_git_locations()
     # glibc would give each thread an arena of its own, and keep tens of MiB of freed memory in them.
     environment.setdefault("MALLOC_ARENA_MAX", "1")
     if top := places.home():
@@ -96,12 +96,4 @@ def _spawn() -> Client:
         "unavailable",
         f"The daemon did not start: {said[-1]}",
         "Run `whereat doctor`, or `whereat daemon run`.",
-    )
-
-
-def _is_git_location(name: str) -> bool:
-    return name.startswith("GIT_") and name not in (
-        "GIT_CONFIG_GLOBAL",
-        "GIT_CONFIG_SYSTEM",
-        "GIT_CONFIG_NOSYSTEM",
     )

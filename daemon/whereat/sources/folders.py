@@ -3,10 +3,12 @@
 import os
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from whereat.logs import tolerating
+from whereat.protocol.worktrees import folded
 from whereat.sources import stamps
 from whereat.sources.listers import IGNORE_FILE, Lister
 from whereat.sources.rules import Rules
@@ -30,16 +32,26 @@ class _Folder(NamedTuple):
 
 
 class Folders:
-    def __init__(self, root: str, lister: Lister, rules: Rules, watcher: Watcher) -> None:
+    """A folder is known by its name on disk. Git keeps the case that it first saw, so `key` compares them."""
+
+    def __init__(self, root: str, lister: Lister, rules: Rules, watcher: Watcher, ignores_case: bool) -> None:
+        self.key: Callable[[str], str] = folded if ignores_case else _as_git_spells
         self._root, self._lister, self._rules, self._watcher = root, lister, rules, watcher
         self._known: dict[str, _Folder] = {}
+        self._keys: Counter[str] = Counter()
         self._pruned: set[str] = set()
         self._nested: set[str] = set()
-        # Folders that hold listed files, and so are entered even if they are ignored.
+        # The keys of folders that hold listed files, and so are entered even if they are ignored.
         self._needed = {""}
 
     def __contains__(self, folder: str) -> bool:
         return folder in self._known
+
+    def has_listed(self, folder: str) -> bool:
+        """Whether a folder that git names is known, in this spelling or another that goes through no link."""
+        if folder in self._known:
+            return True
+        return self._keys[self.key(folder)] > 0 and os.path.realpath(self._full(folder)) == self._full(folder)
 
     def changed(self) -> list[str]:
         return [path for path, known in self._known.items() if stamps.stamp(self._full(path)) != known.stamp]
@@ -58,6 +70,7 @@ class Folders:
             self._nested.discard(folder)
             if known := self._known.pop(folder, None):
                 self._watcher.unwatch(folder)
+                self._keys[self.key(folder)] -= 1
                 forgotten.add(folder)
                 left += known.subfolders
         return forgotten
@@ -68,7 +81,7 @@ class Folders:
         # Lazily, and parents first: one that has become a link is forgotten before its turn.
         level: Iterable[str] = (folder for folder in sorted(set(folders)) if not folder or folder in self)
         while found := [child for folder in level for child in self._read(folder)]:
-            ignored = self._lister.ignored([child for child in found if child not in self._needed])
+            ignored = self._lister.ignored([child for child in found if not self._is_needed(child)])
             self._pruned |= {child for child in ignored if not self._rules.includes_from(child)}
             level = [child for child in found if child not in self._pruned]
             entered.update(level)
@@ -76,14 +89,16 @@ class Folders:
 
     def reach(self, files: Iterable[str]) -> set[str]:
         """Enter the ignored folders that hold some of these files, and return the new ones."""
-        for folder in set(map(parent, files)):
+        for folder in map(self.key, set(map(parent, files))):
             while folder and folder not in self._needed:
                 self._needed.add(folder)
                 folder = parent(folder)
         # To git, a folder with tracked files is an ordinary one, even with a repository in it.
-        ordinary = self._nested & self._needed
+        ordinary = set(filter(self._is_needed, self._nested))
         self._nested -= ordinary
-        wrongly_pruned = (self._pruned & self._needed).union(*(self._known[f].subfolders for f in ordinary))
+        wrongly_pruned = set(filter(self._is_needed, self._pruned)).union(
+            *(self._known[f].subfolders for f in ordinary)
+        )
         self._pruned -= wrongly_pruned
         return self.scan(map(parent, wrongly_pruned))
 
@@ -101,11 +116,16 @@ class Folders:
             rules = before.rules or (rules and b"new")
             for gone in before.subfolders - subfolders:
                 self.forget(gone)
+        else:
+            self._keys[self.key(folder)] += 1
         self._known[folder] = _Folder(stamp, subfolders, rules)
-        if subfolders and folder not in self._needed and os.path.lexists(self._full(folder) + "/.git"):
+        if subfolders and not self._is_needed(folder) and os.path.lexists(self._full(folder) + "/.git"):
             self._nested.add(folder)
-            self._pruned |= subfolders - self._needed - self._known.keys()
+            self._pruned |= {child for child in subfolders - self._known.keys() if not self._is_needed(child)}
         return [child for child in subfolders if child not in self._known and child not in self._pruned]
+
+    def _is_needed(self, folder: str) -> bool:
+        return self.key(folder) in self._needed
 
     def _entries(self, folder: str, *, folders: bool) -> list[str]:
         prefix = folder + "/" if folder else ""

@@ -3,15 +3,19 @@
 import io
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pygit2
+from cachetools import LRUCache
 
 from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.reasons import Reason
+from whereat.protocol.worktrees import real_path
+from whereat.sources import stamps
 from whereat.sources.git_program import fields, git, git_line
+from whereat.sources.ref_state import ref_state
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
 _LIBRARY_FAILURES = (pygit2.GitError, KeyError, ValueError, OSError)
@@ -20,6 +24,8 @@ _LIBRARY_FAILURES = (pygit2.GitError, KeyError, ValueError, OSError)
 pygit2.settings.cache_max_size(4 * 1024 * 1024)
 pygit2.settings.mwindow_size = 8 * 1024 * 1024
 pygit2.settings.mwindow_mapped_limit = 32 * 1024 * 1024
+# Git has judged the owner by then, and libgit2 would not see a `safe.directory` that a variable gives.
+pygit2.option(pygit2.enums.Option.SET_OWNER_VALIDATION, False)
 
 
 class Revision(NamedTuple):
@@ -46,22 +52,57 @@ class Git:
         bare, self.hash_name = git(root, "rev-parse", *asked).decode().split()
         self.bare = bare == "true"
         self.git_dir = git_line(root, "rev-parse", "--absolute-git-dir")
-        self.common_dir = os.path.realpath(
-            os.path.join(root, git_line(root, "rev-parse", "--git-common-dir"))
-        )
+        self.common_dir = real_path(os.path.join(root, git_line(root, "rev-parse", "--git-common-dir")))
         self._lock = threading.Lock()
-        self._library: pygit2.Repository | None = None
-        if self.hash_name == "sha1" and not os.path.exists(self.common_dir + "/reftable"):
-            with tolerating(*_LIBRARY_FAILURES):
-                self._library = pygit2.Repository(self.git_dir)
+        self._opened: pygit2.Repository | None = None
+        # Of the folder of packs, when libgit2 last opened the repository or could not.
+        self._packs_stamp: bytes | None = None
+        self._remembered = LRUCache[tuple[object, ...], tuple[str, str]](256)
+
+    def release(self) -> None:
+        """Let go of the packs that libgit2 holds open, whose room `git gc` cannot free until then."""
+        with self._lock:
+            self._close_library()
+
+    def _close_library(self) -> None:
+        if self._opened is not None:
+            self._opened.free()
+        self._opened = self._packs_stamp = None
+
+    def _library(self) -> pygit2.Repository | None:
+        """Under the lock. None where libgit2 cannot read the repository."""
+        if (stamp := stamps.stamp(self.common_dir + "/objects/pack")) != self._packs_stamp:
+            self._close_library()
+            self._packs_stamp = stamp
+            if self.hash_name == "sha1" and not os.path.exists(self.common_dir + "/reftable"):
+                with tolerating(*_LIBRARY_FAILURES):
+                    self._opened = pygit2.Repository(self.git_dir)
+        return self._opened
 
     def head(self) -> Revision:
-        if self._library is not None:
-            with self._lock, tolerating(*_LIBRARY_FAILURES):
-                head = self._library.head
+        with self._lock, tolerating(*_LIBRARY_FAILURES):
+            if (library := self._library()) is not None:
+                head = library.head
                 return Revision(str(head.target), head.name if head.name != "HEAD" else None)
-        commit = git_line(self.root, "rev-parse", "-q", "--verify", "HEAD")
-        return Revision(commit or None, git_line(self.root, "symbolic-ref", "-q", "HEAD") or None)
+        commit, ref = self._while_refs_stand(self._head_by_program, "HEAD")
+        return Revision(commit or None, ref or None)
+
+    def _head_by_program(self, head: str) -> tuple[str, str]:
+        commit = git_line(self.root, "rev-parse", "-q", "--verify", head)
+        return commit, git_line(self.root, "symbolic-ref", "-q", head)
+
+    def _while_refs_stand(self, ask: Callable[[str], tuple[str, str]], revision: str) -> tuple[str, str]:
+        """`ask(revision)`, or its last answer if no ref that it depends on has changed since."""
+        state = ref_state(self.git_dir, self.common_dir, revision)
+        key = ask.__name__, revision, state
+        with self._lock:
+            if answer := self._remembered.get(key):
+                return answer
+        answer = ask(revision)
+        if state and any(answer) and state == ref_state(self.git_dir, self.common_dir, revision):
+            with self._lock:
+                self._remembered[key] = answer
+        return answer
 
     def resolve(self, revision: str) -> Revision:
         """What a branch, tag, commit or any other revision names at this moment."""
@@ -75,11 +116,14 @@ class Git:
         return Revision(commit, ref if ref.startswith((_LOCAL, _REMOTE)) else None)
 
     def _resolve(self, revision: str) -> tuple[str, str]:
-        if self._library is not None:
-            with self._lock, tolerating(*_LIBRARY_FAILURES):
-                found, ref = self._library.revparse_ext(revision)
+        with self._lock, tolerating(*_LIBRARY_FAILURES):
+            if (library := self._library()) is not None:
+                found, ref = library.revparse_ext(revision)
                 commit = str(found.peel(pygit2.Commit).id)
                 return commit, ref.resolve().name if ref else ""
+        return self._while_refs_stand(self._resolve_by_program, revision)
+
+    def _resolve_by_program(self, revision: str) -> tuple[str, str]:
         verify = ("rev-parse", "-q", "--verify")
         commit = git_line(self.root, *verify, "--end-of-options", revision + "^{commit}")
         if not commit.isalnum():
@@ -115,7 +159,7 @@ class Git:
             keys = dict(line.partition(" ")[::2] for line in block.split("\n"))
             if "worktree" in keys and "bare" not in keys and os.path.isdir(keys["worktree"]):
                 # Git names a submodule's main worktree by its git folder.
-                top = self.root if keys["worktree"] == self.git_dir else os.path.realpath(keys["worktree"])
+                top = self.root if keys["worktree"] == self.git_dir else real_path(keys["worktree"])
                 found[top] = Revision(None, keys.get("branch")).branch
         return found
 
@@ -144,18 +188,19 @@ class Git:
 
     def read(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | Reason]:
         """Each blob's bytes, or the reason why they are not read."""
-        if self._library is None:
-            return self._read_by_program(blobs, max_bytes)
         found: list[bytes | Reason] = []
         for blob in blobs:
             with self._lock:
+                if (library := self._library()) is None:
+                    break
                 try:
-                    oid, objects = pygit2.Oid(raw=blob), self._library.odb
+                    oid, objects = pygit2.Oid(raw=blob), library.odb
                     large = objects.read_header(oid)[1] > max_bytes
                     found.append(Reason.TOO_LARGE if large else objects.read(oid)[1])
                 except _LIBRARY_FAILURES:
                     found.append(Reason.ABSENT)
-        return found
+        left = blobs[len(found) :]
+        return found + self._read_by_program(left, max_bytes) if left else found
 
     def _read_by_program(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | Reason]:
         names = [blob.hex().encode() + b"\n" for blob in blobs]

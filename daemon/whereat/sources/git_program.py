@@ -3,27 +3,29 @@
 import os
 import subprocess
 
+from whereat.protocol.environment import without_git_locations
 from whereat.protocol.errors import WhereatError
 
-_KEPT_VARIABLES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 _VARIABLES = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
-_OPTIONS = ("--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=false")
+_OPTIONS: tuple[str, ...] = ("--no-optional-locks", "--no-replace-objects", "-c", "core.fsmonitor=false")
+# Git 3 refuses to find a bare repository, lest its settings run a program. `--git-dir` would also pass over
+# the check of its owner.
+_OPTIONS += ("-c", "safe.bareRepository=all")
 
 
 def git(folder: str, *arguments: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
     """What git prints. An exit status that is not `ok` is an error."""
-    kept = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k in _KEPT_VARIABLES}
     try:
         done = subprocess.run(
             ["git", "-C", folder, *_OPTIONS, *arguments],
             input=stdin,
             capture_output=True,
-            env=kept | _VARIABLES,
+            env=without_git_locations() | _VARIABLES,
         )
     except FileNotFoundError as error:
         raise WhereatError(
@@ -32,7 +34,10 @@ def git(folder: str, *arguments: str, stdin: bytes = b"", ok: tuple[int, ...] = 
     if done.returncode not in ok:
         said = " ".join(done.stderr.decode(errors="replace").split())
         raise WhereatError(
-            "git_failed", f"git failed in {folder}: {said}", "See that `git status` works there."
+            "git_failed",
+            f"git failed in {folder}: {said}",
+            "See that `git status` works there. If it does, run `whereat daemon stop`, "
+            "so that the next one has this shell's variables.",
         )
     return done.stdout
 

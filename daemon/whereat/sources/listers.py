@@ -21,6 +21,9 @@ class Standing(enum.Enum):
 
 
 class Lister(Protocol):
+    def ignores_case(self) -> bool:
+        """Whether a file may be listed in another case than the disk has."""
+
     def rule_files(self) -> list[str]:
         """The files outside the tree that decide what is ignored."""
 
@@ -34,6 +37,9 @@ class Lister(Protocol):
 class GitLister:
     def __init__(self, repository: Git) -> None:
         self._git = repository
+
+    def ignores_case(self) -> bool:
+        return git_line(self._git.root, "config", "--type=bool", "core.ignorecase") == "true"
 
     def rule_files(self) -> list[str]:
         root, common = self._git.root, self._git.common_dir
@@ -72,6 +78,9 @@ class FolderLister:
 
     def __init__(self, root: str) -> None:
         self._root = root
+
+    def ignores_case(self) -> bool:
+        return False
 
     def rule_files(self) -> list[str]:
         return []

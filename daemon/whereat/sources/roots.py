@@ -4,17 +4,17 @@ import os
 from collections.abc import Container
 
 from whereat.protocol.errors import WhereatError
-from whereat.protocol.worktrees import is_worktree, top_of
+from whereat.protocol.worktrees import is_worktree, real_path, top_of
 
 
 def find_root(path: str, collections: Container[str]) -> str:
-    """The nearest top at or above a path, with links resolved."""
+    """The nearest top at or above a path, with links resolved, and spelled as on disk."""
     if not os.path.isabs(path) or "\0" in path:
         raise WhereatError("bad_request", f"`root` is not an absolute path: {path}", "Give an absolute path.")
     # A worktree that was removed must not be taken for the repository around it.
     if not os.path.exists(path):
         raise WhereatError("not_found", f"{path} does not exist.", "Give a path inside a git repository.")
-    if top := top_of(os.path.realpath(path), lambda folder: folder in collections or is_repository(folder)):
+    if top := top_of(real_path(path), lambda folder: folder in collections or is_repository(folder)):
         return top
     raise WhereatError(
         "not_a_repository",
@@ -49,4 +49,4 @@ def identity(root: str) -> tuple[int, ...]:
 
 
 def is_broad(root: str) -> bool:
-    return root in ("/", os.path.realpath(os.path.expanduser("~")))
+    return root in ("/", real_path(os.path.expanduser("~")))

@@ -30,6 +30,10 @@ def to_record(found: os.stat_result) -> bytes:
     return packed(found) + b"?" * (time.time_ns() - found.st_ctime_ns < tick)
 
 
+def is_recent(recorded: bytes) -> bool:
+    return len(recorded) > _FORM.size
+
+
 def record(path: str, follow_links: bool = False) -> bytes:
     try:
         return to_record(os.stat(path, follow_symlinks=follow_links))

@@ -28,15 +28,17 @@ class Tree:
     def __init__(self, root: str, git: Git | None, rules: Rules, on_change: Callable[[], None]) -> None:
         self.root = root
         self.rules = rules
-        self.watcher = start_watcher(rules.settings.watcher, root, git.git_dir if git else None, on_change)
         self.listed: dict[str, Standing] = {}
+        self._lister: Lister = GitLister(git) if git else FolderLister(root)
+        self.ignores_case = self._lister.ignores_case()
+        git_dir = git.git_dir if git else None
+        self.watcher = start_watcher(rules.settings.watcher, root, git_dir, on_change, self._is_listed)
         self.stamps: dict[str, bytes] = {}
         self._hash_name = git.hash_name if git else "sha1"
-        self._lister: Lister = GitLister(git) if git else FolderLister(root)
         self._git_index = git.git_dir + "/index" if git else ""
         self._git_index_stamp = b""
         self._rule_stamps: dict[str, bytes] = {}
-        self._folders = Folders(root, self._lister, rules, self.watcher)
+        self._folders = Folders(root, self._lister, rules, self.watcher, self.ignores_case)
         self._ignored: set[str] = set()
         self._linked: set[str] = set()
         self._in_step = False
@@ -52,10 +54,16 @@ class Tree:
         self._in_step = True
         return changed
 
+    def _is_listed(self, path: str) -> bool:
+        return path in self.listed
+
     def _start_afresh(self, events: list[Event] | None) -> set[str]:
+        again = bool(self._rule_stamps)
         self._rule_stamps = {path: stamps.record(path, True) for path in self._lister.rule_files()}
         self._folders.forget("")
-        self._folders = Folders(self.root, self._lister, self.rules, self.watcher)
+        if again:
+            self.ignores_case = self._lister.ignores_case()
+        self._folders = Folders(self.root, self._lister, self.rules, self.watcher, self.ignores_case)
         self._folders.scan([""])
         forced = {event.path for event in events or ()}
         return self._list() | self._restamped(self.listed) | (forced & self.listed.keys())
@@ -86,9 +94,12 @@ class Tree:
         new = [p for p in files - changed - self._ignored if os.path.lexists(f"{self.root}/{p}")]
         if touched or self._git_index_changed():
             changed |= self._list()
-            changed |= {path for path in self.listed if parent(path) in touched} if touched else set()
+            changed |= self._directly_in(touched)
         elif new:
             changed |= self._admit(new)
+        # An event names a file as the disk spells it, which git may not.
+        if self.ignores_case and (new or files - self.listed.keys()):
+            return changed | self._restamped(self.listed)
         # A new hard link's other name may be in the tree too, and no event says which.
         doubtful = (
             self.listed if any(map(self._has_links, (changed | {*new}) - self._linked)) else self._linked
@@ -116,13 +127,18 @@ class Tree:
             )
         before, self.listed, self._ignored = self.listed, listed, set()
         changed = {path for path, standing in listed.items() if before.get(path) is not standing}
-        changed |= {path for path in listed if parent(path) in entered} if entered else set()
-        return changed | (before.keys() - listed.keys())
+        return changed | self._directly_in(entered) | (before.keys() - listed.keys())
+
+    def _directly_in(self, folders: set[str]) -> set[str]:
+        key = self._folders.key
+        keys = set(map(key, folders))
+        return {path for path in self.listed if key(parent(path)) in keys} if keys else set()
 
     def _admit(self, paths: list[str]) -> set[str]:
         """Add new files without listing all. Git's index is unchanged, so they are untracked."""
         ignored = {path for path in self._lister.ignored(paths) if not self.rules.includes(path)}
-        if any(parent(path) and os.path.lexists(f"{self.root}/{parent(path)}/.git") for path in paths):
+        nested = any(parent(path) and os.path.lexists(f"{self.root}/{parent(path)}/.git") for path in paths)
+        if nested or (self.ignores_case and len(ignored) < len(paths)):
             return self._list()
         self._ignored = ignored | (self._ignored if len(self._ignored) < _REMEMBERED_IGNORED_FILES else set())
         admitted = set(paths) - ignored
@@ -137,7 +153,7 @@ class Tree:
         """Given the stamps from an earlier run, the files that still count and have not changed since."""
         same, top, listed = [], self.root + "/", self.listed
         for path, stamp in earlier.items():
-            if path not in listed or parent(path) not in self._folders:
+            if path not in listed or not self._folders.has_listed(parent(path)):
                 continue
             try:
                 found = os.lstat(top + path)
@@ -167,7 +183,7 @@ class Tree:
             return Reason.UNREADABLE if isinstance(error, PermissionError) else None
         self.stamps[path] = stamps.to_record(found)
         # The walk follows no link, so this keeps out a file whose folder has become one.
-        if parent(path) not in self._folders:
+        if not self._folders.has_listed(parent(path)):
             return None
         if found.st_nlink > 1 and stat.S_ISREG(found.st_mode):
             self._linked.add(path)

@@ -60,11 +60,19 @@ class Watcher:
             delay = min(1.5 * delay, _LONGEST_DELAY_SECONDS) if busy else _SETTLE_SECONDS
             if self._closed.wait(delay):
                 return
-            try:
-                self._on_change()
-            except Exception as error:  # noqa: BLE001 - logged
-                log.warning("could not follow a change: %r", error)
-                self._closed.wait(_POLL_SECONDS)
+            self.report()
+
+    def report(self) -> None:
+        """Have the owner look for changes, on this thread."""
+        try:
+            self._on_change()
+        except Exception as error:  # noqa: BLE001 - logged
+            log.log(
+                logging.DEBUG if self._closed.is_set() else logging.WARNING,
+                "could not follow a change: %r",
+                error,
+            )
+            self._closed.wait(_POLL_SECONDS)
 
 
 class Polling(Watcher):

@@ -8,6 +8,7 @@ import numpy as np
 
 from whereat.globs import Globs
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.worktrees import folded, real_path
 from whereat.store.arrays import Mask
 from whereat.store.freezing import FrozenDict
 from whereat.store.memo import Lifetime, Memo
@@ -32,6 +33,10 @@ class PathTable(Lifetime):
             bisect.bisect_left(self.names, folder + "/"), bisect.bisect_left(self.names, folder + "0")
         )
 
+    def respelled(self, path: str) -> str:
+        """The file or folder that differs from a path at most in case, or else that path."""
+        return path if self.under(path) else self.cached(_by_folded_name).get(folded(path), path)
+
     def matching(self, globs: Sequence[str]) -> Mask:
         """Which paths the globs select. They read as lines of a .gitignore: `!` takes paths out again."""
         return self.cached(_matching, tuple(globs))
@@ -40,8 +45,16 @@ class PathTable(Lifetime):
 def relative_to(root: str, path: str) -> str:
     """A path that is relative to a root, or absolute inside it by whatever link, as a view would have it."""
     if os.path.isabs(path) and not path.startswith(root + "/"):
-        path = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
+        path = os.path.join(real_path(os.path.dirname(path)), os.path.basename(path))
     return os.path.normpath(path).removeprefix(root + "/")
+
+
+def _by_folded_name(table: PathTable) -> dict[str, str]:
+    spellings: dict[str, str] = {}
+    for path in table.names:
+        while path and (key := folded(path)) not in spellings:
+            spellings[key], path = path, path.rpartition("/")[0]
+    return spellings
 
 
 def _matching(table: PathTable, globs: tuple[str, ...]) -> Mask:

@@ -35,6 +35,7 @@ class About:
     commit: str | None = None
     working_tree: bool = True
     collection: bool = False
+    ignores_case: bool = False
     pending_files: int = 0
     recipe: Recipe | None = None
     vector_budget: int = 0
@@ -225,7 +226,8 @@ class View(Lifetime):
         """What a user means by a path, relative to the root or absolute inside it, spelled as here."""
         path = relative_to(self.about.root, path)
         spellings = (path, unicodedata.normalize("NFC", path), unicodedata.normalize("NFD", path))
-        return next((spelling for spelling in spellings if spelling in self.paths.slots), path)
+        known = next((spelling for spelling in spellings if spelling in self.paths.slots), None)
+        return known or (self.paths.respelled(path) if self.about.ignores_case else path)
 
     def require(self, path: str) -> int:
         path = self.relative(path)

@@ -8,6 +8,7 @@ from whereat.protocol.errors import WhereatError
 from whereat.protocol.exact_names import with_root
 from whereat.protocol.requests.base import NoParameters, ViewRequest
 from whereat.protocol.requests.indexes import RegisterRequest, Registration, Registrations, UnregisterRequest
+from whereat.protocol.worktrees import real_path
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
 
@@ -17,7 +18,7 @@ def register(call: Call, request: RegisterRequest) -> Registration:
     if not request.collection:
         top = call.library.top(request.root)
     elif os.path.isabs(request.root) and os.path.isdir(request.root):
-        top = os.path.realpath(request.root)
+        top = real_path(request.root)
     else:
         raise WhereatError("not_found", f"{request.root} is not a folder.", "Give a folder's absolute path.")
     call.library.refuse_if_broad(top)
