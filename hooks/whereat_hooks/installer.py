@@ -2,11 +2,15 @@
 
 A shell hook gets the line just below its first, where no `exit` or `exec` can come before it. Any other hook
 moves to a folder beside this one, and a hook of ours runs it from there.
+
+`git lfs install` fails unless each of its hooks is missing, blank or its own, of which it reads only the
+first 1,024 bytes. So where it is in use, our lines come after that many.
 """
 
 import os
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 from whereat.protocol.errors import WhereatError
@@ -21,6 +25,16 @@ _OUR_LINES = re.compile(rb"^.* %b\n" % re.escape(script.MARK.encode()), re.MULTI
 _SHELL = re.compile(rb"#! ?\S*/(?:env +(?:-S +)?)?(?:ba|da|k|z)?sh(?: .*)?\n")
 # Such a script is read a second time by another language, in which our line would be an error.
 _HANDS_ITSELF_OVER = re.compile(rb"\bexec\b.*\$\{?0")
+_FIRST_LINE = re.compile(rb"(?:#!.*\n)?")
+
+_LFS_HOOKS = ("post-checkout", "post-commit", "post-merge")
+_LFS_SCRIPT = re.compile(rb'#!/bin/sh\ncommand -v git-lfs .*\ngit lfs [a-z-]+ "\$@"\n')
+_UNREAD_BY_LFS = b" " * 1024
+# Git runs a hook with no `#!` in sh. pre-commit would keep it and fail to, but replaces one with its mark.
+_OVERWRITABLE = (
+    ": 'Add nothing here: Git LFS and pre-commit (138fd403232d2ddd5efb44317e38bf03) may overwrite it.' "
+    f"{script.MARK}\n"
+).encode()
 
 
 def status(folder: Path) -> dict[str, bool]:
@@ -30,7 +44,11 @@ def status(folder: Path) -> dict[str, bool]:
 
 
 def install(folder: Path) -> None:
-    missing = [folder / name for name, installed in status(folder).items() if not installed]
+    missing = [
+        folder / name
+        for name, installed in status(folder).items()
+        if not installed or _is_laid_out_for_others(folder / name)
+    ]
     # A link to one of the other hooks runs that one's line.
     hooks = [hook for hook in missing if not _links_to_shell_hook(hook)]
     for hook in hooks:
@@ -59,6 +77,19 @@ def uninstall(folder: Path) -> bool:
     return any(changed)
 
 
+def _is_laid_out_for_others(hook: Path) -> bool:
+    """Whether the form of a hook depends on husky or Git LFS, either of which may have come since."""
+    text = _text(hook)
+    rest = _OUR_LINES.sub(b"", text)
+    ours = _MADE_BY_US in text and rest in (_SHEBANG, b"")
+    return not hook.is_symlink() and (ours or (rest != text and bool(_LFS_SCRIPT.fullmatch(rest))))
+
+
+def _is_run_by_husky(folder: Path) -> bool:
+    """Husky 9 gives each hook to `sh -e`, so it needs no `#!` and no execute bit."""
+    return folder.name == ".husky" and (folder / "_/h").is_file()
+
+
 def _kept(folder: Path) -> Path:
     """Hooks find their name and their repository from their own path, so both name and depth must stay."""
     return folder.with_name(folder.name + ".before-whereat")
@@ -85,6 +116,8 @@ def _takes_a_line(hook: Path) -> bool:
     """Whether this is a live shell script, and no link to a file that may be tracked."""
     text = _text(hook)
     alone = hook.is_file() and not hook.is_symlink() and hook.stat().st_nlink == 1
+    if _is_run_by_husky(hook.parent):
+        return alone
     return bool(
         alone and os.access(hook, os.X_OK) and _SHELL.match(text) and not _HANDS_ITSELF_OVER.search(text)
     )
@@ -114,18 +147,27 @@ def _target(link: Path) -> Path:
 def _with_line(hook: Path) -> bytes:
     line = os.fsencode(script.line()) + b"\n"
     if hook.exists():
-        shebang, _, rest = hook.read_bytes().partition(b"\n")
-        return shebang + b"\n" + line + rest
+        text = hook.read_bytes()
+        if _LFS_SCRIPT.fullmatch(text):
+            return text + _UNREAD_BY_LFS + _marked("lfs_status=$?") + line + _marked('exit "$lfs_status"')
+        return _FIRST_LINE.sub(lambda shebang: shebang[0] + line, text, count=1)
     if os.path.lexists(_kept(hook.parent) / hook.name):
         theirs = '"${0%/*}"/../' + shlex.quote(f"{_kept(hook.parent).name}/{hook.name}")
-        line += os.fsencode(f'[ ! -x {theirs} ] || exec {theirs} "$@" {script.MARK}\n')
+        test, shell = ("-f", "sh -e ") if _is_run_by_husky(hook.parent) else ("-x", "")
+        line += _marked(f'[ ! {test} {theirs} ] || exec {shell}{theirs} "$@"')
+    elif hook.name in _LFS_HOOKS and hook.parent.name == "hooks" and shutil.which("git-lfs"):
+        return _UNREAD_BY_LFS + _OVERWRITABLE + _MADE_BY_US + line
     return _SHEBANG + _MADE_BY_US + line
 
 
+def _marked(command: str) -> bytes:
+    return os.fsencode(f"{command} {script.MARK}\n")
+
+
 def _remove_from(folder: Path, name: str) -> bool:
-    files = [
-        file for file in _versions(folder, name) if not file.is_symlink() and _OUR_LINES.search(_text(file))
-    ]
+    # lefthook keeps the hook that it finds as `.old`, and puts that back when it is uninstalled.
+    versions = [*_versions(folder, name), folder / f"{name}.old"]
+    files = [file for file in versions if not file.is_symlink() and _OUR_LINES.search(_text(file))]
     for file in files:
         text, theirs = file.read_bytes(), _kept(folder) / name
         rest = _OUR_LINES.sub(b"", text)
@@ -137,7 +179,7 @@ def _remove_from(folder: Path, name: str) -> bool:
                     f"Move your lines from it to {theirs}, and try again.",
                 )
             theirs.replace(file)
-        elif _MADE_BY_US in text and rest == _SHEBANG:
+        elif _MADE_BY_US in text and rest in (_SHEBANG, b""):
             file.unlink()
         else:
             replace_file(str(file), rest)

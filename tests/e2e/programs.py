@@ -1,4 +1,4 @@
-"""Finds the programs that `scripts/install-editors` installs, and gives them a home of their own."""
+"""Finds the programs that the scripts `install-*` install, and gives them a home of their own."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ import pytest
 def missing(what):
     """Skip the test, except in CI, which must run them all."""
     stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-    stop(f"{what} is not installed: see scripts/install-editors")
+    stop(f"{what} is not installed: see scripts/install-editors and scripts/install-git-tools")
 
 
 def program(*names):
