@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from whereat.protocol import places
+from whereat.protocol import environment, places
 from whereat.protocol.replacing import replace_file
 
 MARK = "# whereat's line"
@@ -16,12 +16,17 @@ def location() -> Path:
 
 
 def write() -> None:
-    """Record this Python and this home, which the environment of a GUI's git may lack."""
+    """Record this Python, this home and the daemon's variables, which a GUI's or an agent's git may lack."""
     home = places.home()
     settings = [
         f"python={shlex.quote(sys.executable)}",
         f"claims={shlex.quote(str(location().parent))}",
         f"export WHEREAT_HOME={shlex.quote(home)}" if home else "unset WHEREAT_HOME",
+        *(
+            f'[ -n "${{{name}+set}}" ] || export {name}={shlex.quote(value)}'
+            for name, value in environment.to_record().items()
+            if name != "WHEREAT_HOME" and name.isidentifier()
+        ),
     ]
     text = Path(__file__).with_name("notify.sh").read_text().replace("@SETTINGS@", "\n".join(settings))
     places.make_private(places.data_folder())

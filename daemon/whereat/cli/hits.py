@@ -111,6 +111,7 @@ def note_pending(answer: Origin) -> None:
 
 
 def _pending(answer: Origin) -> Iterator[str]:
+    yield from answer.get("problems", ())
     if files := answer["pending"]["files"]:
         yield f"The answer may be incomplete, with {output.count(files, 'file')} still being indexed."
 

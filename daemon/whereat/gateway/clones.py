@@ -12,6 +12,7 @@ from pathlib import Path
 from whereat.gateway.remotes import Remote
 from whereat.gateway.repositories import ConnectedRepository
 from whereat.logs import tolerating
+from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.replacing import replace_file
 
@@ -23,8 +24,8 @@ _DEFAULT_BRANCH = re.compile(r"^ref: (refs/heads/\S+)\tHEAD$", re.MULTILINE)
 
 class Clones:
     def __init__(self, folder: str) -> None:
-        os.makedirs(folder, exist_ok=True)
         self._folder = Path(folder).resolve()
+        places.make_private(str(self._folder))
         self._lock = threading.Lock()
         self._fetching: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._followed: dict[str, tuple[str, Future[str | None]]] = {}
@@ -49,6 +50,8 @@ class Clones:
             listing, had = remote.refs(), self.refs(repository.id)
             refs = hashlib.sha256(os.fsencode(listing)).hexdigest()
             if refs != had:
+                # Anybody may have deleted it.
+                places.make_private(str(self._folder))
                 try:
                     _update(path, remote, listing, new=not had)
                 except WhereatError:

@@ -33,6 +33,8 @@ def look_around(library: Library) -> None:
     """What the daemon does by itself, every minute or so. Nothing goes before its grace period is over."""
     grace = settings.load_or_default().grace_days * _DAY_SECONDS
     for repository in list(library.repositories.values()):
+        if library.unload_if_deleted(repository):
+            continue
         grown = repository.done["analyzed"] - repository.analyzed_when_collected > _ANALYSES_BETWEEN
         marker, interval = Path(repository.folder, "collected"), 0 if grown else min(grace, _INTERVAL_SECONDS)
         if not repository.text.busy and _is_due(marker, interval):
@@ -43,7 +45,9 @@ def look_around(library: Library) -> None:
     for root in list(library.roots.values()):
         if root.git:
             root.git.release()
-    if _is_due(Path(library.folder + ".collected"), min(grace, _INTERVAL_SECONDS)):
+    if os.path.isdir(library.folder) and _is_due(
+        Path(library.folder + ".collected"), min(grace, _INTERVAL_SECONDS)
+    ):
         _drop_vanished(library, grace)
 
 
@@ -78,10 +82,10 @@ def forget(library: Library, path: str) -> ForgetAnswer:
     names = [entry.name for entry in library.registry.entries().values() if entry.root == top]
     folders = [folder for folder in map(library.folder_for, locations) if os.path.isdir(folder)]
     freed = sum(map(_bytes_in, folders))
-    for name in names:
-        library.registry.remove(name)
     for location in locations:
         library.drop(location)
+    for name in names:
+        library.registry.remove(name)
     return {**with_root(top), "forgotten": bool(names or folders), "names": names, "freed_bytes": freed}
 
 

@@ -31,6 +31,7 @@ _LOWEST_PRIORITY = 19
 class Library:
     def __init__(self, cache_folder: str, data_folder: str, shared_vectors: SharedVectors | None) -> None:
         places.make_private(cache_folder)
+        self.cache_folder = cache_folder
         self.folder = os.path.join(cache_folder, "repositories")
         self.registry = Registry(os.path.join(data_folder, "registry.json"))
         parsers, embedders = Workers(), Workers(_LOWEST_PRIORITY)
@@ -104,6 +105,9 @@ class Library:
         if self._closed:
             raise stopping()
         if not (repository := self.repositories.get(location)):
+            # Anybody may have deleted them.
+            for folder in (self.cache_folder, self.folder, self.folder_for(location)):
+                places.make_private(folder)
             repository = Repository(self.folder_for(location), location, self.engines, self._done[location])
             with self._lock:
                 self.repositories[location] = repository
@@ -155,7 +159,18 @@ class Library:
         """Unload a repository, and delete its indexes."""
         with self._lock_of(location):
             self._unload_location(location)
-            shutil.rmtree(self.folder_for(location), ignore_errors=True)
+            try:
+                shutil.rmtree(self.folder_for(location))
+            except FileNotFoundError:
+                pass
+            except OSError as error:
+                raise places.unwritable(self.folder_for(location), error.strerror) from error
+
+    def unload_if_deleted(self, repository: Repository) -> bool:
+        """Let go of a repository some of whose files are gone from the cache, and say whether they are."""
+        if deleted := repository.is_deleted():
+            self._unload_repository(repository)
+        return deleted
 
     def rebuild_if_damaged(self, repository: Repository, certainly: bool) -> None:
         """Unload a repository, and set aside its content store if that is where the damage is."""

@@ -9,6 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from whereat.indexing.branch import BranchIndex
@@ -32,6 +33,7 @@ from whereat.store.index_file import IndexFile
 from whereat.store.view import View
 
 CONTENT_FILE, LOCATION_FILE = "content.db", "location"
+_INNER_FOLDERS = "branches", "worktrees"
 _LOADED_BRANCHES = 8
 _UPKEEP_DELAY_SECONDS = 0.25
 _LULL_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 1
@@ -74,8 +76,8 @@ class Repository:
         self.analyzed_when_collected = done["analyzed"]
         self.last_queried = 0.0
         self.upkeep = DebouncedTask("upkeep", self._keep_up, _UPKEEP_DELAY_SECONDS)
-        for inner in ("branches", "worktrees"):
-            os.makedirs(os.path.join(folder, inner), exist_ok=True)
+        for inner in _INNER_FOLDERS:
+            Path(folder, inner).mkdir(0o700, exist_ok=True)
         with open(os.path.join(folder, LOCATION_FILE), "wb") as note:
             note.write(os.fsencode(location))
         path = os.path.join(folder, CONTENT_FILE)
@@ -103,6 +105,10 @@ class Repository:
     @property
     def busy(self) -> bool:
         return self._has_work_ahead() or self.edges.busy or self.history.busy
+
+    def is_deleted(self) -> bool:
+        names = CONTENT_FILE, CONTENT_FILE + "-wal", CONTENT_FILE + "-shm", *_INNER_FOLDERS
+        return not all(os.path.exists(os.path.join(self.folder, name)) for name in names)
 
     def _has_work_ahead(self) -> bool:
         return self.text.busy or self.vectors.busy or self.upkeep.running

@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 
 import apsw
 
+from whereat.protocol import installation
 from whereat.protocol.errors import WhereatError
 
 
@@ -23,6 +24,9 @@ def serve(connection: Connection) -> None:
                 reply = None, function(*arguments)
             except (WhereatError, apsw.Error) as error:
                 reply = error, None
+            except (ImportError, FileNotFoundError) as error:
+                # No fault of the job's file, which must not be stored as one that cannot be parsed.
+                reply = installation.broken(error), None
             except Exception:  # noqa: BLE001 - the daemon raises it
                 reply = RuntimeError(traceback.format_exc()), None
             connection.send(reply)

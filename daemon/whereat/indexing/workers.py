@@ -1,5 +1,6 @@
 """Worker processes, so that a crash or a hang costs one job, and bulk work does not share the GIL."""
 
+import contextlib
 import os
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from multiprocessing.connection import Connection
 from typing import Any, Literal, TypeVar
 
 from whereat import settings
+from whereat.protocol import installation
 from whereat.protocol.errors import WhereatError
 
 T = TypeVar("T")
@@ -19,6 +21,7 @@ Lane = Literal["bulk", "save", "query"]
 
 _CHECK_SECONDS = 0.05
 _SPARE_SECONDS = 1.5
+_EXIT_SECONDS = 5
 
 
 class WorkerDied(WhereatError):
@@ -38,6 +41,9 @@ def worker_count() -> int:
 
 class _Worker:
     def __init__(self, niceness: int) -> None:
+        # It would run other code than the daemon does, if any.
+        if installation.has_changed():
+            raise installation.broken()
         ours, theirs = socket.socketpair()
         with theirs:
             self.process = subprocess.Popen(
@@ -53,6 +59,12 @@ class _Worker:
         self.connection.close()
         self.process.kill()
         return self.process.wait()
+
+    def status(self) -> int:
+        """For one that has hung up, and may still be on its way out."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(_EXIT_SECONDS)
+        return self.end()
 
 
 class Workers:
@@ -84,7 +96,12 @@ class Workers:
             failure, result = worker.connection.recv()
             sound = True
         except (EOFError, OSError) as error:
-            raise (stopping() if self._closed else WorkerDied(worker.end())) from error
+            if self._closed:
+                raise stopping() from error
+            # Python's own status, for a module that a worker lacks. A crash in a job is a signal.
+            if (status := worker.status()) == 1:
+                raise installation.broken("a worker did not start") from error
+            raise WorkerDied(status) from error
         finally:
             self._give_back(worker, lane, sound)
         if failure:

@@ -137,5 +137,6 @@ def running() -> Client | None:
 
 
 def is_outdated(client: Client) -> bool:
+    """Whether the daemon is older than this client, or has lost the installation that it runs from."""
     theirs, ours = ([int(part) for part in v.split(".")[:3]] for v in (client.hello["version"], VERSION))
-    return theirs < ours
+    return theirs < ours or client.hello.get("uninstalled", False)

@@ -3,24 +3,20 @@
 import contextlib
 import fcntl
 import os
+import select
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from whereat.protocol import places
+from whereat.protocol import locks, places
 from whereat.protocol.connection import Client, is_outdated, running
 from whereat.protocol.environment import without_git_locations
 from whereat.protocol.errors import WhereatError
 
 _START_SECONDS = 60
 _STOP_SECONDS = 15
-
-
-def daemon_lock() -> str:
-    """The file that a daemon keeps locked for as long as it lives, with its pid inside."""
-    return places.socket_path() + ".lock"
 
 
 def start() -> Client:
@@ -31,6 +27,8 @@ def start() -> Client:
                 return client
             client.close()
         _end_daemon()
+        if (other := locks.holder(locks.cache_lock())) and other.host:
+            raise locks.taken(locks.cache_lock(), other)
         return _spawn()
 
 
@@ -52,20 +50,37 @@ def one_at_a_time() -> Iterator[None]:
 
 
 def _end_daemon() -> bool:
-    with open(daemon_lock(), "a+") as lock:
-        began, sent = time.monotonic(), None
-        while True:
-            with contextlib.suppress(BlockingIOError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                lock.truncate(0)
-                return sent is not None
-            due = signal.SIGTERM if time.monotonic() - began < _STOP_SECONDS else signal.SIGKILL
-            lock.seek(0)
-            if due != sent and (pid := lock.read()):
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(int(pid), due)
-                sent = due
-            time.sleep(0.005)
+    """Find the daemon by either of its locks or by its socket, whichever is left, and wait for its exit."""
+    # Its pid would be another process's here.
+    if (other := locks.holder(locks.cache_lock())) and other.is_elsewhere:
+        raise locks.taken(locks.cache_lock(), other)
+
+    def by_socket_lock() -> int | None:
+        holder = locks.holder(locks.socket_lock())
+        return holder.pid if holder else None
+
+    def by_cache_lock() -> int | None:
+        holder = locks.holder(locks.cache_lock())
+        return holder.pid if holder and holder.is_ours else None
+
+    ended = _end(by_socket_lock) | _end(by_cache_lock)
+    if client := running():
+        with client:
+            return _end(lambda: None if select.select([client.socket], [], [], 0)[0] else client.hello["pid"])
+    return ended
+
+
+def _end(living: Callable[[], int | None]) -> bool:
+    """Signal the pid that `living` gives, until it gives None."""
+    began, sent = time.monotonic(), None
+    while (pid := living()) is not None:
+        due = signal.SIGTERM if time.monotonic() - began < _STOP_SECONDS else signal.SIGKILL
+        if pid and due != sent:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, due)
+            sent = due
+        time.sleep(0.005)
+    return sent is not None
 
 
 def _spawn() -> Client:

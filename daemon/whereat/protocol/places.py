@@ -81,6 +81,14 @@ def make_private(folder: str) -> None:
         os.chmod(folder, 0o700)
 
 
+def unwritable(folder: str, reason: str | None) -> WhereatError:
+    return WhereatError(
+        "unavailable",
+        f"Cannot write in {folder}: {reason}.",
+        "Make it and all in it yours and writable, or set WHEREAT_HOME to a folder that is.",
+    )
+
+
 def variable_digests() -> dict[str, int]:
     """A checksum of each WHEREAT_* variable, to compare two processes' settings without showing keys."""
     return {

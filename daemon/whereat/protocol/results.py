@@ -82,6 +82,7 @@ class Origin(TypedDict):
     branch: Shared[str | None]
     commit: Shared[str | None]
     pending: Shared[Pending]
+    problems: NotRequired[Shared[list[str]]]  # What could not be read, and so is left out.
 
 
 class Page(Origin):

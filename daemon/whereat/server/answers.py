@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from whereat.protocol.exact_names import with_root
 from whereat.protocol.requests.base import ViewRequest
@@ -21,7 +22,8 @@ def origin(views: View | Sequence[View]) -> Origin:
     if len(views) > 1:
         return Origin(root=None, branch=None, commit=None, pending=pending)
     about = views[0].about
-    return {**with_root(about.root), "branch": about.branch, "commit": about.commit, "pending": pending}
+    where = {**with_root(about.root), "branch": about.branch, "commit": about.commit, "pending": pending}
+    return cast(Origin, where)
 
 
 def answer(views: View | Sequence[View], request: ViewRequest, hits: Iterable[HitT]) -> Answer[HitT]:

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from whereat.pool.pool import Pool
 
 
+# Failures that say nothing of the other roots in a request.
+_OF_ONE_ROOT = ("bad_settings", "git_failed", "newer_format", "not_found", "refused", "unknown_branch")
+
+
 class Indexed(NamedTuple):
     index: Index  # type: ignore[assignment]  # It hides `tuple.index`, which nobody needs here.
     view: View
@@ -36,6 +40,8 @@ class Call:
         self.workers = library.engines.parsers
         self.cancelled = False
         self.roots: dict[str, Root] = {}
+        # What the answer lacks, and why, in words. They are added to it as `problems`.
+        self.problems: list[str] = []
         self.timing = Timing()
         self._pool = pool
         self._began = time.monotonic()
@@ -86,7 +92,17 @@ class Call:
             raise WhereatError("bad_request", f"There is no language `{request.language[:100]}`.", hint)
         if not (request.in_ or request.everywhere):
             return [self.view(request).filtered(request.path, *languages)]
-        views = (self.view(replace(request, root=root)) for root in self._named_roots(request))
+        views, failures = [], {}
+        for root in self._named_roots(request):
+            try:
+                views.append(self.view(replace(request, root=root)))
+            except WhereatError as error:
+                if error.code not in _OF_ONE_ROOT:
+                    raise
+                failures[root] = error
+        if not views:
+            raise next(iter(failures.values()))
+        self.problems = [f"{root} is left out. {error} {error.hint}" for root, error in failures.items()]
         return [view.filtered(request.path, *languages) for view in views]
 
     def _named_roots(self, request: FilteredRequest) -> list[str]:

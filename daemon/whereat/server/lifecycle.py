@@ -1,7 +1,6 @@
 """The daemon from start to stop: its locks, its log, its signals and its housekeeping."""
 
 import contextlib
-import fcntl
 import gc
 import logging
 import logging.handlers
@@ -12,35 +11,39 @@ import signal
 import sys
 import threading
 import time
-from typing import IO, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from whereat import logs, settings
-from whereat.protocol import VERSION, launch, places
+from whereat.protocol import VERSION, installation, launch, locks, places
 from whereat.protocol.errors import WhereatError
+from whereat.server.held_lock import HeldLock
+
+if TYPE_CHECKING:
+    from whereat.server.service import Service
 
 _LOG_BYTES = 1024 * 1024
-_LOOK_SECONDS = 60
+_CHECK_SECONDS, _LOOK_SECONDS = 5, 60
 _OPEN_FILES = 8192
 
 log = logging.getLogger(__name__)
 
 
-def run(detach: bool = False) -> NoReturn:
-    """Serve until SIGTERM or SIGINT. With `detach`, the calling process exits once the socket is there."""
-    ready = _detach() if detach else None
+def run(ready: int | None = None) -> NoReturn:
+    """Serve until SIGTERM or SIGINT. A detached daemon closes the pipe `ready` once the socket is there."""
+    detach = ready is not None
     socket_path = places.socket_path()
     for folder in (os.path.dirname(socket_path), places.cache_folder(), os.path.dirname(places.log_file())):
         places.make_private(folder)
     # The client that starts a detached daemon holds this lock for it.
     with contextlib.nullcontext() if detach else launch.one_at_a_time():
-        # Both stay locked for as long as these names keep their files open.
-        pid_file = _lock(launch.daemon_lock())
-        _cache_lock = _lock(os.path.join(places.cache_folder(), "lock"))
+        held = [
+            HeldLock(locks.cache_lock(), locks.this_process()),
+            HeldLock(locks.socket_lock(), locks.Holder(os.getpid())),
+        ]
         _start_log(to_terminal=not detach)
         tune_process()
         signals = _catch_signals()
 
-        from whereat.indexing import housekeeping
         from whereat.server import listener
         from whereat.server.service import Service
 
@@ -48,41 +51,47 @@ def run(detach: bool = False) -> NoReturn:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(places.stop_marker())
         arguments = listener.listen(socket_path), service
-    inode = os.stat(socket_path).st_ino
+    listening = os.stat(socket_path)
     threading.Thread(target=listener.accept_for_ever, args=arguments, name="accept", daemon=True).start()
     log.info("whereat %s is listening on %s", VERSION, socket_path)
     if ready is not None:
         os.close(ready)
 
-    while not _is_signalled(signals, min(settings.load_or_default().idle_seconds, _LOOK_SECONDS)):
-        # With its socket gone, as when its home is deleted, no client could ever stop this daemon.
-        if not os.path.exists(socket_path) or os.stat(socket_path).st_ino != inode:
-            break
-        try:
-            housekeeping.look_around(service.library)
-        except Exception:
-            log.exception("housekeeping failed")
-    else:
+    if _keep_house(service, held, signals, listening):
         with contextlib.suppress(FileNotFoundError):
             os.unlink(socket_path)
     try:
         service.close()
         log.info("stopped")
-        pid_file.truncate(0)
     finally:
         # Threads that still serve clients would hold up an ordinary exit.
         os._exit(0)
 
 
-def _detach() -> int:
-    """Go on in a child, which is nobody's to reap. The parent exits when the returned pipe is closed."""
-    heard, ready = os.pipe()
-    if os.fork():
-        os.close(ready)
-        os.read(heard, 1)
-        os._exit(0)
-    os.close(heard)
-    return ready
+def _keep_house(service: "Service", held: list[HeldLock], signals: int, listening: os.stat_result) -> bool:
+    """Returns True at a signal, and False once the next client would start another daemon anyway."""
+    from whereat.indexing import housekeeping
+
+    socket_path, looked = places.socket_path(), time.monotonic()
+    while not _is_signalled(signals, min(idle := settings.load_or_default().idle_seconds, _CHECK_SECONDS)):
+        try:
+            if installation.has_changed() or not os.path.samestat(os.stat(socket_path), listening):
+                return False
+            for lock in held:
+                lock.renew()
+        except (WhereatError, OSError) as error:
+            log.info("cannot go on: %s", error)
+            return False
+        if time.monotonic() - looked >= min(idle, _LOOK_SECONDS):
+            looked = time.monotonic()
+            try:
+                # Cleaners of /tmp go by a file's times.
+                for path in (socket_path, locks.socket_lock()):
+                    os.utime(path)
+                housekeeping.look_around(service.library)
+            except Exception:
+                log.exception("housekeeping failed")
+    return True
 
 
 def _catch_signals() -> int:
@@ -97,24 +106,6 @@ def _catch_signals() -> int:
 
 def _is_signalled(signals: int, within_seconds: float) -> bool:
     return bool(select.select([signals], [], [], within_seconds)[0])
-
-
-def _lock(path: str) -> IO[str]:
-    lock = open(path, "a+")  # noqa: SIM115 - held for the life of the process
-    # A client that looks whether a daemon lives takes the lock for an instant.
-    deadline = time.monotonic() + 1
-    while True:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            break
-        except BlockingIOError:
-            if time.monotonic() > deadline:
-                hint = "Stop it first, with `whereat daemon stop`."
-                raise WhereatError("already_running", f"Another daemon holds {path}.", hint) from None
-            time.sleep(0.01)
-    lock.truncate(0)
-    print(os.getpid(), file=lock, flush=True)
-    return lock
 
 
 def _start_log(to_terminal: bool) -> None:

@@ -4,13 +4,15 @@ import errno
 import logging
 import os
 import threading
+import time
+from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import apsw
 
 from whereat.indexing.library import Library
 from whereat.indexing.vector_tier import SharedVectors
-from whereat.protocol import places
+from whereat.protocol import installation, places
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.server import dispatch, validation
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
     from whereat.pool.pool import Pool
 
 AnswerT = TypeVar("AnswerT")
+
+_ATTEMPTS_WHILE_DELETED, _DELETION_SECONDS = 10, 0.05
+_LOST_FILE = apsw.CantOpenError | apsw.ReadOnlyError | apsw.IOError
 
 log = logging.getLogger(__name__)
 
@@ -54,15 +59,7 @@ class Service:
         call.timing.phase("answer")
         outcome = "ok"
         try:
-            try:
-                call.check()
-                return route.handler(call, request)
-            except Exception as error:
-                if not self._recover(call, error):
-                    raise
-                log.debug("%s is tried again after %s", method, type(error).__name__)
-                call.release()
-                return route.handler(call, request)
+            return self._answer(route, call, request, method)
         except WhereatError as error:
             outcome = error.code
             raise
@@ -70,10 +67,50 @@ class Service:
             # Never the parameters: a question for the web may hold a secret.
             log.exception("%s failed", method)
             outcome = "failed"
-            raise _explained(error) from error
+            raise _explained(error, self._obstacle) from error
         finally:
             call.timing.report(method, [root.path for root in call.roots.values()], outcome)
             call.release()
+
+    def _answer(self, route: dispatch.Route, call: Call, request: object, method: str) -> object:
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                call.check()
+                answer = route.handler(call, request)
+                return (
+                    {**answer, "problems": list(call.problems)}
+                    if call.problems and isinstance(answer, dict)
+                    else answer
+                )
+            except Exception as error:
+                if attempt < _ATTEMPTS_WHILE_DELETED and self._met_a_deletion(call, error):
+                    time.sleep(_DELETION_SECONDS)
+                elif attempt > 1 or not self._recover(call, error):
+                    raise
+                log.debug("%s is tried again after %s", method, type(error).__name__)
+                call.release()
+                call.problems.clear()
+
+    def _met_a_deletion(self, call: Call, error: Exception) -> bool:
+        """Whether the cache is being deleted, as a cleaner may do at any time."""
+        cause = error.__cause__ if isinstance(error, WhereatError) else error
+        if not isinstance(cause, apsw.Error | FileNotFoundError) or self._obstacle():
+            return False
+        deleted = [self.library.unload_if_deleted(root.repository) for root in call.roots.values()]
+        if isinstance(cause, FileNotFoundError):
+            return any(deleted) or str(cause.filename).startswith(self.library.cache_folder)
+        # With no root, it failed while it opened one.
+        return any(deleted) or isinstance(cause, apsw.CantOpenError if call.roots else _LOST_FILE)
+
+    def _obstacle(self) -> str | None:
+        """A file or folder of the indexes that cannot be written."""
+        for folder, _, files in os.walk(self.library.folder):
+            for path in (folder, *(os.path.join(folder, name) for name in files)):
+                if not os.access(path, os.R_OK | os.W_OK) and os.path.exists(path):
+                    return path
+        return None
 
     def _recover(self, call: Call, error: Exception) -> bool:
         """Whether the request is worth one more try, since its repository is going to be loaded anew."""
@@ -96,7 +133,17 @@ class Service:
             self._pool.close()
 
 
-def _explained(error: Exception) -> WhereatError:
+def _explained(error: Exception, obstacle: Callable[[], str | None]) -> WhereatError:
+    if isinstance(error, ImportError) or installation.has_changed():
+        return installation.broken(error)
+    if (
+        isinstance(error, OSError)
+        and error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
+        and error.filename
+    ):
+        return places.unwritable(os.path.dirname(os.fsdecode(error.filename)), error.strerror)
+    if isinstance(error, _LOST_FILE | apsw.PermissionsError) and (path := obstacle()):
+        return places.unwritable(os.path.dirname(path), f"{os.path.basename(path)} is read-only or not yours")
     no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     if no_room or isinstance(error, apsw.FullError | apsw.IOError):
         return WhereatError(

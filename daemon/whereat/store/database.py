@@ -22,7 +22,10 @@ log = logging.getLogger(__name__)
 
 
 def open_writer(path: str, migrations: Sequence[str]) -> apsw.Connection:
-    """Open a file at the newest schema."""
+    """Open a file at the newest schema. A new one is private, and SQLite gives its WAL the same mode."""
+    if path != IN_MEMORY:
+        with contextlib.suppress(FileExistsError):
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     connection = apsw.Connection(path)
     try:
         connection.set_busy_timeout(10_000)

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from whereat.cli import ledger, options, output
 from whereat.cli.parser import Parser
+from whereat.protocol import environment
 from whereat_hooks import folder, installer, script
 
 
@@ -21,6 +22,8 @@ def define_hooks(parser: Parser) -> None:
 def _install(args: Namespace) -> int:
     hooks = folder.find(options.current_folder())
     script.write()
+    if note := environment.withheld_note():
+        output.note(note)
     if args.force or not hooks.shared:
         ledger.add(ledger.Entry("hooks", str(hooks.path)))
         installer.install(hooks.path)

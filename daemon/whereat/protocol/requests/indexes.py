@@ -13,6 +13,7 @@ class Hello(TypedDict):
     protocol: int
     pid: int
     variables: dict[str, int]  # A checksum of each WHEREAT_* variable.
+    uninstalled: bool  # Its own files are deleted or replaced, so a client should start another.
 
 
 @dataclass(frozen=True, kw_only=True)

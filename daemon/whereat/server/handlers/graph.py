@@ -10,6 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from whereat.graph import cycles as cycle_search
+from whereat.graph import manifest_faults
 from whereat.graph import packages as package_search
 from whereat.graph.diff import Diff
 from whereat.graph.diff import diff as compare
@@ -163,6 +164,7 @@ def importance(call: Call, request: FilesRequest) -> ImportanceAnswer:
 @handles(methods.PACKAGES)
 def packages(call: Call, request: PackagesRequest) -> PackagesAnswer:
     view = call.view(request)
+    call.problems += manifest_faults.faults(view)
 
     def hits() -> Iterator[PackageHit]:
         for package in package_search.packages(view, call.check):

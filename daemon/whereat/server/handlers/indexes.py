@@ -10,7 +10,7 @@ from whereat.graph.names.code import code_of
 from whereat.indexing.index import Index
 from whereat.indexing.root import Root
 from whereat.indexing.worktree import WorktreeIndex
-from whereat.protocol import PROTOCOL, VERSION, methods, places
+from whereat.protocol import PROTOCOL, VERSION, installation, methods, places
 from whereat.protocol.exact_names import with_path, with_root
 from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import NoParameters, ViewRequest
@@ -39,6 +39,7 @@ def hello(call: Call, request: NoParameters) -> Hello:
         "protocol": PROTOCOL,
         "pid": os.getpid(),
         "variables": places.variable_digests(),
+        "uninstalled": installation.has_changed(),
     }
 
 
