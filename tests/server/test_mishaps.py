@@ -59,7 +59,9 @@ def test_the_daemon_is_a_new_program_and_no_bare_fork(daemon):
 @pytest.mark.parametrize("command", [["status"], ["daemon", "stop"]], ids=" ".join)
 def test_a_cache_that_another_host_uses_is_refused_with_the_remedy(new_daemon, new_repo, command):
     repo = new_repo(FILES, new_daemon())
-    code = "import os; far = os.uname_result((os.uname()[0], 'far', *os.uname()[2:])); os.uname = lambda: far; "
+    code = (
+        "import os; far = os.uname_result((os.uname()[0], 'far', *os.uname()[2:])); os.uname = lambda: far; "
+    )
     code += "from whereat.protocol import places; places.socket_path = lambda: os.sys.argv[1]; "
     code += "from whereat.server import lifecycle; lifecycle.run()"
     socket = repo.daemon.home / "far/s"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from whereat.agents.access import Access, AnswerT, Repository
 from whereat.agents.replies import Item, Page, ToolAnswer
-from whereat.protocol import methods
+from whereat.protocol import gaps, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_LIMIT
@@ -17,6 +17,8 @@ from whereat.protocol.results import Answer, HitT, Origin
 # Well inside every client's time-out. Past it, the answer is about the files indexed so far, and says so.
 _WAIT_SECONDS = 5
 _FEWEST_TOKENS_PER_HIT = 4
+# A search may turn up a secret that nobody asked for. Reading and grep stay exact.
+_MASKED = (methods.SEARCH, methods.SYMBOLS, methods.AST)
 
 OriginT = TypeVar("OriginT", bound=Origin)
 
@@ -62,6 +64,7 @@ class ToolCall:
     def ask(self, method: Method[object, OriginT], **params: object) -> OriginT:
         """Call a method about the repository. The reply's heading comes from the first answer."""
         answer = self.ask_without_heading(method, **params)
+        self.notes += gaps.of_any(answer)
         self._origin = self._origin or Origin(
             root=self.repository.name,
             branch=answer["branch"],
@@ -91,6 +94,7 @@ class ToolCall:
 
     def call(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
         given = {name: value for name, value in params.items() if value is not None}
+        given |= {"mask_secrets": True} if method in _MASKED else {}
         return self.access.call(method, given | {"root": self.repository.root})
 
     def heading(self) -> list[str]:

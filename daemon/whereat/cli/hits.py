@@ -7,6 +7,7 @@ import os
 from whereat.cli import output, screen
 from whereat.cli.output import paint
 from whereat.protocol.errors import did_you_mean
+from whereat.protocol.gaps import of_any
 from whereat.protocol.snippets import best_lines
 
 TYPE_CHECKING = False
@@ -111,7 +112,7 @@ def note_pending(answer: Origin) -> None:
 
 
 def _pending(answer: Origin) -> Iterator[str]:
-    yield from answer.get("problems", ())
+    yield from of_any(answer)
     if files := answer["pending"]["files"]:
         yield f"The answer may be incomplete, with {output.count(files, 'file')} still being indexed."
 

@@ -42,7 +42,7 @@ _VALUE = rf"(?P<secret>{re.escape(MARK)}|{_QUOTED}|\S+)"
 _WITH_DIGIT = r"(?P<secret>(?=[^\s\d]*\d)\S{8,})"
 
 # A pattern's group `secret`, or else all of its match, is removed.
-_CERTAIN = [
+BY_FORM = [
     re.compile(pattern)
     for pattern in (
         _PRIVATE_KEY,
@@ -52,6 +52,12 @@ _CERTAIN = [
         rf"(?<![A-Za-z0-9])(?:{'|'.join(_TOKENS)})",
         r"(?i)\bauthorization[\"']?\s*[:=]\s*[\"']?(?:bearer|basic|token)\s+(?P<secret>[^\s\"']{6,})",
         rf"(?i)\bbearer\s+{_WITH_DIGIT}",
+    )
+]
+# What stands beside these values says that they are secret.
+BY_NAME = [
+    re.compile(pattern)
+    for pattern in (
         r"(?i)\bcookie:\s*(?P<secret>[\w.-]+=[^\s;]+(?:;\s*[\w.-]+=[^\s;]+)*)",
         r"(?<!\S)(?:-u|--user)[ =][\"']?(?!\d+:\d)(?P<secret>[^\s:$]+:\S+)",
         r"\b(?:mysql\w*|mariadb)\b[^\n]{0,200}? -p(?P<secret>\S+)",
@@ -63,16 +69,16 @@ _CERTAIN = [
         rf"(?i){_NAME}\\?[\"'\]]*[ \t]*(?::=|=>|=(?!=))[ \t]*{_VALUE}",
         rf"(?i){_NAME}\\?[\"']\s*:\s*{_VALUE}",
         rf"(?i)(?:pass(?:word|wd|phrase)|[_-]{_NAME}|api[_-]?key)[ \t]*:(?!:)\s*{_VALUE}",
-        r"(?<![\w.%+-])(?!git@)[\w.%+-]+(?:@|%40)(?!\dx\.)(?:[^\W_][\w-]*\.)+[^\W\d_]{2,}\b",
     )
 ]
+_ADDRESS = re.compile(r"(?<![\w.%+-])(?!git@)[\w.%+-]+(?:@|%40)(?!\dx\.)(?:[^\W_][\w-]*\.)+[^\W\d_]{2,}\b")
 # "Unexpected token: punc" and "my password is wrong" are prose, so here a value must not be a plain word.
 _DOUBTFUL = re.compile(
     rf"(?i)(?:{_NAME}|\bkey)(?:[ \t]*[:=](?![:=])\s*|[ \t]+(?:(?:is|was)[ \t]+)?)"
     rf"(?=(?P<secret>{_QUOTED}|\S+))"
 )
 _OPTION = re.compile(rf"(?i)(?<!\S)--[\w-]*{_NAME}[ \t]+(?!-|(?:flag|option|argument)\b){_VALUE}")
-_NO_VALUE = re.compile(
+NO_VALUE = re.compile(
     r"(?i)[\"']?(?:true|false|null|none|nil|str|string|\$\{?[A-Z_]+\}?|\$?\{\{.*|<\w+>|\*+|[|>{\[]-?"
     r"|(?:os\.environ|os\.getenv|process\.env)\b[^,]*)[\"']?[,;)}?]*"
 )
@@ -81,7 +87,7 @@ _TERM_OF_ART = re.compile(
     r"|(?:sha|aes|rsa|ecdsa|[hrep]s|ed|x|base|utf|oauth|pkcs|pbkdf|argon|u?int|rfc|python|win)\d{1,5}[a-z]{0,3}"
 )
 
-_RUN = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
+RUN = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
 
 
 @dataclass(frozen=True)
@@ -95,12 +101,12 @@ def scrub(question: str, settings: PoolSettings) -> Scrubbed:
     text = unicodedata.normalize("NFKC", without_controls(question)).strip()
     spans = [
         match.span(match.lastgroup or 0)
-        for pattern in (*_CERTAIN, _OPTION)
+        for pattern in (*BY_FORM, *BY_NAME, _ADDRESS, _OPTION)
         for match in pattern.finditer(text)
-        if not _NO_VALUE.fullmatch(match[match.lastgroup or 0])
+        if not NO_VALUE.fullmatch(match[match.lastgroup or 0])
     ]
-    spans += [match.span("secret") for match in _DOUBTFUL.finditer(text) if _is_password(match["secret"])]
-    spans += [match.span() for match in _RUN.finditer(text) if is_random(match[0], settings)]
+    spans += [match.span("secret") for match in _DOUBTFUL.finditer(text) if is_password(match["secret"])]
+    spans += [match.span() for match in RUN.finditer(text) if is_random(match[0], settings)]
     spans += [match.span() for key in _own_keys(settings) for match in re.finditer(re.escape(key), text)]
 
     kept, position = [], 0
@@ -118,7 +124,7 @@ def _own_keys(settings: PoolSettings) -> list[str]:
     return [key for key in keys if len(key) >= 12]
 
 
-def _is_password(value: str) -> bool:
+def is_password(value: str) -> bool:
     value = value.strip("\"'`.,;:?!()")
     wordlike = not re.search(r"\d|\w[!@#$%^&*]+\w", value) or _TERM_OF_ART.fullmatch(value)
     return len(value) >= 6 and not wordlike and "://" not in value

@@ -9,7 +9,13 @@ if TYPE_CHECKING:
     from whereat.protocol.requests.edits import RenameAnswer
     from whereat.protocol.requests.graph import BrokenHit, DependenciesAnswer, DiffAnswer, ImpactAnswer
     from whereat.protocol.requests.navigation import HierarchyAnswer, NavigationAnswer, ReferencesAnswer
-    from whereat.protocol.results import Hit
+    from whereat.protocol.results import Hit, Origin
+
+
+def of_any(answer: Origin) -> Iterator[str]:
+    yield from answer.get("problems", ())
+    if count := answer.get("masked"):
+        yield f"Secrets are shown as [redacted], in {count:,} of the results. Reading or grep is exact."
 
 
 def of_walk(answer: DependenciesAnswer) -> Iterator[str]:

@@ -83,6 +83,7 @@ class Origin(TypedDict):
     commit: Shared[str | None]
     pending: Shared[Pending]
     problems: NotRequired[Shared[list[str]]]  # What could not be read, and so is left out.
+    masked: NotRequired[Shared[int]]  # With `mask_secrets`, how many hits had one.
 
 
 class Page(Origin):

@@ -78,12 +78,7 @@ class Service:
             attempt += 1
             try:
                 call.check()
-                answer = route.handler(call, request)
-                return (
-                    {**answer, "problems": list(call.problems)}
-                    if call.problems and isinstance(answer, dict)
-                    else answer
-                )
+                return _completed(route.handler(call, request), call, request)
             except Exception as error:
                 if attempt < _ATTEMPTS_WHILE_DELETED and self._met_a_deletion(call, error):
                     time.sleep(_DELETION_SECONDS)
@@ -131,6 +126,17 @@ class Service:
         self.library.close()
         if self._pool:
             self._pool.close()
+
+
+def _completed(answer: object, call: Call, request: object) -> object:
+    """With what holds for any method's answer."""
+    if isinstance(answer, dict) and getattr(request, "mask_secrets", False):
+        from whereat.server.secret_values import masked
+
+        answer = masked(answer)
+    return (
+        answer | {"problems": list(call.problems)} if call.problems and isinstance(answer, dict) else answer
+    )
 
 
 def _explained(error: Exception, obstacle: Callable[[], str | None]) -> WhereatError:

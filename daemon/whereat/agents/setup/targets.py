@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from whereat.agents.setup import editing, json_file, toml_file
-from whereat.protocol import launch_command, places
+from whereat.protocol import environment, launch_command, places
 from whereat.protocol.errors import WhereatError
 
 _NAME = "whereat"
@@ -28,7 +28,8 @@ class Agent:
     user_file: Callable[[], Path]
     project_file: str
     table: str
-    entry: Callable[[list[str]], dict[str, object]]  # From the command that starts the server.
+    # From the command that starts the server, and its variables.
+    entry: Callable[[list[str], dict[str, str]], dict[str, object]]
     user_rules: Callable[[], Path] | None = None  # None where they are in no file.
     project_rules: str = "AGENTS.md"
     syntax: Syntax = json_file
@@ -59,7 +60,8 @@ class Agent:
 
     def _with_entry(self, text: str, project: Path | None) -> str:
         program = [_NAME] if project and is_on_path() else launch_command.command()
-        return self.syntax.with_entry(text, self.table, _NAME, self.entry([*program, "mcp", "--text-only"]))
+        entry = self.entry([*program, "mcp", "--text-only"], _variables(project))
+        return self.syntax.with_entry(text, self.table, _NAME, entry)
 
 
 def is_on_path() -> bool:
@@ -78,21 +80,23 @@ def _folder(variable: str, default: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / default).absolute()
 
 
-def _environment(key: str) -> dict[str, object]:
-    home = places.home()
-    return {key: {"WHEREAT_HOME": home}} if home else {}
+def _variables(project: Path | None) -> dict[str, str]:
+    """A project's file goes to other people, for whom this user's folders and proxies would be wrong."""
+    if not project:
+        return environment.to_record()
+    return {"WHEREAT_HOME": home} if (home := places.home()) else {}
 
 
-def _stdio_entry(command: list[str]) -> dict[str, object]:
-    return {"command": command[0], "args": command[1:]} | _environment("env")
+def _stdio_entry(command: list[str], variables: dict[str, str]) -> dict[str, object]:
+    return {"command": command[0], "args": command[1:]} | ({"env": variables} if variables else {})
 
 
-def _copilot_entry(command: list[str]) -> dict[str, object]:
-    return {"type": "stdio"} | _stdio_entry(command)
+def _copilot_entry(command: list[str], variables: dict[str, str]) -> dict[str, object]:
+    return {"type": "stdio"} | _stdio_entry(command, variables)
 
 
-def _opencode_entry(command: list[str]) -> dict[str, object]:
-    return {"type": "local", "command": command} | _environment("environment")
+def _opencode_entry(command: list[str], variables: dict[str, str]) -> dict[str, object]:
+    return {"type": "local", "command": command} | ({"environment": variables} if variables else {})
 
 
 def _or_commented(file: Path) -> Path:

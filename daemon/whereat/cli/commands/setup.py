@@ -9,6 +9,7 @@ from whereat.agents.setup import editing, instructions
 from whereat.agents.setup.targets import AGENTS, Agent, is_on_path
 from whereat.cli import ledger, output
 from whereat.cli.parser import Parser
+from whereat.protocol import environment
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.worktrees import top_of
 from whereat_lsp.setup import EDITORS
@@ -44,6 +45,8 @@ def _setup(args: Namespace) -> int:
         rules = (agent.rules(project) or agent.rules(_project())) if args.instructions else None
         act = _printed if args.print else _removed if args.remove else _installed
         said = "\n".join(act(args.target, agent, project, rules))
+        if not (project or args.remove) and (note := environment.withheld_note()):
+            output.note(note)
     else:
         said = _set_up_editor(args)
     result = {"target": args.target, "file": file and str(file), "rules": rules and str(rules), "text": said}

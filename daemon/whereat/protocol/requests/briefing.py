@@ -14,6 +14,7 @@ Section = Literal["definitions", "callers", "tests", "docs"]
 class ContextRequest(ViewRequest):
     """`offset` skips excerpts, and gives the next page where `max_tokens` is the same."""
 
+    mask_secrets: Shared[bool] = True
     task: Shared[str] = pasted_text()
     max_tokens: Shared[int] = between(100, 100_000, 2000, "the budget (default: {default})")
 

@@ -21,6 +21,7 @@ Tests = Literal["auto", "include", "exclude", "only"]
 
 @dataclass(frozen=True, kw_only=True)
 class SearchRequest(FilteredRequest):
+    mask_secrets: Shared[bool] = False
     query: Shared[str] = pasted_text()
     limit: Shared[int] = page_size(10)
     mode: Shared[Mode] = parameter("auto", help="how to search (default: {default})")
