@@ -90,6 +90,9 @@ class Service:
 
     def _met_a_deletion(self, call: Call, error: Exception) -> bool:
         """Whether the cache is being deleted, as a cleaner may do at any time."""
+        # Another request may have noticed first.
+        if any(root.closed for root in call.roots.values()) and not (call.cancelled or call.session.closed):
+            return True
         cause = error.__cause__ if isinstance(error, WhereatError) else error
         if not isinstance(cause, apsw.Error | FileNotFoundError) or self._obstacle():
             return False

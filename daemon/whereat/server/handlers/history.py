@@ -29,6 +29,7 @@ from whereat.protocol.requests.history import (
     LogAnswer,
     LogRequest,
 )
+from whereat.protocol.results import Origin
 from whereat.search.selection import moment
 from whereat.search.suggestions import near_targets
 from whereat.server.answers import answer
@@ -238,12 +239,10 @@ def _ends(ends: Sequence[End]) -> list[HistoryEnd]:
 
 
 def _nothing(history: History, branch: str | None, commit: str | None) -> LogAnswer:
+    where = {"branch": branch, "commit": commit, "pending": {"files": 0, "vectors": 0}}
     return {
         "results": list[CommitHit](),
-        **with_root(history.root.path),
-        "branch": branch,
-        "commit": commit,
-        "pending": {"files": 0, "vectors": 0},
+        **cast(Origin, {**with_root(history.root.path), **where}),
         "truncated": False,
         "targets": [],
         "gone": False,
