@@ -139,7 +139,7 @@ def test_a_node_that_is_behind_fetches_before_it_answers_even_after_a_revert(ori
 
     def served_after_a_sync():
         path = follower.current(connected._replace(refs=leader.fetch(connected)), 60)
-        return Repo(path, gateway).git("rev-parse", "HEAD")
+        return Repo(path, gateway).git("--git-dir=.", "rev-parse", "HEAD")
 
     with gateway.environment():
         first = origin.git("rev-parse", "HEAD")
@@ -166,7 +166,7 @@ def test_a_damaged_clone_is_made_anew_at_the_next_change(tmp_path, gateway, hash
             file.write_bytes(b"")
         origin.commit({"a.py": "a = 2"})
         clones.fetch(connected)
-    assert Repo(clones.path("1"), gateway).git("show", "HEAD:a.py") == "a = 2"
+    assert Repo(clones.path("1"), gateway).git("--git-dir=.", "show", "HEAD:a.py") == "a = 2"
 
 
 def test_a_stop_in_the_middle_of_a_sync_logs_no_failure(tmp_path, providers):

@@ -52,6 +52,10 @@ class Clones:
             if refs != had:
                 # Anybody may have deleted it.
                 places.make_private(str(self._folder))
+                # An empty remote does not tell which hash it uses.
+                if had and listing and _uses_sha256(path) != bool(_SHA256_LINE.search(listing)):
+                    shutil.rmtree(path)
+                    had = None
                 try:
                     _update(path, remote, listing, new=not had)
                 except WhereatError:
@@ -110,6 +114,11 @@ def _update(path: str, remote: Remote, listing: str, new: bool) -> None:
     remote.git(path, "fetch", "-q", "--prune", "--", remote.url, *wanted)
     if head := _default_branch(listing):
         remote.git(path, "symbolic-ref", "HEAD", head)
+
+
+def _uses_sha256(path: str) -> bool:
+    config = Path(path, "config")
+    return config.is_file() and b"sha256" in config.read_bytes()
 
 
 def _is_sound(path: str, remote: Remote) -> bool:
