@@ -1,8 +1,8 @@
 """Keeps a large file that changes without end, such as a log, from being analysed anew at each change.
 
-What a file costs, in CPU time and on disk, grows with its size. So after each analysis that nobody asked for,
-it rests for a time in proportion to its size. Files that wait together share that rate. A request takes them
-all at once, so no answer is ever older for it.
+What a file costs, in CPU time and on disk, grows with its size. So after each analysis it rests for a time in
+proportion to its size. Files that wait together share that rate. A request takes them all at once, so no
+answer is ever older for it.
 """
 
 import os
@@ -10,8 +10,10 @@ import threading
 import time
 from collections.abc import Callable
 
-_BYTES_A_SECOND = 64 * 1024
-# A smaller file is not worth the book-keeping: the watcher's own pauses are longer than its rest.
+from whereat.indexing.index import FILES_IN_A_SAVE
+
+_BYTES_A_SECOND = 24 * 1024
+# A smaller file costs little, and the watcher's own pauses are about as long as its rest would be.
 _FEWEST_BYTES = 32 * 1024
 
 
@@ -29,9 +31,7 @@ class Pacing:
         now, paths = time.monotonic(), changed | self.take_all()
         self._rests_until = {path: until for path, until in self._rests_until.items() if until > now}
         self._waiting = paths & self._rests_until.keys()
-        for path in (due := paths - self._waiting):
-            if _FEWEST_BYTES <= (size := self._size(path)) <= self._max_bytes:
-                self._rests_until[path] = now + size / _BYTES_A_SECOND * (1 + len(self._waiting))
+        self._rest(due := paths - self._waiting)
         if self._waiting:
             self._timer = threading.Timer(
                 min(map(self._rests_until.__getitem__, self._waiting)) - now, self._on_due
@@ -39,6 +39,18 @@ class Pacing:
             self._timer.daemon = True
             self._timer.start()
         return due
+
+    def asked(self, changed: set[str]) -> set[str]:
+        """As `due`, for a request, which needs them all."""
+        paths = changed | self.take_all()
+        # A request does not wait for the sizes of a whole tree.
+        self._rest(paths if len(paths) <= FILES_IN_A_SAVE else set())
+        return paths
+
+    def _rest(self, paths: set[str]) -> None:
+        for path in paths:
+            if _FEWEST_BYTES <= (size := self._size(path)) <= self._max_bytes:
+                self._rests_until[path] = time.monotonic() + size / _BYTES_A_SECOND * (1 + len(self._waiting))
 
     def take_all(self) -> set[str]:
         """The paths that have changed while they rest."""

@@ -52,7 +52,7 @@ class WorktreeIndex(Index):
         with self._reading:
             if not self.closed:
                 changed = self.tree.changes()
-                changed = changed | self._pacing.take_all() if asked else self._pacing.due(changed)
+                changed = self._pacing.asked(changed) if asked else self._pacing.due(changed)
                 self._unread.update(dict.fromkeys(sorted(changed.difference(self._unread))))
 
     def read_changes(self, deadline: float, check: Callable[[], None] = lambda: None) -> bool:
