@@ -182,5 +182,5 @@ def _remove_from(folder: Path, name: str) -> bool:
         elif _MADE_BY_US in text and rest in (_SHEBANG, b""):
             file.unlink()
         else:
-            replace_file(str(file), rest)
+            replace_file(str(file), _SHEBANG + rest if _OVERWRITABLE in text else rest)
     return bool(files)
