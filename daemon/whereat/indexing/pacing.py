@@ -12,8 +12,8 @@ from collections.abc import Callable
 
 from whereat.indexing.index import FILES_IN_A_SAVE
 
-_BYTES_A_SECOND = 24 * 1024
-# A smaller file costs little, and the watcher's own pauses are about as long as its rest would be.
+_BYTES_A_SECOND = 12 * 1024
+# A smaller file costs little, and the watcher's own pauses are enough for it.
 _FEWEST_BYTES = 32 * 1024
 
 
