@@ -72,6 +72,18 @@ def matched_hit(fields: CommitFields, paths: Sequence[str], count: int, query: S
 
 
 def _place(past: Past, place: Place, whole: bool) -> PastPlace:
+    """Reading a blob for each hit would take most of the time of a trail that is known."""
+    if whole or not place.symbol:
+        return _read_place(past, place, whole)
+    key = "place", place, past.rules.reading(place.file.path)
+    if kept := past.store.kept(key):
+        return cast(PastPlace, {**kept[0], "span": list(kept[0]["span"])})
+    if (read := _read_place(past, place, whole))["text"]:
+        past.store.keep([(key, [read])])
+    return read
+
+
+def _read_place(past: Past, place: Place, whole: bool) -> PastPlace:
     """Its `text` is all of its lines if `whole`, and else the line of its name."""
     symbol, path = place.symbol, place.file.path
     lines = _lines(past, place) or [""]

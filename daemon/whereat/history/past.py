@@ -24,7 +24,8 @@ from whereat.store.view import View
 IN_VIEW = b"in the view"
 
 _TEXTS_AT_HAND = 8
-_FIRST_BATCH, _LARGEST_BATCH = 16, 512
+_READ_SINGLY, _MOST_AHEAD, _BYTES_AHEAD = 2, 64, 4 * 1024 * 1024
+_FIRST_BATCH, _LARGEST_BATCH, _SIDE_BATCH = 16, 256, 4
 
 
 class Run(Protocol):
@@ -67,6 +68,9 @@ class Past:
         self.cut_off = commits.cut_off(git)
         self._run = run
         self._versions: dict[tuple[str, str], Version | None] = {}
+        self._blobs_of: dict[str, dict[bytes, None]] = {}
+        self._ahead: dict[bytes, bytes] = {}
+        self._tried: set[bytes] = set()
         self._batches: dict[str, int] = {}
         self._symbols: dict[File, Sequence[Symbol]] = {}
         self.text = functools.lru_cache(_TEXTS_AT_HAND)(self._read)
@@ -78,6 +82,7 @@ class Past:
         for cache in (self.text, self.lines, self.changed_between):
             cache.cache_clear()
         self._symbols.clear()
+        self._ahead.clear()
 
     def version(self, commit: str, path: str) -> Version | None:
         """The latest commit that changed a path, from `commit` back. None if none ever did."""
@@ -94,16 +99,19 @@ class Past:
         """At first only one, since after a new commit the earlier ones are mostly known."""
         self.check()
         count = self._batches.get(path, 1)
-        self._batches[path] = min(max(2 * count, _FIRST_BATCH), _LARGEST_BATCH)
         try:
             read = commits.versions(self.git.root, commit, path, count)
         except WhereatError as error:
             if error.code == "git_failed" and commits.is_partial(self.git):
                 raise Unreadable(Reason.ABSENT) from error
             raise
+        # A side branch soon leads back to what is known, and reading on from it would repeat that.
+        is_all_new = len(read) == count and not any((each.commit, path) in self._versions for each in read)
+        self._batches[path] = min(max(2 * count, _FIRST_BATCH), _LARGEST_BATCH) if is_all_new else _SIDE_BATCH
         known: dict[tuple[str, str], Version | None] = {(each.commit, path): each for each in read}
         known[commit, path] = read[0] if read else None
         self._versions |= known
+        self._blobs_of.setdefault(path, {}).update((each.blob, None) for each in read if each.blob)
         self.store.keep((("version", *key), version or ()) for key, version in known.items())
 
     def file_at(self, commit: str, path: str) -> File | None:
@@ -124,7 +132,7 @@ class Past:
         self.check()
         if file.blob == IN_VIEW:
             return self.view.text(self.view.require(file.path))
-        [data] = self.git.read([file.blob], self.rules.max_bytes)
+        data = self._blob(file)
         if isinstance(data, Reason):
             raise Unreadable(data)
         if reason := self.rules.refusal(file.path, True) or self.rules.refusal_of_bytes(file.path, data):
@@ -138,6 +146,20 @@ class Past:
                 return unify_line_ends(data.decode())
         text: str = self._run(jobs.decoded, data, encoding)
         return text
+
+    def _blob(self, file: File) -> bytes | Reason:
+        """A trail that has got going will want the next older versions too, which are read with this one."""
+        if (
+            file.blob not in self._ahead
+            and (versions := self._blobs_of.get(file.path))
+            and file.blob in versions
+        ):
+            blobs = list(versions)
+            if (at := blobs.index(file.blob)) >= _READ_SINGLY and file.blob not in self._tried:
+                self._tried.update(wanted := blobs[at : at + _MOST_AHEAD])
+                self._ahead = commits.blobs(self.git.root, wanted, _BYTES_AHEAD)
+                self._tried.difference_update(wanted[len(self._ahead) + 1 :])
+        return self._ahead.get(file.blob) or self.git.read([file.blob], self.rules.max_bytes)[0]
 
     def text_or_empty(self, file: File | None) -> str:
         with contextlib.suppress(Unreadable):

@@ -1,7 +1,6 @@
 """Finds a symbol in another version of the code: under its own name, or moved, or renamed.
 
-Most commits to a file leave a given symbol alone. That shows in the text, with no parsing: its lines, their
-neighbours and the headers around them are all still there. Only otherwise is the other version parsed.
+Mostly the text alone shows where it is. Only otherwise is the other version parsed.
 """
 
 import re
@@ -13,6 +12,7 @@ from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.layout import squeezed
 from whereat.analysis.model import Symbol
 from whereat.graph.signature_text import whole_signature
+from whereat.history import tracking
 from whereat.history.past import File, Past, Place, Unreadable
 from whereat.history.subjects import new_side, old_texts
 from whereat.protocol.requests.history import Change
@@ -27,16 +27,17 @@ _SHORTEST_TELLING_LINE = 12
 _MOST_TELLING_LINES = 20
 _VALUES = ("variable", "constant", "field", "variant")
 _WORD = re.compile(r"\w+")
-_NO_HEADER = ("#", "/", "*", ")", "]", "}")
 
 
 class SymbolSubject:
     def counterpart(self, past: Past, place: Place, other: File) -> Place | None:
-        if untouched := _untouched(past, place, other):
-            return untouched
+        if tracked := tracking.tracked(past.lines(place.file), _symbol(place), past.lines(other)):
+            return Place.of(other, tracked)
         symbol = _symbol(place)
         olds = _namesakes(past, other, symbol)
-        if len(olds) == 1 and _symbol(olds[0]).signature == symbol.signature:
+        start = "".join(symbol.signature.partition(symbol.name)[:2])
+        is_no_new_overload = past.text(place.file).count(start) <= past.text(other).count(start)
+        if len(olds) == 1 and (is_no_new_overload or _symbol(olds[0]).signature == symbol.signature):
             return olds[0]
         # Overloads share a name, so those that are most alike are paired first.
         news = (_namesakes(past, place.file, symbol) or [place]) if olds else []
@@ -93,46 +94,6 @@ def _header(past: Past, place: Place) -> str:
     symbol = _symbol(place)
     signature = whole_signature(past.lines(place.file), symbol)
     return squeezed(signature.partition("=")[0] if symbol.kind in _VALUES else signature)
-
-
-def _untouched(past: Past, place: Place, other: File) -> Place | None:
-    """The symbol in another version, if the text alone proves that it is there unchanged."""
-    symbol, lines = _symbol(place), past.lines(place.file)
-    start = next((n for n in range(place.first - 2, -1, -1) if lines[n].strip()), 0)
-    end = next((n for n in range(place.last, len(lines)) if lines[n].strip()), len(lines))
-    # A NUL stands for the file's start or end, where there is no neighbour.
-    block = "\n".join(
-        ["\0" * (start >= place.first - 1), *lines[start : end + 1], "\0" * (end == len(lines))]
-    )
-    text = "\0\n" + past.text(other).removesuffix("\n") + "\n\0"
-    at = text.find(block)
-    if at < 0 or text.find(block, at + 1) >= 0:
-        return None
-    shift = text.count("\n", 0, at) - start
-    before, other_before = lines[: place.first], past.lines(other)[: place.first + shift]
-    if before != other_before:
-        headers = list(_headers(before))
-        if headers != list(_headers(other_before)):
-            return None
-        # Not every language indents what a namespace holds.
-        shown = "\n".join([*headers, block])
-        for name in (each for each in symbol.container.split(".") if each not in shown):
-            if "\n".join(before).count(name) != "\n".join(other_before).count(name):
-                return None
-    lines_there = {field: getattr(symbol, field) + shift for field in ("line", "first_line", "last_line")}
-    return Place.of(other, symbol._replace(**lines_there))
-
-
-def _headers(lines: Sequence[str]) -> Iterator[str]:
-    """The lines that the last one is indented under, from the nearest out."""
-    margin = lines[-1].removesuffix(lines[-1].lstrip())
-    for line in reversed(lines):
-        if not margin:
-            return
-        if not line.startswith(margin) and (code := line.lstrip()) and not code.startswith(_NO_HEADER):
-            yield line
-            # A brace on a line of its own belongs to the header above it.
-            margin = margin if code == "{" else line.removesuffix(code)
 
 
 def _namesakes(past: Past, file: File, symbol: Symbol) -> list[Place]:

@@ -21,7 +21,7 @@ from whereat.protocol.requests.history import Change
 from whereat.sources.commits import Version
 
 # Raise it whenever the same commits would give another trail, so that kept ones expire.
-VERSION = 1
+VERSION = 2
 SHALLOW = "shallow clone"
 # What was removed and put back, as by a revert, is followed through a gap of so many changes of its file.
 _LONGEST_GAP = 20

@@ -1,6 +1,7 @@
 """Reads commits with the `git` program: their graph, their messages, and the files that they changed."""
 
 import ast
+import io
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -131,6 +132,22 @@ def last_changed(root: str, commit: str, earliest: int) -> dict[str, int]:
 
 def changed_between(root: str, old: str, new: str) -> list[ChangedFile]:
     return list(_raw_entries(fields(git(root, "diff-tree", *_RAW, old, new))))
+
+
+def blobs(root: str, ids: Sequence[bytes], max_bytes: int) -> dict[bytes, bytes]:
+    """Versions of one file, as far as they are here and fit in `max_bytes` together.
+
+    Git keeps the bases of deltas at hand, so this is several times quicker than reading one at a time.
+    """
+    sizes = git(
+        root, "cat-file", "--batch-check=%(objectsize)", stdin=_lines(map(bytes.hex, ids)), ok=(0, 128)
+    )
+    wanted, room = [], max_bytes
+    for id, size in zip(ids, sizes.splitlines(), strict=False):
+        if size.isdigit() and (room := room - int(size)) >= 0:
+            wanted.append(id)
+    stream = io.BytesIO(git(root, "cat-file", "--batch=%(objectsize)", stdin=_lines(map(bytes.hex, wanted))))
+    return {id: stream.read(int(stream.readline()) + 1)[:-1] for id in wanted}
 
 
 def patches(root: str, commits: Sequence[str], settings: Iterable[str]) -> dict[str, bytes]:
