@@ -174,7 +174,7 @@ def test_every_command_has_help(command, capsys):
         ("refs", navigation.ReferencesRequest, {"name", "path", "line", "column"}),
         ("hierarchy", navigation.HierarchyRequest, {"name", "path", "line", "column", "direction"}),
         ("index", indexes.IndexRequest, set()),
-        ("context", briefing.ContextRequest, {"task"}),
+        ("context", briefing.ContextRequest, {"task", "mask_secrets"}),
     ],
 )
 def test_every_parameter_of_the_socket_has_a_flag(command, kind, otherwise, capsys):

@@ -23,7 +23,7 @@ _LAST_LINE = 2**31
 
 @dataclass(frozen=True, kw_only=True)
 class SymbolsRequest(FilteredRequest):
-    mask_secrets: Shared[bool] = False
+    mask_secrets: Shared[bool] = parameter(False, help="show passwords and tokens as [redacted]")
     query: Shared[str] = query_text()
     kind: Shared[str | None] = parameter(
         None, help="only this kind, such as class, function or method", aliases=("-k",)
@@ -101,7 +101,7 @@ class FindFilesAnswer(Page):
 
 @dataclass(frozen=True, kw_only=True)
 class AstRequest(FilteredRequest):
-    mask_secrets: Shared[bool] = False
+    mask_secrets: Shared[bool] = parameter(False, help="show passwords and tokens as [redacted]")
     pattern: Shared[str] = query_text()
     enclosing: Shared[bool] = False  # As for `grep`.
 

@@ -21,7 +21,7 @@ Tests = Literal["auto", "include", "exclude", "only"]
 
 @dataclass(frozen=True, kw_only=True)
 class SearchRequest(FilteredRequest):
-    mask_secrets: Shared[bool] = False
+    mask_secrets: Shared[bool] = parameter(False, help="show passwords and tokens as [redacted]")
     query: Shared[str] = pasted_text()
     limit: Shared[int] = page_size(10)
     mode: Shared[Mode] = parameter("auto", help="how to search (default: {default})")
