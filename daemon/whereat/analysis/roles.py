@@ -77,12 +77,13 @@ def is_prose(path: str) -> bool:
 
 
 @functools.lru_cache(1 << 17)
-def role_of(path: str) -> Role:
+def role_of(path: str, written: bool = False) -> Role:
+    """`written` says that the file is not generated, whatever its path suggests."""
     above, _, name = path.rpartition("/")
     language = language_of(name)
     # Inside a Python package, `test` is what the package offers for testing; its own tests say so by name.
     folder = _folder(above.removesuffix("/test") if language == "python" else above)
-    if folder.generated or _GENERATED.search(name):
+    if not written and (folder.generated or _GENERATED.search(name)):
         return Role.GENERATED
     if language in DATA_LANGUAGES:
         return Role.DATA

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from whereat.analysis.roles import Role
 from whereat.protocol.results import Hit
-from whereat.store import roles
+from whereat.store import attributes, roles
 from whereat.store.arrays import Ints
 from whereat.store.hits import line_hit
 from whereat.store.paths import PathTable
@@ -84,7 +84,7 @@ def _ranked(view: View, query: str, most: int, check: Callable[[], None]) -> Ite
         check()
         files, earned = _aligned(paths, files, word)
         scores[files] += earned
-    role = roles.of_files(view)[files]
+    role = attributes.as_declared(view, roles.of_files(view))[files]
     fit, score = _fits(view, paths, typed)[files], scores[files] - _NOT_SOURCE * (role != Role.SOURCE)
     lengths = np.diff(paths.ends, prepend=0)[files]
     # Files of the very name differ only in their folders, of which the query says nothing.

@@ -15,7 +15,7 @@ from whereat.graph.importance import importance
 from whereat.protocol.exact_names import with_path
 from whereat.protocol.requests.briefing import Folder, ImportantSymbol
 from whereat.protocol.results import Hit, MaybeSymbolHit
-from whereat.store import roles
+from whereat.store import attributes, roles
 from whereat.store.arrays import Mask
 from whereat.store.hits import hit_at, located_at, symbol_hit
 from whereat.store.view import View
@@ -30,7 +30,7 @@ _SYMBOLS_WEIGHED_PER_FILE = 100
 
 def layout(view: View) -> list[Folder]:
     """The top folders, and those inside any that holds most of the source, as `src/` often does."""
-    role, source = roles.of_files(view), _source(view)
+    role, source = attributes.as_declared(view, roles.of_files(view)), _source(view)
     folders: dict[str, list[int]] = {}
     opened, files = "", np.flatnonzero(view.present).tolist()
     while inside := _by_folder(view, files, opened):
@@ -102,7 +102,7 @@ def _spelling_it(view: View, name: str, files: list[int]) -> int:
 
 
 def _source(view: View) -> Mask:
-    found: Mask = view.present & (roles.of_files(view) == Role.SOURCE)
+    found: Mask = view.present & (attributes.as_declared(view, roles.of_files(view)) == Role.SOURCE)
     return found
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from whereat.analysis.analyze import prominence
 from whereat.analysis.detection import PROSE_LANGUAGES
 from whereat.search.name_query import NameQuery, Tier
-from whereat.store import roles
+from whereat.store import attributes, roles
 from whereat.store.arrays import Ints
 from whereat.store.hits import located_at
 from whereat.store.name_list import fold
@@ -143,4 +143,5 @@ class SymbolRanking:
 
 def _file_keys(view: View, files: Ints) -> Ints:
     headings = view.whole.are_in_language(files, *PROSE_LANGUAGES).astype(np.int64)
-    return headings << _HEADING | roles.of_some(view.paths, files).astype(np.int64) << _ROLE
+    role = attributes.as_declared(view, roles.of_some(view.paths, files), files)
+    return headings << _HEADING | role.astype(np.int64) << _ROLE

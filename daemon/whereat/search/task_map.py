@@ -26,6 +26,7 @@ from whereat.search.ranking.passages import enclosing
 from whereat.search.ranking.paths import PathFacts
 from whereat.search.ranking.query import parse
 from whereat.search.ranking.semantic import Model
+from whereat.store import attributes
 from whereat.store.excerpts import symbols_between
 from whereat.store.view import View
 
@@ -173,7 +174,7 @@ class TaskMap:
 
     def _sources(self) -> View:
         facts = self._view.paths.cached(PathFacts)
-        return self._view.only((facts.role == Role.SOURCE) & ~facts.prose)
+        return self._view.only((attributes.as_declared(self._view, facts.role) == Role.SOURCE) & ~facts.prose)
 
 
 def _of_symbol(file: int, symbol: Symbol, why: str) -> Lead:

@@ -6,6 +6,7 @@ from whereat.analysis.roles import Role
 from whereat.search.ranking.arrays import Floats
 from whereat.search.ranking.paths import PathFacts
 from whereat.search.ranking.semantic import Targets
+from whereat.store import attributes
 from whereat.store.arrays import Ints, Mask
 from whereat.store.freezing import frozen
 from whereat.store.memo import Lifetime, derived_property
@@ -32,7 +33,7 @@ class Corpus(Lifetime):
     def roles(self) -> Ints:
         """Each file's role, as far as it counts against the file."""
         counted = np.array([Role.SOURCE if role in self.favoured else role for role in Role], np.int8)
-        roles: Ints = counted[self.facts.role]
+        roles: Ints = counted[attributes.as_declared(self.view, self.facts.role)]
         if self.view.about.collection:
             # A note named `history`, or in a folder named `tests`, is as good as any other.
             roles[self.facts.prose] = Role.DOCS
