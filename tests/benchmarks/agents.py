@@ -46,7 +46,7 @@ class InProcess:
         self._corpora = corpora
 
     def call(self, method, params):
-        return self._corpora.service.call(method.name, dict(params))
+        return self._corpora.service.call(method, dict(params))
 
     def resolve(self, name):
         return Repository(name, str(self._corpora.root(name)))

@@ -31,7 +31,7 @@ def define_map(parser: Parser) -> None:
 def _context(args: Namespace) -> int:
     answer = asking.about_code(args, methods.CONTEXT, task=options.query(args.words))
     lines, notes = (
-        list(_excerpts(answer)),
+        _briefing(answer),
         list(hits.gaps(args, answer, len(answer["results"]), "--max-tokens")),
     )
     if answer["confidence"] == "none":
@@ -45,11 +45,20 @@ def _context(args: Namespace) -> int:
     return status
 
 
+def _briefing(answer: ContextAnswer) -> list[Sequence[object]]:
+    """The map leads on a terminal. In a pipe it comes last, since scripts read the first excerpt."""
+    places: list[Sequence[object]] = [
+        (paint(f"{hits.path_of(answer, entry)}:{entry['line']}:1:", "path"), f" [map] {map_line(entry)}")
+        for entry in answer["map"]
+    ]
+    excerpts = list(_excerpts(answer))
+    first, second = (places, excerpts) if output.is_terminal() else (excerpts, places)
+    return [*first, (), *second] if first and second else first + second
+
+
 def _excerpts(answer: ContextAnswer) -> Iterator[Sequence[object]]:
-    for entry in answer["map"]:
-        yield paint(f"{hits.path_of(answer, entry)}:{entry['line']}:1:", "path"), f" {map_line(entry)}"
     for place, hit in enumerate(answer["results"]):
-        if place or answer["map"]:
+        if place:
             yield ()
         where = f"{hits.path_of(answer, hit)}:{hit['line']}:{hit['column']}:"
         yield paint(where, "path"), paint(f" [{hit['section']}] {hit.get('name', '')}".rstrip(), "dim")

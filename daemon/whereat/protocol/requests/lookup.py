@@ -20,6 +20,8 @@ from whereat.protocol.sharing import Shared
 MAX_CONTEXT_LINES = 100
 _LAST_LINE = 2**31
 
+_ENCLOSING = "with --json, give each hit the `container` that it is in"
+
 
 @dataclass(frozen=True, kw_only=True)
 class SymbolsRequest(FilteredRequest):
@@ -51,8 +53,8 @@ class GrepRequest(FilteredRequest):
     regex: Shared[bool] = True
     ignore_case: Shared[bool] = parameter(False, help="match either case", aliases=("-i",))
     word: Shared[bool] = parameter(False, help="match whole words only", aliases=("-w",))
-    multiline: Shared[bool] = False  # A match may span lines.
-    enclosing: Shared[bool] = False  # Give each hit the `container` that it is in.
+    multiline: Shared[bool] = parameter(False, help="let a match span lines")
+    enclosing: Shared[bool] = parameter(False, help=_ENCLOSING)
     # Files and folders, each taken literally, where `path` has globs.
     within: Shared[tuple[str, ...]] = parameter((), holds="path")
     after: Shared[int | None] = parameter(
@@ -103,7 +105,7 @@ class FindFilesAnswer(Page):
 class AstRequest(FilteredRequest):
     mask_secrets: Shared[bool] = parameter(False, help="show passwords and tokens as [redacted]")
     pattern: Shared[str] = query_text()
-    enclosing: Shared[bool] = False  # As for `grep`.
+    enclosing: Shared[bool] = parameter(False, help=_ENCLOSING)
 
 
 class AstHit(Hit):
