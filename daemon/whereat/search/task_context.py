@@ -22,7 +22,7 @@ from whereat.store.view import View
 
 # The most of the budget that the map may take, and each body in turn.
 _MAP_SHARE = 0.5
-_BODY_SHARES = 0.14, 0.09, 0.07
+_BODY_SHARES = 0.13, 0.08, 0.06
 # A small budget goes to fewer bodies, and not to scraps of three.
 _FEWEST_BODY_TOKENS = 80
 # As a share of the best score: what a body needs, and what no other hit has where the best is sure.
@@ -30,7 +30,7 @@ _LIKELY, _NO_RIVAL = 0.6, 0.6
 _MOST_FOLLOWED = 2
 _MOST_CALLS: dict[Section, int] = {"callers": 3, "tests": 2}
 # With a name in more files than this, finding its callers would hold up the whole answer.
-_MOST_FILES_FOLLOWED = 300
+_MOST_FILES_FOLLOWED = 100
 _TITLE_TOKENS = 12
 _FRAME_TOKENS = 70
 

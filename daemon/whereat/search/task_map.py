@@ -30,7 +30,7 @@ from whereat.store import attributes
 from whereat.store.excerpts import symbols_between
 from whereat.store.view import View
 
-_RANKED, _FEWEST_RANKED = 10, 3
+_RANKED, _FEWEST_RANKED = 12, 3
 # A hit is listed while it has this share of the best one's score.
 _RELEVANT = 0.2
 _MOST_NAMESAKES = 2
