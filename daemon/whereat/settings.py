@@ -37,6 +37,7 @@ class Settings(msgspec.Struct, frozen=True):
     idle_seconds: Annotated[float, Meta(gt=0, le=1e9)] = 3600
     grace_days: Annotated[float, Meta(ge=0)] = 7
     allow_broad_root: bool = False
+    python_environment: str = ""
 
 
 def load(root: str | None = None) -> Settings:

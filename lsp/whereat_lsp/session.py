@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Mapping
+from collections.abc import Awaitable, Mapping
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,7 +12,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCRequestMessage, default_converter
 
-from whereat.protocol import VERSION, gaps, methods
+from whereat.protocol import VERSION, gaps, libraries, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_WAIT_MS
@@ -22,7 +22,7 @@ from whereat.protocol.results import Answer, HitT, Pending
 from whereat_lsp.connection import AnswerT
 from whereat_lsp.daemon import Daemon
 from whereat_lsp.documents import Documents
-from whereat_lsp.folders import Folders
+from whereat_lsp.folders import Folders, path_of
 from whereat_lsp.options import Capability, Options
 from whereat_lsp.phases import Phases
 from whereat_lsp.places import Places
@@ -158,13 +158,30 @@ class Session(LanguageServer):
         """The hits for a standard request, which editors send unasked: a place with no index is no error."""
         if params is None:
             return []
+        answer = await self.unless_absent((self.ask_complete if whole else self.ask)(method, params))
+        return answer["results"] if answer else []
+
+    async def unless_absent(self, asked: Awaitable[AnswerT]) -> AnswerT | None:
+        """None in place of the error that a place has no index."""
         try:
-            answer = await (self.ask_complete if whole else self.ask)(method, params)
+            return await asked
         except RequestFailed as error:
             if error.data and error.data["code"] in _NOTHING_THERE:
-                return []
+                return None
             raise
-        return answer["results"]
+
+    def targets_with_libraries(
+        self, capability: Capability, uri: str, position: types.Position
+    ) -> list[Params]:
+        """As `target`. A file outside the workspace may be a library's, so each folder is asked about it."""
+        reach = libraries.turned_on(methods.DEFINITION)
+        if target := self.target(capability, uri, position):
+            return [target | reach]
+        path, document = path_of(uri), self.documents.get(uri)
+        if not (path and self.options.allows(capability, document.language if document else "*")):
+            return []
+        place = {"path": str(path), "line": position.line + 1, "column": self.places().column(uri, position)}
+        return [{"root": str(root), **place, **reach} for root in self.folders.roots()]
 
     def target(
         self, capability: Capability | None, uri: str, position: types.Position | None = None

@@ -32,6 +32,7 @@ _SPELLINGS = {
     "limit": "head_limit max_results max_count top_k k num_results",
     "max_tokens": "budget token_budget tokens",
     "repository": "repo root cwd workdir project",
+    "library": "package lib dependency",
     "head": "to branch",
     "base": "from since against",
     "revision": "branch rev ref commit tag",

@@ -36,6 +36,14 @@ _PAGING = {"max_tokens": Parameter(int, bounds=range(100, 100_001)), "offset": P
 # Claude Code shows only the name of any other tool, until the model searches for it.
 _ALWAYS_SHOWN = {"_meta": {"anthropic/alwaysLoad": True}}
 _REPOSITORY = {"repository": Parameter(str, about="[dir][:any revision]")}
+_LIBRARY = {"library": Parameter(str, about="Installed package")}
+_READ_LIBRARIES = (
+    symbols.find_symbol,
+    reading.get_file,
+    grepping.text_pattern_search,
+    searching.intelligent_search,
+    searching.structural_search,
+)
 
 
 class Tool(NamedTuple):
@@ -70,7 +78,9 @@ class Tool(NamedTuple):
 def tools(with_web: bool) -> dict[str, Tool]:
     def tool(function: Callable[..., ToolAnswer]) -> Tool:
         about_code = function in _ABOUT_CODE
-        shared = (_REPOSITORY if about_code else {}) | _PAGING
+        shared = (
+            (_LIBRARY if function in _READ_LIBRARIES else {}) | (_REPOSITORY if about_code else {}) | _PAGING
+        )
         return Tool(function, parameters.of_function(function) | shared, about_code)
 
     functions = (*_ABOUT_CODE, manual.ask_whereat, *(_OF_THE_WEB if with_web else ()))

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 
 from whereat.agents.access import AnswerT, Repository
-from whereat.protocol import client, methods
+from whereat.protocol import client, libraries, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.worktrees import real_path, top_of
@@ -25,7 +25,7 @@ class LocalAccess:
             try:
                 if self._closed:
                     raise WhereatError("cancelled", "The call was cancelled.")
-                return connection.call(method, params)
+                return connection.call(method, {**libraries.turned_on(method), **params})
             finally:
                 self._open.discard(connection)
 

@@ -95,7 +95,8 @@ async def _answer(
         return reply(await _in_thread(lambda: tool.function(access, **values)), page, [], notes, {})
 
     where = values.pop("repository"), values.pop("revision"), values.get("path") or []
-    tool_call = await _in_thread(lambda: ToolCall(access, *where, page, notes))
+    library = values.pop("library", None)
+    tool_call = await _in_thread(lambda: ToolCall(access, *where, page, notes, library))
 
     def work() -> Reply:
         tool_answer = tool.function(tool_call, **values)

@@ -4,15 +4,15 @@ import contextlib
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from whereat.agents.access import Access, AnswerT, Repository
 from whereat.agents.replies import Item, Page, ToolAnswer
-from whereat.protocol import gaps, methods
+from whereat.protocol import gaps, libraries, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_LIMIT
-from whereat.protocol.results import Answer, HitT, Origin
+from whereat.protocol.results import Answer, Hit, HitT, Origin
 
 # Well inside every client's time-out. Past it, the answer is about the files indexed so far, and says so.
 _WAIT_SECONDS = 5
@@ -34,7 +34,9 @@ class ToolCall:
         paths: Sequence[str],
         page: Page,
         notes: list[str],
+        library: str | None = None,
     ) -> None:
+        self.library = library or None
         self.access = access
         around = None if repository else _around(access, paths)
         self.repository, branch = (around, None) if around else _resolve(access, repository)
@@ -95,7 +97,23 @@ class ToolCall:
     def call(self, method: Method[object, AnswerT], params: Mapping[str, object]) -> AnswerT:
         given = {name: value for name, value in params.items() if value is not None}
         given |= {"mask_secrets": True} if method in _MASKED else {}
-        return self.access.call(method, given | {"root": self.repository.root})
+        if self.library and method in libraries.READING_ONE:
+            given["library"] = self.library
+        answer = self.access.call(method, given | {"root": self.repository.root})
+        for hit in cast("Answer[Hit]", answer)["results"] if method in libraries.READING_ONE else ():
+            if "library" in hit:
+                self._show_library(hit)
+        return answer
+
+    def _show_library(self, hit: Hit) -> None:
+        """Say which version is read, and give the hit a path by which the other tools find it."""
+        note = f"Library {libraries.title(hit['library'])}, as installed."
+        if not self.library:
+            path = f"{hit['root']}/{hit['path']}"
+            hit["path"] = path.removeprefix(self.repository.root + "/")
+            hit.pop("path_bytes", None)
+        if note not in self.notes:
+            self.notes.append(note)
 
     def heading(self) -> list[str]:
         """The lines that open a reply: what it is about, and how far it can be trusted."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from whereat.cli import flags, options, output
-from whereat.protocol import client, methods, places
+from whereat.protocol import client, libraries, methods, places
 from whereat.protocol.errors import WhereatError
 
 TYPE_CHECKING = False
@@ -49,7 +49,7 @@ def about_code(args: Namespace, method: methods.Method[object, AnswerT], **own: 
     params = flags.given(args, method)
     if not (params.get("in") or params.get("everywhere")):
         params["root"] = options.current_folder()
-    params |= own
+    params |= libraries.turned_on(method) | own
     if not params.get("root") or not sys.stderr.isatty():
         return call(method, **params)
     from whereat.cli.progress import Progress

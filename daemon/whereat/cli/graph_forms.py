@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         DiffAnswer,
         ImpactAnswer,
         ImportanceAnswer,
+        PackageHit,
         PackagesAnswer,
         SignaturePart,
         TestCommand,
@@ -271,11 +272,19 @@ def ranks_list(answer: ImportanceAnswer) -> None:
         _list_line(answer, hit, text=f"{hit['score']:.4f}")
 
 
+def _installed(hit: PackageHit) -> str:
+    if "installed" not in hit:
+        return ""
+    return "not installed" if hit["installed"] is None else f"installed {hit['installed']}"
+
+
 def packages_table(answer: PackagesAnswer) -> None:
+    has_installed = any(hit.get("installed") for hit in answer["results"])
     output.table(
         (
             paint(hit["name"], "bold"),
             hit["version"][:30],
+            *([_installed(hit)] if has_installed else []),
             hit["group"],
             output.count(hit["file_count"], "file"),
             paint(place_of(answer, hit), "path"),
@@ -291,7 +300,12 @@ def packages_list(answer: PackagesAnswer) -> None:
 
 def package_users(answer: PackagesAnswer) -> None:
     for hit in answer["results"]:
-        output.line(paint(hit["name"], "bold"), f" {hit['version']}  ", paint(place_of(answer, hit), "dim"))
+        output.line(
+            paint(hit["name"], "bold"),
+            f" {hit['version']}  ",
+            *([_installed(hit), "  "] if hit.get("installed") else []),
+            paint(place_of(answer, hit), "dim"),
+        )
         output.table(("", paint(place_of(answer, use), "path"), use["text"].strip()) for use in hit["uses"])
 
 

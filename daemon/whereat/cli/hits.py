@@ -8,6 +8,7 @@ from whereat.cli import output, screen
 from whereat.cli.output import paint
 from whereat.protocol.errors import did_you_mean
 from whereat.protocol.gaps import of_any
+from whereat.protocol.libraries import title
 from whereat.protocol.snippets import best_lines
 
 TYPE_CHECKING = False
@@ -121,7 +122,9 @@ def path_of(answer: Origin, record: WithPath) -> str:
     """The path of a hit or another record, from the current folder."""
     hit = cast("Hit", record)
     root = hit.get("root_bytes") or hit.get("root") or answer.get("root_bytes") or answer["root"] or ""
-    return os.path.relpath(os.path.join(os.fsdecode(root), os.fsdecode(hit.get("path_bytes", hit["path"]))))
+    path = os.path.join(os.fsdecode(root), os.fsdecode(hit.get("path_bytes", hit["path"])))
+    relative = os.path.relpath(path)
+    return path if "library" in hit and relative.startswith("..") else relative
 
 
 def text_lines(hit: Hit) -> Iterator[Line]:
@@ -175,11 +178,18 @@ def grouped(answer: Answer[HitT], remark: Callable[[HitT], str]) -> Layout[HitT]
 def _grouped(answer: Answer[HitT], remark: Callable[[HitT], str], snippet_lines: int) -> Iterator[Line]:
     digits = len(str(max((hit["end_line"] + len(_after(hit)) for hit in answer["results"]), default=0)))
     last_path, was_multiline = "", False
+    libraries_at = {
+        path_of(answer, hit): title(hit["library"]) for hit in answer["results"] if "library" in hit
+    }
     for path, number, row in _rows(answer):
         if last_path and (path != last_path or was_multiline):
             yield ()
         if path != last_path:
-            yield (paint(last_path := path, "path"),)
+            library = libraries_at.get(path, "")
+            yield (
+                paint(last_path := path, "path"),
+                *([paint(_bracketed(library), "dim")] if library else []),
+            )
         if isinstance(row, str):
             yield _numbered(number, digits, paint(row, "dim"))
             continue

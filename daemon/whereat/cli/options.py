@@ -34,6 +34,11 @@ def absolute(path: str) -> str:
     return os.path.join(os.path.realpath(folder), name)
 
 
+def file(typed: str, library: str | None) -> str:
+    """As `absolute`. In a library a path starts at its root, unless it starts with a dot or a slash."""
+    return typed if library and not typed.startswith(".") else absolute(typed)
+
+
 def target(typed: str) -> str:
     """A name as it is, and `PATH`, `PATH:NAME` or `PATH:LINE[:COLUMN]` with the path made absolute."""
     import re

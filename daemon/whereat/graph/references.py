@@ -45,8 +45,10 @@ class Navigator:
     `check` is called now and then, and may raise to cancel the work.
     """
 
-    def __init__(self, view: View, check: Callable[[], None] = lambda: None) -> None:
-        self._project = Project(view)
+    def __init__(
+        self, view: View, check: Callable[[], None] = lambda: None, project: Project | None = None
+    ) -> None:
+        self._project = project or Project(view)
         self._check = check
 
     @property

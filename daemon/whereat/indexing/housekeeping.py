@@ -49,17 +49,21 @@ def look_around(library: Library) -> None:
         Path(library.folder + ".collected"), min(grace, _INTERVAL_SECONDS)
     ):
         _drop_vanished(library, grace)
+        with _logging_failure(library.packages.folder):
+            library.packages.collect(grace)
 
 
 def collect_now(library: Library) -> GcAnswer:
     """`gc`: all repositories, with no grace period."""
-    before = _bytes_in(library.folder)
+    before = _bytes_in(library.folder) + _bytes_in(library.packages.folder)
     library.unload_idle()
     removed = Counter(repositories=_drop_vanished(library, 0))
     for _, location in stored_repositories(library.folder):
         with _logging_failure(location), library.borrowed(location) as repository:
             removed.update(_collect(repository, 0))
-    after = _bytes_in(library.folder)
+    with _logging_failure(library.packages.folder):
+        removed["contents"] += library.packages.collect(0)
+    after = _bytes_in(library.folder) + _bytes_in(library.packages.folder)
     return {
         "repositories": removed["repositories"],
         "branches": removed["branches"],

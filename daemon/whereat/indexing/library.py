@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 
 from whereat import settings
 from whereat.indexing.model_keeper import ModelKeeper
+from whereat.indexing.package_store import PackageStore
 from whereat.indexing.registry import Registry
 from whereat.indexing.repository import Engines, Repository, file_name
 from whereat.indexing.root import Root
@@ -36,6 +37,7 @@ class Library:
         self.registry = Registry(os.path.join(data_folder, "registry.json"))
         parsers, embedders = Workers(), Workers(_LOWEST_PRIORITY)
         self.engines = Engines(parsers, embedders, ModelKeeper(embedders, self._start_upkeep), shared_vectors)
+        self.packages = PackageStore(os.path.join(cache_folder, "libraries"), parsers)
         self.roots: dict[str, Root] = {}
         self.repositories: dict[str, Repository] = {}
         self._done = defaultdict[str, Counter[str]](Counter)
@@ -199,6 +201,7 @@ class Library:
             self._closed, locations = True, list(self._location_locks)
         for location in locations:
             self._unload_location(location)
+        self.packages.close()
         self.engines.parsers.close()
         self.engines.embedders.close()
 

@@ -71,6 +71,8 @@ def out_of_time(count: int) -> str:
 def of_target(answer: NavigationAnswer) -> Iterator[str]:
     if answer["target_certainty"] == "name_only":
         yield "This is a guess. Nothing shows what the name means there, so all its definitions were taken."
+    if package := answer.get("not_installed"):
+        yield f"The name comes from {package}, which is not installed for this project."
 
 
 def of_uses(answer: ReferencesAnswer | HierarchyAnswer, remedy: str) -> Iterator[str]:

@@ -19,6 +19,11 @@ class WithRoot(TypedDict):
     root_bytes: NotRequired[Local[bytes]]
 
 
+class InstalledLibrary(TypedDict):
+    name: str
+    version: str
+
+
 class Hit(WithPath):
     """A place in a file. Lines and columns count from 1; `end_column` is just past the last code point."""
 
@@ -33,8 +38,9 @@ class Hit(WithPath):
     container: NotRequired[Shared[str]]
     score: NotRequired[Shared[float]]
     certainty: NotRequired[Shared[str]]
-    root: NotRequired[Local[str]]  # In an answer about several roots.
+    root: NotRequired[Local[str]]  # In an answer about several roots, and in a library.
     root_bytes: NotRequired[Local[bytes]]
+    library: NotRequired[Local[InstalledLibrary]]
     modified: NotRequired[Shared[float]]
 
 
@@ -79,6 +85,7 @@ class Origin(TypedDict):
 
     root: Local[str | None]
     root_bytes: NotRequired[Local[bytes]]
+    library: NotRequired[Local[InstalledLibrary]]  # If the root is an installed package's.
     branch: Shared[str | None]
     commit: Shared[str | None]
     pending: Shared[Pending]

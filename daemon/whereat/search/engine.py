@@ -19,6 +19,7 @@ from whereat.search.ranking.corpus import Corpus
 from whereat.search.ranking.query import parse
 from whereat.search.ranking.ranker import Ranking
 from whereat.search.ranking.semantic import Model
+from whereat.search.ranking.traces import Frame
 from whereat.search.routing import Intent, Route, route_of
 from whereat.search.selection import Modified, corpus_of
 from whereat.search.suggestions import MOST_SUGGESTIONS, near_targets
@@ -62,6 +63,11 @@ class Search:
         self._wanted = request.offset + request.limit + 1
         self._modes: dict[str, None] = {}
         self._gaps: list[str] = []
+
+    @property
+    def frames(self) -> Sequence[Frame]:
+        """Those of a pasted trace, innermost first."""
+        return self._query.frames
 
     def over(self, views: Sequence[View], times: Mapping[str, Modified] | None = None) -> Result:
         """For `since`, `times` tells for each root when its files were modified."""

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import cast
 
-from whereat.protocol.exact_names import with_root
+from whereat.protocol.exact_names import set_root, with_root
 from whereat.protocol.requests.base import ViewRequest
 from whereat.protocol.results import Answer, HitT, Origin, Pending
 from whereat.store.coverage import pending_vectors
@@ -23,7 +23,17 @@ def origin(views: View | Sequence[View]) -> Origin:
         return Origin(root=None, branch=None, commit=None, pending=pending)
     about = views[0].about
     where = {**with_root(about.root), "branch": about.branch, "commit": about.commit, "pending": pending}
+    if about.library:
+        where["library"] = {"name": about.library[0], "version": about.library[1]}
     return cast(Origin, where)
+
+
+def with_library(hits: list[HitT], about: Origin) -> list[HitT]:
+    """The hits of a library's own view look like those that a question about the repository finds there."""
+    for hit in hits if "library" in about else ():
+        hit["library"] = about["library"]
+        set_root(hit, about["root"] or "")
+    return hits
 
 
 def answer(views: View | Sequence[View], request: ViewRequest, hits: Iterable[HitT]) -> Answer[HitT]:
@@ -35,4 +45,5 @@ def answer(views: View | Sequence[View], request: ViewRequest, hits: Iterable[Hi
             break
         page.append(hit)
         room -= len(hit["text"])
-    return {"results": page, **origin(views), "truncated": truncated}
+    about = origin(views)
+    return {"results": with_library(page, about), **about, "truncated": truncated}

@@ -39,6 +39,7 @@ class Call:
         self.session = session
         self.workers = library.engines.parsers
         self.cancelled = False
+        self.reads_libraries = False
         self.roots: dict[str, Root] = {}
         # What the answer lacks, and why, in words. They are added to it as `problems`.
         self.problems: list[str] = []
@@ -84,12 +85,16 @@ class Call:
         with self.timing.phase("buffers"):
             return self.session.buffers.over(saved, root)
 
-    def views(self, request: FilteredRequest) -> list[View]:
-        """One view for each root that is asked about, with only the files that the filters let through."""
+    def languages(self, request: FilteredRequest) -> list[str]:
         languages = languages_named(request.language or "")
         if request.language and not languages:
             hint = f"The languages: {', '.join(known_languages())}."
             raise WhereatError("bad_request", f"There is no language `{request.language[:100]}`.", hint)
+        return list(languages)
+
+    def views(self, request: FilteredRequest) -> list[View]:
+        """One view for each root that is asked about, with only the files that the filters let through."""
+        languages = self.languages(request)
         if not (request.in_ or request.everywhere):
             return [self.view(request).filtered(request.path, *languages)]
         views, failures = [], {}

@@ -113,10 +113,14 @@ class Service:
     def _recover(self, call: Call, error: Exception) -> bool:
         """Whether the request is worth one more try, since its repository is going to be loaded anew."""
         if isinstance(error, database.DAMAGE):
+            if call.reads_libraries:
+                self.library.packages.discard()
             # SQLite's own check does not look inside compressed text.
             for root in call.roots.values():
                 self.library.rebuild_if_damaged(root.repository, not isinstance(error, apsw.Error))
-        return any(root.closed for root in call.roots.values())
+        return (call.reads_libraries and isinstance(error, database.DAMAGE)) or any(
+            root.closed for root in call.roots.values()
+        )
 
     def _local_pool(self) -> "Pool":
         from whereat.pool.pool import Pool

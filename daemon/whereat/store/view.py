@@ -36,6 +36,7 @@ class About:
     working_tree: bool = True
     collection: bool = False
     ignores_case: bool = False
+    library: tuple[str, str] | None = None  # The name and version of an installed package.
     pending_files: int = 0
     recipe: Recipe | None = None
     vector_budget: int = 0

@@ -43,6 +43,8 @@ def why_absent(tool_call: ToolCall, path: str) -> str:
     path = relative(tool_call, path)
     if os.path.isabs(path):
         return Reason.OUTSIDE
+    if tool_call.library:
+        return Reason.MISSING
     return tool_call.ask_without_heading(methods.STATUS, path=path)["file"]["reason"] or Reason.MISSING
 
 

@@ -138,11 +138,12 @@ def _anywhere(path: str) -> str:
 
 
 def _is_file(tool_call: ToolCall, path: str) -> bool:
-    if os.path.isabs(path):
-        return False
     try:
         tool_call.ask(methods.GET, path=path, limit=1)
     except WhereatError as error:
+        # An absolute path may be a library's file. A gateway refuses any.
+        if os.path.isabs(path) and error.code == "bad_request":
+            return False
         _if_not_found(error)
         return False
     return True

@@ -8,7 +8,7 @@ from whereat.agents.tool_call import ToolCall
 from whereat.agents.tools import files
 from whereat.agents.tools.files import Globs
 from whereat.agents.tools.searching import symbol_item
-from whereat.protocol import methods
+from whereat.protocol import gaps, methods
 from whereat.protocol.errors import did_you_mean
 from whereat.protocol.requests.base import MAX_LIMIT
 from whereat.protocol.requests.navigation import CertaintyName, ReferenceHit
@@ -32,12 +32,14 @@ def find_symbol(
     path: Globs = None,
     min_certainty: CertaintyName = "likely",
 ) -> ToolAnswer:
-    """Where a name (`save`, `Model.save`) is defined, its overrides, and who calls or uses it. Follows
-    imports and types, and skips other things of that name. `path` says where it is defined."""
+    """Where a name (`save`, `Model.save`) is defined, also in libraries, its overrides, and who calls or uses
+    it. Follows imports and types, and skips other things of that name. `path` says where it is defined."""
     name, limit = _KEYWORD.sub("", query.strip()), tool_call.limit_from_start
     answer = tool_call.ask(methods.DEFINITION, name=name, limit=MAX_LIMIT if path else limit)
     if not answer["results"] and not path and (in_a_file := _IN_A_FILE.fullmatch(name)):
         return find_symbol(tool_call, in_a_file[2], body, references, [in_a_file[1]], min_certainty)
+    if not answer["results"] and "not_installed" in answer:
+        return ToolAnswer([], notes=list(gaps.of_target(answer)))
     if not answer["results"]:
         return _nearest(tool_call, name, answer["suggestions"])
     definitions = _in_path(tool_call, answer["results"], path) if path else answer["results"]
@@ -107,7 +109,8 @@ def _definition_item(tool_call: ToolCall, hit: SymbolHit, with_body: bool) -> It
 
 def _may_be_overridden(definitions: list[SymbolHit]) -> bool:
     """A type's subtypes are among its references."""
-    return any(hit.get("container") and hit["kind"] in ("method", "property", "field") for hit in definitions)
+    own = (hit for hit in definitions if "library" not in hit)
+    return any(hit.get("container") and hit["kind"] in ("method", "property", "field") for hit in own)
 
 
 def _overrides(

@@ -58,7 +58,7 @@ def _files(args: Namespace) -> int:
 
 
 def _outline(args: Namespace) -> int:
-    answer = asking.about_code(args, methods.OUTLINE, path=options.absolute(args.file))
+    answer = asking.about_code(args, methods.OUTLINE, path=options.file(args.file, args.library))
     return hits.show(args, answer, on_terminal=lambda: _print_tree(answer))
 
 
@@ -74,7 +74,7 @@ def _print_tree(answer: OutlineAnswer) -> None:
 
 
 def _get(args: Namespace) -> int:
-    answer = asking.about_code(args, methods.GET, **_place(args.place))
+    answer = asking.about_code(args, methods.GET, **_place(args.place, args.library))
     status = output.report(args, answer, lambda: _print_lines(answer))
     hits.note_pending(answer)
     if answer["truncated"]:
@@ -83,13 +83,13 @@ def _get(args: Namespace) -> int:
     return status
 
 
-def _place(typed: str) -> dict[str, object]:
+def _place(typed: str, library: str | None) -> dict[str, object]:
     path, _, lines = typed.rpartition(":")
     first, dash, last = lines.partition("-")
     if not (path and first.isdecimal() and (last or "0").isdecimal()) or os.path.lexists(typed):
-        return {"path": options.absolute(typed)}
+        return {"path": options.file(typed, library)}
     end = int(last) if last else None if dash else int(first)
-    return {"path": options.absolute(path), "line": int(first), "end_line": end}
+    return {"path": options.file(path, library), "line": int(first), "end_line": end}
 
 
 def _print_lines(answer: GetAnswer) -> None:

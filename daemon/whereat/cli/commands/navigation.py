@@ -67,7 +67,7 @@ def _target(args: Namespace) -> dict[str, object]:
     path, *position = args.target.rstrip(":").rsplit(":", 2)
     if len(position) == 2 and all(part.isdecimal() for part in position):
         line, column = map(int, position)
-        return {"path": options.absolute(path), "line": line, "column": column}
+        return {"path": options.file(path, getattr(args, "library", None)), "line": line, "column": column}
     return {"name": args.target}
 
 
@@ -79,12 +79,12 @@ def _symbols(args: Namespace) -> int:
 def _definition(args: Namespace) -> int:
     answer = asking.about_code(args, methods.DEFINITION, **_target(args))
     status = hits.show_ranked(args, answer, hits.grouped(answer, _remark), list(gaps.of_target(answer)))
-    return _or_log(args, _target(args).get("name"), status)
+    return status if "not_installed" in answer else _or_log(args, _target(args).get("name"), status)
 
 
 def _or_log(args: Namespace, name: object, status: int) -> int:
     """After a look-up that found no definition, say how to find one that is gone."""
-    if status and name and not (args.json or args.offset):
+    if status and name and not (args.json or args.offset or args.library):
         import shlex
 
         output.note(f"If it was removed or renamed, `whereat log {shlex.quote(str(name))}` says when.")

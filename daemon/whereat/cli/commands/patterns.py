@@ -59,6 +59,8 @@ def _grep(args: Namespace) -> int:
     # A link that is named is followed, as grep does. On another revision it may be no link.
     within = [options.absolute(path) if args.branch else os.path.realpath(path) for path in args.paths]
     where = {"within": within, "root": _root_for(within)} if within else {}
+    if args.library:
+        where = {"within": [options.file(path, args.library) for path in args.paths]}
     answer = asking.about_code(
         args, methods.GREP, pattern=args.pattern, regex=not args.fixed_strings, **where
     )

@@ -56,7 +56,9 @@ def _notes(args: Namespace, answer: SearchAnswer) -> Iterator[str]:
         yield f"There is no exact answer, so these are ranked. {did_you_mean(answer['suggestions'])}"
     yield from answer["gaps"]
     yield from _advice(answer)
-    if args.mode in (None, "auto", "hybrid", "semantic") and not (args.in_ or args.everywhere):
+    if args.mode in (None, "auto", "hybrid", "semantic") and not (
+        args.in_ or args.everywhere or args.library
+    ):
         yield from _missing_vectors(args, answer)
 
 

@@ -34,6 +34,8 @@ class StoredUses:
         self, name: str, files: Sequence[int], certainty_of: CertaintyOf
     ) -> tuple[Iterator[Occurrence], Sequence[int]]:
         """The uses of a name in the files that have a result, and the other files."""
+        if not self._project.has_stored_uses:
+            return iter(()), files
         view, target = self._project.view, self._target
         are_symbols = target.bindings and all(each.ordinal != NO_SYMBOL for each in target.definitions)
         is_worth_it = are_symbols and len(files) >= FEWEST_FILES and name not in _SELF_NAMES

@@ -24,7 +24,7 @@ _IMPORT_MAPS = ("import_map.json", "deno.jsonc", "deno.json")
 _PLATFORMS = (".native", ".ios", ".android", ".web")
 _RENAMED = re.compile(r"@?[A-Za-z][^@]*")
 # Node's own come before any package of the same name.
-_NODE_MODULES = frozenset(
+NODE_MODULES = frozenset(
     {
         *("assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto"),
         *(
@@ -101,24 +101,24 @@ class FamilyResolver(Resolver):
             yield path
             yield from self._entries(path, "")
         own = next((folder for folder in ancestors(importer) if folder in self._manifests), "")
-        for target in _mapped(table(self._manifests, own, "imports"), module):
+        for target in mapped(table(self._manifests, own, "imports"), module):
             yield from _with_sources(own, target)
         name, inner = split_package(module)
         if name == "$lib":  # SvelteKit declares it in a generated file, which is not committed.
             yield join(own, "src/lib", inner)
-        if name not in _NODE_MODULES and (folder := self._dependency(name, own, importer)) is not None:
+        if name not in NODE_MODULES and (folder := self._dependency(name, own, importer)) is not None:
             yield from self._entries(folder, inner)
 
     def _aliased(self, importer: str, module: str, configs: list[Config]) -> Iterator[str]:
         for config in configs:
             base = config.paths_folder if config.base_url is None else config.base_url
-            yield from (config.located(target, base) for target in _mapped(config.paths, module))
+            yield from (config.located(target, base) for target in mapped(config.paths, module))
             if config.base_url is not None:
                 yield join(config.base_url, module)
         for folder in (each for each in ancestors(importer) if each in self._import_maps):
             entries = self._import_maps[folder].items()
             patterns: Table = {_as_pattern(key): _as_pattern(string(target)) for key, target in entries}
-            yield from (join(folder, target) for target in _mapped(patterns, module) if target[:1] == ".")
+            yield from (join(folder, target) for target in mapped(patterns, module) if target[:1] == ".")
         aliases = next(
             (self._aliases[folder] for folder in ancestors(importer) if folder in self._aliases), {}
         )
@@ -151,7 +151,7 @@ class FamilyResolver(Resolver):
         exports = manifest.get("exports")
         if not any(key.startswith(".") for key in table(exports)):
             exports = {".": exports}
-        targets = _mapped(table(exports), f"./{inner}" if inner else ".")
+        targets = mapped(table(exports), f"./{inner}" if inner else ".")
         targets += [inner] if inner else [*strings([manifest.get(key) for key in _ENTRY_FIELDS]), "index"]
         for target in targets:
             yield from _with_sources(folder, target) if manifest else [join(folder, target)]
@@ -193,7 +193,7 @@ def _as_pattern(entry: str) -> str:
     return entry + "*" if entry.endswith("/") else entry
 
 
-def _mapped(patterns: Table, module: str) -> list[str]:
+def mapped(patterns: Table, module: str) -> list[str]:
     """The targets of the pattern that fits best: an exact one, else that with most text before its `*`."""
     if module in patterns:
         return _targets(patterns[module])

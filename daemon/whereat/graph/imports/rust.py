@@ -33,31 +33,27 @@ class FamilyResolver(Resolver):
         path = view.path(file)
         if imported.module.endswith(".rs"):
             return self.tree.files(join(folder_of(path), imported.module))
-        tree = _ModuleTree(self.tree, self._crates.roots, view.cached(_moves, self.family))
+        tree = ModuleTree(self.tree, self._crates.roots, view.cached(_moves, self.family))
         parts = [part.removeprefix("r#") for part in imported.module.split("::") if part]
         if not parts:
             return ()
         at: str | None = path
-        # The modules written inside the file `at`, down to the one that the path has come to.
-        inline = [
-            symbol.name
-            for symbol in view.derived(file, _inline_modules, 0)
-            if (symbol.line, symbol.column) < (imported.line, imported.column)
-            and imported.line <= symbol.last_line
-        ]
+        inline = modules_around(view, file, imported)
         if parts[0] == "crate":
             at, inline, parts = tree.crate_root(path), [], parts[1:]
         elif parts[0] not in ("self", "super") and not tree.child(path, [*inline, parts[0]]):
             at, inline, parts = self._crates.library(parts[0], path), [], parts[1:]
-        for part in parts:
-            if at is None:
-                break
-            if part == "super":
-                at, inline = (at, inline[:-1]) if inline else (tree.parent(at), [])
-            elif part != "self":
-                child = tree.child(at, [*inline, part])
-                at, inline = (child, []) if child else (at, [*inline, part])
-        return () if inline else self.tree.files(at)
+        return self.tree.files(tree.follow(at, inline, parts))
+
+
+def modules_around(view: View, file: int, imported: Import) -> list[str]:
+    """Those written inside the file, from the outermost."""
+    return [
+        symbol.name
+        for symbol in view.derived(file, _inline_modules, 0)
+        if (symbol.line, symbol.column) < (imported.line, imported.column)
+        and imported.line <= symbol.last_line
+    ]
 
 
 def _moves(view: View, family: str) -> Mapping[tuple[str, str], str]:
@@ -70,10 +66,22 @@ def _moves(view: View, family: str) -> Mapping[tuple[str, str], str]:
     return found
 
 
-class _ModuleTree(NamedTuple):
+class ModuleTree(NamedTuple):
     tree: Tree
     roots: Collection[str]
     moves: Mapping[tuple[str, str], str]
+
+    def follow(self, at: str | None, inline: list[str], parts: list[str]) -> str | None:
+        """The file that a path leads to, from within the modules `inline` of the file `at`."""
+        for part in parts:
+            if at is None:
+                break
+            if part == "super":
+                at, inline = (at, inline[:-1]) if inline else (self.parent(at), [])
+            elif part != "self":
+                child = self.child(at, [*inline, part])
+                at, inline = (child, []) if child else (at, [*inline, part])
+        return None if inline else at
 
     def child(self, path: str, names: list[str]) -> str | None:
         if moved := self.moves.get((path, "/".join(names))):

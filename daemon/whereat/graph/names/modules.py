@@ -153,8 +153,9 @@ def exported(project: Project, file: int, name: str) -> Resolution:
     code = project[file]
     if name in code.exports:
         return merge([lookup.of_expression(project, file, span) for span in code.exports[name]])
-    if (bindings := code.bindings(name).get(0)) and (found := lookup.bound(project, file, bindings)).found:
-        return found
+    for bindings in map(code.bindings(name).get, project.module_scopes(file)):
+        if bindings and (found := lookup.bound(project, file, bindings)).found:
+            return found
     if code.is_one_value:
         values = inference.values_of(project, exported(project, file, DEFAULT))
         if (found := members.of_values(project, values, name)).definitions:
@@ -187,6 +188,8 @@ def unbound(project: Project, file: int, start: int, name: str) -> Resolution:
             found = _imported_elsewhere(project, file, name)
     else:
         found = _through_wildcards(project, file, name)
+    if not found.found and (declaring := project.declaring_globally(file, name)):
+        found = merge([each for other in declaring if (each := exported(project, other, name)).found])
     if not found.found and code.rules.has_absolute_paths:
         # `crate::a::f()` needs no import.
         module = Module(file, Import(name, "", "", *code.position(start)))

@@ -26,6 +26,9 @@ T = TypeVar("T")
 class Project:
     """Not for several threads."""
 
+    # Whether the view's resolved edges say what this project would.
+    has_stored_uses = True
+
     def __init__(self, view: View) -> None:
         self.view = self._view = view.whole
         self.solver = Solver()
@@ -74,6 +77,14 @@ class Project:
 
     def imported_files(self, file: int, statement: Import) -> tuple[int, ...]:
         return imports.resolve(self._view, file, statement)
+
+    def module_scopes(self, file: int) -> tuple[int, ...]:
+        """Those whose names another file can import."""
+        return (0,)
+
+    def declaring_globally(self, file: int, name: str) -> tuple[int, ...]:
+        """The files outside the repository that give a file a name with no import."""
+        return ()
 
     def submodule(self, file: int, statement: Import) -> Import | None:
         return imports.submodule(self._view, file, statement)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
-from whereat.graph import imports
 from whereat.graph.names import lookup, modules, spellings
 from whereat.graph.names.code import Code
 from whereat.graph.names.matcher import ReferenceMatcher
@@ -130,7 +129,7 @@ class ReferenceSearch:
                 if (
                     each.alias
                     and each.name in (modules.DEFAULT, "")
-                    and file in imports.resolve(view, other, each)
+                    and file in self._project.imported_files(other, each)
                 ):
                     self._add_everywhere(each.alias)
 

@@ -111,15 +111,20 @@ def _in_order(some: list[str], among: list[str]) -> bool:
 
 def at(project: Project, file: int, line: int, column: int) -> Target:
     """What the name at a place means. With no name there, the target has no name."""
+    start = name_at(project, file, line, column)
+    return Target("", []) if start is None else of_name(project, file, start)
+
+
+def name_at(project: Project, file: int, line: int, column: int) -> int | None:
+    """Where the name starts that touches a place."""
     view, code = project.view, project.parsed(file)
     lines = view.lines(file)
     if line > len(lines) + 1:
         message = f"{view.path(file)} has {len(lines)} lines, so it has no line {line}."
         raise WhereatError("bad_request", message, "Lines and columns count from 1.")
     if code is None or line > len(lines) or column > len(lines[line - 1]) + 1:
-        return Target("", [])
-    start = code.name_touching(code.offset(line, column))
-    return Target("", []) if start is None else of_name(project, file, start)
+        return None
+    return code.name_touching(code.offset(line, column))
 
 
 def of_name(project: Project, file: int, start: int) -> Target:

@@ -101,3 +101,27 @@ class FilteredRequest(ViewRequest):
     everywhere: Local[bool] = parameter(
         False, help="search all named repositories and collections", one_of="roots"
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class EnvironmentRequest(ViewRequest):
+    """May look at what is installed for the repository."""
+
+    # The folder of the client's active environment, for a project that has none of its own.
+    python_environment: Local[str | None] = parameter(None, holds="path")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LibrariesRequest(EnvironmentRequest):
+    """May go on from the repository into its libraries."""
+
+    libraries: Local[bool] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class LibraryRequest(EnvironmentRequest):
+    """May be about one installed package in place of the repository."""
+
+    library: Local[str | None] = parameter(
+        None, longest=MAX_PATH_LENGTH, help="look in this installed package instead", metavar="NAME"
+    )

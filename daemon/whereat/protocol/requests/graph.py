@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NotRequired, TypedDict
 
-from whereat.protocol.requests.base import MAX_QUERY_LENGTH, ViewRequest, between, parameter
+from whereat.protocol.requests.base import MAX_QUERY_LENGTH, LibrariesRequest, ViewRequest, between, parameter
 from whereat.protocol.results import Hit, MaybeSymbolHit, Page, WithPath
-from whereat.protocol.sharing import Shared
+from whereat.protocol.sharing import Local, Shared
 
 MAX_DEPTH = 20
 
@@ -142,7 +142,7 @@ class CyclesAnswer(Page):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PackagesRequest(ViewRequest):
+class PackagesRequest(LibrariesRequest):
     name: Shared[str] = ""
 
 
@@ -155,6 +155,9 @@ class PackageHit(Hit):
     file_count: Shared[int]
     files: Shared[list[str]]
     uses: Shared[list[Hit]]
+    installed: NotRequired[
+        Local[str | None]
+    ]  # With `libraries`: the version on disk, or nil if there is none.
 
 
 class PackagesAnswer(Page):

@@ -6,6 +6,8 @@ from typing import Literal, NotRequired
 from whereat.protocol.requests.base import (
     MAX_LIMIT,
     FilteredRequest,
+    LibrariesRequest,
+    LibraryRequest,
     ViewRequest,
     between,
     page_size,
@@ -24,7 +26,7 @@ _ENCLOSING = "with --json, give each hit the `container` that it is in"
 
 
 @dataclass(frozen=True, kw_only=True)
-class SymbolsRequest(FilteredRequest):
+class SymbolsRequest(FilteredRequest, LibraryRequest):
     mask_secrets: Shared[bool] = parameter(False, help="show passwords and tokens as [redacted]")
     query: Shared[str] = query_text()
     kind: Shared[str | None] = parameter(
@@ -48,7 +50,7 @@ class SymbolsAnswer(Page):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GrepRequest(FilteredRequest):
+class GrepRequest(FilteredRequest, LibraryRequest):
     pattern: Shared[str] = query_text()
     regex: Shared[bool] = True
     ignore_case: Shared[bool] = parameter(False, help="match either case", aliases=("-i",))
@@ -90,7 +92,7 @@ class GrepAnswer(Page):
 
 
 @dataclass(frozen=True, kw_only=True)
-class FindFilesRequest(FilteredRequest):
+class FindFilesRequest(FilteredRequest, LibraryRequest):
     """With no `query`, all files are listed."""
 
     query: Shared[str] = query_text("")
@@ -102,7 +104,7 @@ class FindFilesAnswer(Page):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AstRequest(FilteredRequest):
+class AstRequest(FilteredRequest, LibraryRequest):
     mask_secrets: Shared[bool] = parameter(False, help="show passwords and tokens as [redacted]")
     pattern: Shared[str] = query_text()
     enclosing: Shared[bool] = parameter(False, help=_ENCLOSING)
@@ -117,7 +119,7 @@ class AstAnswer(Page):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OutlineRequest(ViewRequest):
+class OutlineRequest(LibraryRequest, LibrariesRequest):
     path: Shared[str] = parameter(holds="path")
 
 
@@ -130,7 +132,7 @@ class OutlineAnswer(Page):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GetRequest(ViewRequest):
+class GetRequest(LibraryRequest, LibrariesRequest):
     """`limit` and `offset` count lines."""
 
     path: Shared[str] = parameter(holds="path")

@@ -3,9 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal, NotRequired
 
-from whereat.protocol.requests.base import ViewRequest, between, parameter, query_text
+from whereat.protocol.requests.base import (
+    LibrariesRequest,
+    LibraryRequest,
+    ViewRequest,
+    between,
+    parameter,
+    query_text,
+)
 from whereat.protocol.results import Hit, Page, SymbolHit
-from whereat.protocol.sharing import Shared
+from whereat.protocol.sharing import Local, Shared
 
 CertaintyName = Literal["resolved", "likely", "name_only"]
 Direction = Literal["callers", "callees", "supertypes", "subtypes", "implementations", "overrides"]
@@ -14,7 +21,7 @@ _MIN_CERTAINTY = "the weakest evidence to accept (default: {default})"
 
 
 @dataclass(frozen=True, kw_only=True)
-class DefinitionRequest(ViewRequest):
+class TargetRequest(ViewRequest):
     """Takes `name`, or `path`, `line` and `column`."""
 
     name: Shared[str | None] = query_text(None)
@@ -23,9 +30,15 @@ class DefinitionRequest(ViewRequest):
     column: Shared[int | None] = between(1, 2**31, None)
 
 
+@dataclass(frozen=True, kw_only=True)
+class DefinitionRequest(TargetRequest, LibraryRequest, LibrariesRequest):
+    pass
+
+
 class NavigationAnswer(Page):
     suggestions: Shared[list[str]]  # Near names, best first, if `name` names nothing.
     target_certainty: Shared[CertaintyName]  # How sure it is that the place means what the answer is about.
+    not_installed: NotRequired[Local[str]]  # With `libraries`: the absent package that the name is from.
 
 
 class DefinitionAnswer(NavigationAnswer):
@@ -51,7 +64,7 @@ class ReferencesAnswer(NavigationAnswer):
 
 
 @dataclass(frozen=True, kw_only=True)
-class HierarchyRequest(DefinitionRequest):
+class HierarchyRequest(TargetRequest):
     direction: Shared[Direction] = "callers"
     min_certainty: Shared[CertaintyName] = parameter("likely", help=_MIN_CERTAINTY)
 

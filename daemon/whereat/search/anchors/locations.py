@@ -91,7 +91,7 @@ def _locate(view: View, frame: Frame, project: str) -> tuple[int, int] | None:
     )
     best = [match for match in matches if match.shared == matches[0].shared][:_MOST_NAMESAKES]
     for match in best if frame.function else ():
-        if line := _line_in_function(view.symbols(match.file), frame):
+        if line := line_in_function(view.symbols(match.file), frame):
             return match.file, line
     sure = [match.file for match in best if match.is_whole or match.shared > 1]
     if sure and (moved := _by_name(view, frame.function)):
@@ -123,7 +123,7 @@ def _matches(view: View, path: str) -> Iterator[_Match]:
             yield _Match(shared, shared == len(pairs), file)
 
 
-def _line_in_function(symbols: Sequence[Symbol], frame: Frame) -> int:
+def line_in_function(symbols: Sequence[Symbol], frame: Frame) -> int:
     """The frame's line if its function holds it, else the line of that function, and 0 if there is none."""
     *around, name = frame.function
     named = [symbol for symbol in symbols if symbol.name.rpartition(".")[2] == name]
@@ -157,7 +157,7 @@ def _by_source(view: View, frame: Frame, project: str) -> tuple[int, int] | None
         return None
     for file in with_stem(view, _stem(frame.path))[:_MOST_NAMESAKES]:
         if view.present[file] and (
-            line := _line_in_function(view.symbols(file), Frame("", 0, frame.function))
+            line := line_in_function(view.symbols(file), Frame("", 0, frame.function))
         ):
             return file, line
     return None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -47,6 +47,7 @@ from whereat.server.answers import answer, origin
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
 from whereat.server.histories import usually_changed
+from whereat.server.libraries import Libraries
 from whereat.sources.git import Git
 from whereat.store.hits import hit_at
 from whereat.store.layer import Layer
@@ -166,12 +167,14 @@ def packages(call: Call, request: PackagesRequest) -> PackagesAnswer:
     view = call.view(request)
     call.problems += manifest_faults.faults(view)
 
+    finder = Libraries(call, request, view).finder if request.libraries else None
+
     def hits() -> Iterator[PackageHit]:
         for package in package_search.packages(view, call.check):
             if request.name and not package_search.is_called(package, request.name):
                 continue
             uses = package.uses[: _side_list_limit(request.limit) if request.name else _FILES_OF_A_PACKAGE]
-            yield {
+            fields = {
                 **hit_at(view, package.manifest, package.line, package.column, package.end_column),
                 "name": package.requirement.name,
                 "kind": "package",
@@ -182,6 +185,11 @@ def packages(call: Call, request: PackagesRequest) -> PackagesAnswer:
                 "files": [view.path(use.file) for use in uses],
                 "uses": [site_hit(view, use) for use in uses] if request.name else [],
             }
+            hit = cast(PackageHit, fields)
+            if finder and (ecosystem := finder.ecosystems.get(package.ecosystem)):
+                installed = ecosystem.required(finder.folder_of(hit["path"]), hit["name"])
+                hit["installed"] = installed.version if installed else None
+            yield hit
 
     return {**answer(view, request, hits())}
 

@@ -37,7 +37,8 @@ from whereat.search.grep import matching_files
 from whereat.search.line_pattern import LinePattern
 from whereat.search.name_query import Tier
 from whereat.search.symbols import Match, find_symbols, merged
-from whereat.server.answers import answer, origin
+from whereat.server import libraries
+from whereat.server.answers import answer, origin, with_library
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
 from whereat.server.handlers.indexes import why_not_indexed
@@ -63,7 +64,7 @@ def symbols(call: Call, request: SymbolsRequest) -> SymbolsAnswer:
 
     if request.all_branches:
         return _on_all_branches(call, request, find)
-    views = call.views(request)
+    views = libraries.views(call, request)
     matches = merged((view, find(view)) for view in views)
     hits = (_with_root_and_time(symbol_hit(view, match.located), view, request) for view, match in matches)
     return cast(SymbolsAnswer, answer(views, request, hits))
@@ -72,9 +73,9 @@ def symbols(call: Call, request: SymbolsRequest) -> SymbolsAnswer:
 def _on_all_branches(
     call: Call, request: SymbolsRequest, find: Callable[[View], list[Match]]
 ) -> SymbolsAnswer:
-    if request.branch or request.in_ or request.everywhere:
+    if request.branch or request.in_ or request.everywhere or request.library:
         message = "`all_branches` is about all the branches of one repository."
-        raise WhereatError("bad_request", message, "Leave out `branch`, `in` and `everywhere`.")
+        raise WhereatError("bad_request", message, "Leave out `branch`, `library`, `in` and `everywhere`.")
     root = call.repository(request)
     if not root.git:
         raise WhereatError("unknown_branch", f"{root.path} is a plain folder.", "Leave out `all_branches`.")
@@ -99,7 +100,7 @@ def _on_all_branches(
 
 @handles(methods.FILES)
 def find_files(call: Call, request: FindFilesRequest) -> FindFilesAnswer:
-    views, most = call.views(request), request.offset + request.limit + 1
+    views, most = libraries.views(call, request), request.offset + request.limit + 1
     matches = find_paths(views, request.query, most, call.check)
     return answer(views, request, (_with_root_and_time(hit, view, request) for view, hit in matches))
 
@@ -111,7 +112,7 @@ def grep(call: Call, request: GrepRequest) -> GrepAnswer:
     )
     find = _grep_files if request.count or request.files_with_matches else _grep_lines
     if not request.within:
-        return find(call, request, pattern, call.views(request))
+        return find(call, request, pattern, libraries.views(call, request))
     view, not_indexed = _within(call, request)
     return {**find(call, request, pattern, [view]), "not_indexed": not_indexed}
 
@@ -121,10 +122,10 @@ def _within(call: Call, request: GrepRequest) -> tuple[View, list[NotIndexed]]:
     if request.in_ or request.everywhere:
         hint = "With `in` or `everywhere`, choose files by globs in `path` (-g)."
         raise WhereatError("bad_request", "Files and folders can be named in one repository only.", hint)
-    view, absent = files.within(call.views(request)[0], request.within)
+    view, absent = files.within(libraries.views(call, request)[0], request.within)
     index, _ = call.indexed(request)
     not_indexed: list[NotIndexed] = [
-        {**with_path(path), "reason": _why_not_searched(index, path)} for path in absent
+        {**with_path(path), "reason": _why_not_searched(index, view, path)} for path in absent
     ]
     if len(absent) == len(set(map(view.relative, request.within))) and not view.about.pending_files:
         raise WhereatError(
@@ -137,7 +138,9 @@ def _within(call: Call, request: GrepRequest) -> tuple[View, list[NotIndexed]]:
     return view, not_indexed
 
 
-def _why_not_searched(index: Index, path: str) -> str:
+def _why_not_searched(index: Index, view: View, path: str) -> str:
+    if view.about.library:
+        return view.about.why_absent(path) or (Reason.PENDING if path in view.paths.slots else Reason.MISSING)
     reason = why_not_indexed(index, path)
     return "no indexed file is in it" if reason == Reason.NOT_REGULAR else reason
 
@@ -168,24 +171,23 @@ def ast(call: Call, request: AstRequest) -> AstAnswer:
         raise absence
     run = functools.partial(call.workers.run, check=call.check)
     patterns = compile_patterns(request.pattern, request.language, run)
-    views, most = call.views(request), request.offset + request.limit + 1
+    views, most = libraries.views(call, request), request.offset + request.limit + 1
     hits = _placed_hits(views, request, lambda view: find_code(view, patterns, most, run, call.check))
     return answer(views, request, hits)
 
 
 @handles(methods.OUTLINE)
 def outline(call: Call, request: OutlineRequest) -> OutlineAnswer:
-    view = call.view(request)
-    return answer(view, request, files.outline(view, view.require(request.path)))
+    view, path = libraries.holding(call, request)
+    return answer(view, request, files.outline(view, view.require(path)))
 
 
 @handles(methods.GET)
 def get(call: Call, request: GetRequest) -> GetAnswer:
-    view = call.view(request)
-    hit, cut = files.excerpt(
-        view, request.path, request.line + request.offset, request.end_line, request.limit
-    )
-    return {"results": [hit], **origin(view), "truncated": cut}
+    view, path = libraries.holding(call, request)
+    hit, cut = files.excerpt(view, path, request.line + request.offset, request.end_line, request.limit)
+    about = origin(view)
+    return {"results": with_library([hit], about), **about, "truncated": cut}
 
 
 def _hits_of_each_view(

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from typing import Generic, cast
 
 from whereat.graph.nodes import is_type
-from whereat.graph.references import Calls, Certainty, Navigator, Reference, Target
+from whereat.graph.references import Calls, Certainty, Navigator, Reference
 from whereat.protocol import methods
-from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.navigation import (
-    CertaintyName,
     DefinitionAnswer,
     DefinitionRequest,
     HierarchyAnswer,
@@ -18,12 +16,14 @@ from whereat.protocol.requests.navigation import (
     ReferenceHit,
     ReferencesAnswer,
     ReferencesRequest,
+    TargetRequest,
 )
 from whereat.protocol.results import HitT, SymbolHit
 from whereat.search.suggestions import near_names
 from whereat.server.answers import answer
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
+from whereat.server.targets import Subject, subject_of
 from whereat.store.hits import hit_at, symbol_hit
 from whereat.store.view import Located, View
 
@@ -34,27 +34,31 @@ class _WithSuggestions(NavigationAnswer, Generic[HitT]):
 
 @handles(methods.DEFINITION)
 def definition(call: Call, request: DefinitionRequest) -> DefinitionAnswer:
-    view, navigator, target = _resolve_target(call, request)
-    hits = _symbol_hits(view, navigator.definitions(target), target.certainty)
-    return _answer(call, view, request, target, hits)
+    subject = subject_of(call, request)
+    hits = _symbol_hits(subject.view, subject.definitions(), subject.target.certainty)
+    return _answer(call, subject, request, hits)
 
 
 @handles(methods.REFERENCES)
 def references(call: Call, request: ReferencesRequest) -> ReferencesAnswer:
-    view, navigator, target = _resolve_target(call, request)
+    subject = subject_of(call, request)
+    view, navigator, target = subject.view, subject.navigator, subject.target
     every = navigator.references(target, Certainty.NAME_ONLY)
+    if subject.libraries:
+        every = _with_headers(subject, every)
     asked_for = [each for each in every if request.include_definition or each.role != "definition"]
     certain_enough = [
         each for each in asked_for if each.certainty >= Certainty[request.min_certainty.upper()]
     ]
     hits = (_reference_hit(view, navigator, each) for each in certain_enough)
-    page = _answer(call, view, request, target, hits)
+    page = _answer(call, subject, request, hits)
     return {**page, "total": len(certain_enough), "less_certain": len(asked_for) - len(certain_enough)}
 
 
 @handles(methods.HIERARCHY)
 def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
-    view, navigator, target = _resolve_target(call, request)
+    subject = subject_of(call, request)
+    view, navigator, target = subject.view, subject.navigator, subject.target
     at_least = Certainty[request.min_certainty.upper()]
     if request.direction in ("callers", "callees"):
         find = navigator.callers if request.direction == "callers" else navigator.callees
@@ -64,7 +68,7 @@ def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
         )
         hits = (_calls_hit(view, navigator, each) for each in kept if each.sites)
         left_out = len({site for each in every for site in each.sites if site.certainty < at_least})
-        return {**_answer(call, view, request, target, hits), "less_certain": left_out}
+        return {**_answer(call, subject, request, hits), "less_certain": left_out}
     graded: dict[Located, Certainty] = {}
     if request.direction == "supertypes":
         related = navigator.supertypes(target)
@@ -80,7 +84,29 @@ def hierarchy(call: Call, request: HierarchyRequest) -> HierarchyAnswer:
     types = [
         _type_hit(view, each, graded.get(each)) for each in related if graded.get(each, at_least) >= at_least
     ]
-    return {**_answer(call, view, request, target, types), "less_certain": len(related) - len(types)}
+    return {**_answer(call, subject, request, types), "less_certain": len(related) - len(types)}
+
+
+def _with_headers(subject: Subject, references: list[Reference]) -> list[Reference]:
+    """Only the repository is searched, so a library's definitions are added."""
+    found = {each[:3] for each in references}
+    headers = (
+        Reference(
+            each.file,
+            each.symbol.line,
+            each.symbol.column,
+            each.symbol.name,
+            subject.target.certainty,
+            "definition",
+            site.start,
+        )
+        for each in subject.definitions()
+        if each.symbol.kind != "module" and (site := subject.navigator.project.definition(each))
+    )
+    return [
+        *(each for each in headers if each[:3] not in found and each.file >= len(subject.own.paths)),
+        *references,
+    ]
 
 
 def _type_hit(view: View, located: Located, certainty: Certainty | None) -> HierarchyHit:
@@ -89,29 +115,23 @@ def _type_hit(view: View, located: Located, certainty: Certainty | None) -> Hier
 
 
 def _answer(
-    call: Call, view: View, request: DefinitionRequest, target: Target, hits: Iterable[HitT]
+    call: Call, subject: Subject, request: TargetRequest, hits: Iterable[HitT]
 ) -> _WithSuggestions[HitT]:
     """A name with no definition may still have hits: the uses of something that is only imported."""
-    page = answer(view, request, hits)
+    view, target = subject.own, subject.target
+    page = answer(view, request, map(subject.placed, hits))
     is_unknown = request.name and not (target.definitions or page["results"] or request.offset)
-    return {
+    is_elsewhere = subject.not_installed or subject.libraries
+    shown = {
         **page,
-        "suggestions": near_names(view, request.name or "", call.check) if is_unknown else [],
-        "target_certainty": cast(CertaintyName, str(target.certainty)),
+        "suggestions": near_names(view, request.name or "", call.check)
+        if is_unknown and not is_elsewhere
+        else [],
+        "target_certainty": str(target.certainty),
     }
-
-
-def _resolve_target(call: Call, request: DefinitionRequest) -> tuple[View, Navigator, Target]:
-    hint = "Give `name`, such as `QuerySet.filter`, or else all of `path`, `line` and `column`."
-    if request.name and (request.path, request.line, request.column) != (None, None, None):
-        raise WhereatError("bad_request", "Both a name and a place were given.", hint)
-    if not (request.name or "").strip() and None in (request.path, request.line, request.column):
-        raise WhereatError("bad_request", "Neither a name nor a whole place was given.", hint)
-    view = call.view(request)
-    navigator = Navigator(view, call.check)
-    if request.path is None or request.line is None or request.column is None:
-        return view, navigator, navigator.named(request.name or "")
-    return view, navigator, navigator.at(view.require(request.path), request.line, request.column)
+    if subject.not_installed:
+        shown["not_installed"] = subject.not_installed
+    return cast("_WithSuggestions[HitT]", shown)
 
 
 def _symbol_hits(view: View, definitions: list[Located], certainty: Certainty) -> Iterable[SymbolHit]:
