@@ -1,6 +1,7 @@
-"""Freezes a small home in today's formats, for later releases to open."""
+"""Freezes a small home and an export in today's formats, for later releases to open."""
 
 import json
+import lzma
 import tarfile
 import tempfile
 from pathlib import Path
@@ -10,6 +11,7 @@ from tests.pool.web import Web
 from whereat.protocol import VERSION
 
 HOMES = Path(__file__).with_name("homes")
+EXPORTS = HOMES.with_name("exports")
 CODE = {
     "shop/tax.py": 'def rate(country):\n    """The tax on a price."""\n    return 0.2\n',
     "shop/cart.py": "from shop.tax import rate\n\n\ndef total(price):\n    return price * (1 + rate('fr'))\n",
@@ -31,9 +33,13 @@ def freeze(scratch, web):
             daemon.call("register", root=str(repo.path), collection=repo is notes)
             repo.call("index", wait="all")
         shop.call("calibrate")
+        shop.call("log", target="rate")
+        shop.call("log", query="the tax", wait_ms=60_000)
+        shop.call("export", file=str(export := scratch / "shop.whereat"))
         shop.run("hooks", "install")
         daemon.call("web", question=QUESTION)
-    HOMES.mkdir(exist_ok=True)
+    with lzma.open(EXPORTS / f"{VERSION}.whereat.xz", "x") as frozen:
+        frozen.write(export.read_bytes())
     with tarfile.open(HOMES / f"{VERSION}.tar.xz", "x:xz") as archive:
         for name in ("config.toml", "cache/repositories", "data"):
             archive.add(daemon.home / name, name, filter=lambda entry: None if ".sh" in entry.name else entry)

@@ -9,7 +9,7 @@ import apsw
 import pytest
 
 from tests.harness import Repo
-from tests.indexing.freeze_home import CODE, HOMES, NOTES, QUESTION
+from tests.indexing.freeze_home import CODE, EXPORTS, HOMES, NOTES, QUESTION
 from whereat.indexing.repository import file_name
 from whereat.store import database
 
@@ -36,13 +36,14 @@ def test_a_frozen_home_keeps_its_vectors_settings_names_and_pool(archive, new_da
     )
     assert [repo.call("index", wait="all")["embedded"] for repo in (shop, notes)] == [0, 0]
     assert shop.paths("references", name="rate", branch="main") == ["shop/cart.py"] * 2
+    assert [hit["change"] for hit in shop.hits("log", target="rate")] == ["added"]
     assert shop.reason("secret.txt") == "excluded by settings"
     assert daemon.call("search", query="watering plants", in_=["notes"])["results"][0]["path"] == "garden.md"
     assert [entry["question"] for entry in daemon.call("web_list")["results"]] == [QUESTION]
     assert str(shop.path / ".git/hooks") in daemon.run("uninstall", "--dry-run").stdout
 
 
-@pytest.mark.parametrize("frozen", sorted(HOMES.with_name("exports").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("frozen", sorted(EXPORTS.iterdir()), ids=lambda path: path.name)
 def test_a_frozen_export_gives_its_vectors(frozen, model_daemon, new_repo, tmp_path):
     (file := tmp_path / "index.whereat").write_bytes(lzma.decompress(frozen.read_bytes()))
     repo = new_repo(CODE, daemon=model_daemon)
