@@ -5,6 +5,7 @@ location. The library's own lock guards only its tables, and nothing is done or 
 """
 
 import contextlib
+import errno
 import os
 import shutil
 import threading
@@ -161,12 +162,13 @@ class Library:
         """Unload a repository, and delete its indexes."""
         with self._lock_of(location):
             self._unload_location(location)
-            try:
-                shutil.rmtree(self.folder_for(location))
-            except FileNotFoundError:
-                pass
-            except OSError as error:
-                raise places.unwritable(self.folder_for(location), error.strerror) from error
+            while os.path.exists(folder := self.folder_for(location)):
+                try:
+                    shutil.rmtree(folder)
+                except OSError as error:
+                    # A worker that is finishing its last job may add or remove a file meanwhile.
+                    if error.errno not in (errno.ENOTEMPTY, errno.ENOENT):
+                        raise places.unwritable(folder, error.strerror) from error
 
     def unload_if_deleted(self, repository: Repository) -> bool:
         """Let go of a repository some of whose files are gone from the cache, and say whether they are."""

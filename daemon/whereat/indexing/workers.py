@@ -1,6 +1,5 @@
 """Worker processes, so that a crash or a hang costs one job, and bulk work does not share the GIL."""
 
-import contextlib
 import os
 import socket
 import subprocess
@@ -12,6 +11,7 @@ from multiprocessing.connection import Connection
 from typing import Any, Literal, TypeVar
 
 from whereat import settings
+from whereat.logs import tolerating
 from whereat.protocol import installation
 from whereat.protocol.errors import WhereatError
 
@@ -62,7 +62,7 @@ class _Worker:
 
     def status(self) -> int:
         """For one that has hung up, and may still be on its way out."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
+        with tolerating(subprocess.TimeoutExpired):
             self.process.wait(_EXIT_SECONDS)
         return self.end()
 

@@ -1,6 +1,5 @@
 """What `search` takes from history: the answers to questions about the past, and when files last changed."""
 
-import contextlib
 import functools
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,6 +9,7 @@ from whereat.graph.changes import changed_files
 from whereat.graph.nodes import file_hit, node_hit, nodes_named
 from whereat.graph.references import Navigator
 from whereat.history.questions import Question, question_in
+from whereat.logs import tolerating
 from whereat.protocol import commit_words
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import MAX_LIMIT
@@ -65,7 +65,7 @@ def about_the_past(call: Call, request: SearchRequest) -> SearchAnswer | None:
 
 
 def _place_named(call: Call, view: View, name: str) -> Hit | None:
-    with contextlib.suppress(WhereatError):
+    with tolerating(WhereatError):
         node = nodes_named(view, Navigator(view, call.check), name)[0]
         # A plain word that is only a folder's name is more likely meant as a word.
         return node_hit(view, node) if not node.is_file or view.path(node.file) == name else None

@@ -1,13 +1,13 @@
 """The folders that a Python project's manifests put on `sys.path`, or install under a package's name."""
 
 import configparser
-import contextlib
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from whereat.graph.documents import items, string, strings, table, toml_table
 from whereat.graph.imports.tree import Tree, folder_of, join
+from whereat.logs import tolerating
 
 _PACKAGE_DIR = re.compile(r"package_dir\s*=\s*\{([^}]*)\}")
 _PAIR = re.compile(r"""['"]([\w.]*)['"]\s*:\s*['"]([^'"]*)['"]""")
@@ -57,7 +57,7 @@ def _of_setup(text: str) -> Iterator[tuple[str, str, bool]]:
 
 def _of_ini(text: str) -> Iterator[tuple[str, str, bool]]:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
-    with contextlib.suppress(configparser.Error):
+    with tolerating(configparser.Error):
         parser.read_string(text)
         for line in parser.get("options", "package_dir", fallback="").splitlines():
             package, equals, folder = line.partition("=")

@@ -47,7 +47,8 @@ def applied(
     elif is_loose:
         other = _first(_of_bare_name(project, file, start, name, links, found))
     else:
-        other = None if code.bindings(name) else _first(_unbound(project, file, start, name, links))
+        is_bound = name in code.language.self_names or code.bindings(name)
+        other = None if is_bound else _first(_unbound(project, file, start, name, links))
     if other is None and Link.MEMBER not in links and _is_passed_in(code, name, links, found):
         return UNRESOLVED
     found = other or found
