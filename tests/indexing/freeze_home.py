@@ -35,16 +35,22 @@ def freeze(scratch, web):
         shop.call("calibrate")
         shop.call("log", target="rate")
         shop.call("log", query="the tax", wait_ms=60_000)
-        shop.call("export", file=str(export := scratch / "shop.whereat"))
         shop.run("hooks", "install")
         daemon.call("web", question=QUESTION)
-    with lzma.open(EXPORTS / f"{VERSION}.whereat.xz", "x") as frozen:
-        frozen.write(export.read_bytes())
     with tarfile.open(HOMES / f"{VERSION}.tar.xz", "x:xz") as archive:
         for name in ("config.toml", "cache/repositories", "data"):
             archive.add(daemon.home / name, name, filter=lambda entry: None if ".sh" in entry.name else entry)
 
 
+def freeze_export(scratch):
+    with Daemon(scratch / "exporter", model=True) as daemon:
+        repo = Repo(scratch / "exported", daemon).init().commit(CODE)
+        repo.call("export", file=str(export := scratch / "shop.whereat"))
+    with lzma.open(EXPORTS / f"{VERSION}.whereat.xz", "x") as frozen:
+        frozen.write(export.read_bytes())
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="frozen-", dir="/tmp") as folder, Web() as server:
         freeze(Path(folder), server)
+        freeze_export(Path(folder))
