@@ -157,20 +157,12 @@ class Navigator:
             for body in self._bodies(target)
             if project[body.file].scope(body.scope).kind == ScopeKind.TYPE
         ]
-        holders = [
-            body for site in sorted(target.bindings) for body in members.declaring_types(project, site)
-        ]
-        below = self._descendants(self._located(types or holders))
         if types:
-            return below
-        bodies = (body for each in below for body in self._bodies(self.of(each)))
-        named = (members.own(project, body, target.name).definitions for body in bodies)
-        overrides = (tuple(each for each in sites if self._can_override(target, each)) for sites in named)
-        found = (each for sites in overrides for each in targets.definitions_of(project, sites))
-        return [each for each in dict.fromkeys(found) if each not in target.definitions]
+            return self._descendants(self._located(types))
+        return [each for each in self.overrides(target) if each not in target.definitions]
 
     def overrides(self, target: Target) -> list[Located]:
-        """As `implementations` of a member, but found among its homonyms and not by a search for subtypes."""
+        """They are found among the member's homonyms, since a search for all subtypes can take a minute."""
         project = self._project
         own = Hierarchy(project, target.name, target.bindings)
         others = ((each, project.definition(each)) for each in project.symbols(target.name))
