@@ -97,3 +97,16 @@ def test_agents_get_history(story):
     with agent_in(story.path, story.daemon) as agent:
         for tool, arguments, shown in calls:
             assert shown.format(first=story.id_of("Start")[:10]) in agent.text(tool, **arguments)
+
+
+def test_a_guess_and_a_name_with_several_definitions_are_said(new_repo):
+    repo = new_repo({"old.py": "def link_to(): ...\n"})
+    first = repo.git("rev-parse", "HEAD")
+    repo.commit({"new.py": "class App:\n    def link_to(self): return 1\n"})
+
+    several = repo.call("search", query="when was link_to added")
+    assert (several["results"][0]["commit"], several["confidence"]) == (first, "low")
+    assert "new.py:App.link_to" in several["gaps"][-1]
+    assert (
+        "only match the question's words" in repo.call("search", query="when was link_up added")["gaps"][-1]
+    )

@@ -22,6 +22,7 @@ from whereat.protocol.requests.search import SearchHit, SearchRequest
 from whereat.search import engine
 from whereat.search.grep import grep
 from whereat.search.line_pattern import LinePattern
+from whereat.search.operators import split_operators
 from whereat.search.ranking.passages import enclosing
 from whereat.search.ranking.paths import PathFacts
 from whereat.search.ranking.query import parse
@@ -68,7 +69,7 @@ class Lead:
 class TaskMap:
     def __init__(self, view: View, task: str, model: Model | None, check: Check) -> None:
         self._view, self._task, self._model, self._check = view, task, model, check
-        self.query, self.navigator = parse(task), Navigator(view, check)
+        self.query, self.navigator = parse(split_operators(task)[0]), Navigator(view, check)
         tests = "auto" if self.query.frames or Role.TEST in self.query.asks_for else "exclude"
         self._code = self._search(scope="code", tests=tests, per_file=_RANKED, limit=_RANKED)
         self.confidence = self._code.confidence

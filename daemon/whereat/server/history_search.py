@@ -28,6 +28,7 @@ from whereat.store.view import View
 _WHOLE_TRAIL = 5000
 _LEADING = {"added": ("added",), "removed": ("removed", "renamed", "moved"), "changed": ()}
 _HOUR = 3600
+_MOST_NAMED = 5
 
 
 def about_the_past(call: Call, request: SearchRequest) -> SearchAnswer | None:
@@ -53,12 +54,21 @@ def about_the_past(call: Call, request: SearchRequest) -> SearchAnswer | None:
     hits = [_in_view(view, hit, place) for hit in log["results"] if hit["path"]]
     if not hits:
         return None
+    gaps = list(commit_words.of_log(log))
+    if question.name and not is_exact:
+        gaps.append(
+            f"No history of `{question.name}` was found. These commits only match the question's words."
+        )
+    elif is_exact and len(log["targets"]) > 1:
+        gaps.append(
+            f"These are the commits of several definitions: {', '.join(log['targets'][:_MOST_NAMED])}."
+        )
     return {
         **answer(view, request, hits),
         "modes": ["history"],
-        "confidence": "high" if is_exact else "low",
+        "confidence": "high" if is_exact and len(log["targets"]) <= 1 else "low",
         "advice": [],
-        "gaps": list(commit_words.of_log(log)),
+        "gaps": gaps,
         "corrections": {},
         "suggestions": [],
     }
@@ -82,7 +92,10 @@ def _of_name(call: Call, request: SearchRequest, question: Question, asked: LogR
         if error.code not in ("not_found", "bad_request"):
             raise
         return None
-    log["results"].sort(key=lambda hit: hit.get("change") not in leading)
+    first = [hit for hit in log["results"] if hit.get("change") in leading]
+    # Of several definitions of a name, the oldest says when it came.
+    first = first[::-1] if question.asked == "added" else first
+    log["results"] = first + [hit for hit in log["results"] if hit.get("change") not in leading]
     return log
 
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 from whereat.graph.installed.ecosystem import PackageFile
 from whereat.graph.installed.following import Followed, Follower, is_settled
 from whereat.graph.names import targets
+from whereat.graph.nodes import nodes_named
 from whereat.graph.references import Navigator, Target
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.navigation import DefinitionRequest, TargetRequest
 from whereat.protocol.results import HitT
 from whereat.server.call import Call
 from whereat.server.libraries import Libraries
+from whereat.store.hits import located_at
 from whereat.store.view import Located, View
 
 
@@ -42,11 +44,23 @@ def subject_of(call: Call, request: TargetRequest) -> Subject:
         raise WhereatError("bad_request", "Neither a name nor a whole place was given.", hint)
     view = call.view(request)
     navigator = Navigator(view, call.check)
+    if in_a_file := _in_a_file(view, navigator, request.name or ""):
+        return Subject(view, navigator, in_a_file)
     if isinstance(request, DefinitionRequest) and (request.libraries or request.library):
         return _with_libraries(call, request, view, navigator)
     if request.path is None or request.line is None or request.column is None:
         return Subject(view, navigator, navigator.named(request.name or ""))
     return Subject(view, navigator, navigator.at(view.require(request.path), request.line, request.column))
+
+
+def _in_a_file(view: View, navigator: Navigator, name: str) -> Target | None:
+    """What `PATH:NAME` or `PATH:LINE` means, which is how other answers write a symbol's id."""
+    path = name.rpartition(":")[0]
+    if not path or view.file(view.relative(path)) is None:
+        return None
+    nodes = [node for node in nodes_named(view, navigator, name) if not node.is_file]
+    located = [located_at(view, node.file, node.ordinal) for node in nodes]
+    return targets.of_definitions(navigator.project, located[0].symbol.name, located) if located else None
 
 
 def _with_libraries(call: Call, request: DefinitionRequest, own: View, navigator: Navigator) -> Subject:

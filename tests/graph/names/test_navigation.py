@@ -139,3 +139,11 @@ def test_a_bad_question_gets_a_remedy(shop, params, code):
     with pytest.raises(WhereatError) as raised:
         shop.call("references", **params)
     assert (raised.value.code, bool(raised.value.hint)) == (code, True)
+
+
+def test_a_symbols_id_names_it_apart_from_its_homonyms(repo):
+    repo.write({"a/one.py": "def go(): ...\ngo()\n", "a/two.py": "def go(): ...\n\ngo()\n"})
+
+    assert [hit["line"] for hit in repo.hits("references", name="a/two.py:go")] == [3]
+    assert repo.paths("definition", name="a/one.py:1") == ["a/one.py"]
+    assert repo.daemon.run("refs", "two.py:go", cwd=repo.path / "a").stdout.startswith("two.py:3:")

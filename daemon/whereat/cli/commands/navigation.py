@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from whereat.cli import asking, flags, hits, options, output
 from whereat.protocol import gaps, methods
 
@@ -59,7 +61,7 @@ def _define_calls(parser: Parser, direction: str) -> None:
 
 def _add_target(parser: Parser) -> None:
     parser.add_argument(
-        "target", metavar="NAME|PATH:LINE:COL", help="a name, qualified or not, or a position"
+        "target", metavar="NAME|PATH:LINE:COL", help="a name, qualified or not, PATH:NAME, or a position"
     )
 
 
@@ -68,7 +70,8 @@ def _target(args: Namespace) -> dict[str, object]:
     if len(position) == 2 and all(part.isdecimal() for part in position):
         line, column = map(int, position)
         return {"path": options.file(path, getattr(args, "library", None)), "line": line, "column": column}
-    return {"name": args.target}
+    is_in_a_file = os.path.isfile(args.target.rpartition(":")[0])
+    return {"name": options.target(args.target) if is_in_a_file else args.target}
 
 
 def _symbols(args: Namespace) -> int:
