@@ -94,10 +94,11 @@ def test_what_the_task_points_at_is_on_the_map_even_in_a_small_budget(context, t
     assert reasons(context(task, max_tokens=200))[place] == why
 
 
-def test_a_task_with_no_answer_gets_little_and_no_callers(context):
+def test_a_task_with_no_answer_gets_one_body_at_most_and_no_callers(context):
     answer = context("state of the weather in Lisbon tomorrow, wind and rain")
 
-    assert len(answer["map"]) <= 3
+    assert answer["confidence"] == "none"
+    assert len({(each["path"], *each["span"]) for each in answer["results"]}) <= 1
     assert not shown(answer, "callers") + shown(answer, "tests")
 
 

@@ -102,7 +102,7 @@ class TaskMap:
         return engine.Search(request, self._model, self._check).over([self._view])
 
     def _ranked(self) -> Iterator[Lead]:
-        hits = [hit for _, hit in self._code.hits[: _FEWEST_RANKED if self.confidence == "none" else _RANKED]]
+        hits = [hit for _, hit in self._code.hits[:_RANKED]]
         for place, hit in enumerate(hits):
             score = hit["score"] / (hits[0]["score"] or 1)
             if score >= _RELEVANT or place < _FEWEST_RANKED:
