@@ -101,7 +101,7 @@ def test_the_model_is_shown_the_compact_text(packages, new_daemon, new_repo, tmp
     assert done.returncode == 0, done.stderr
     requests = [each for each in json.loads(done.stdout) if each.get("tools")]
     assert "## Finding code" in json.dumps(requests[0])
-    assert "is defined, its overrides" in json.dumps(requests[-1]["tools"])
+    assert "its overrides, and who calls" in json.dumps(requests[-1]["tools"])
     shown = stand_in.results(requests[-1])[-1]
     assert (
         f"root {repo.path} | main, working tree | pending: none\n"

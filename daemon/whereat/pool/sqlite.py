@@ -14,6 +14,7 @@ import msgspec
 import numpy as np
 import sqlite_vec
 
+from whereat.logs import tolerating
 from whereat.pool import wording
 from whereat.pool.entries import Entry, decode, encode
 from whereat.pool.storage import SHORTLIST, Outcome, Usage, Vector, size_class
@@ -21,6 +22,8 @@ from whereat.pool.text import host_of
 from whereat.protocol import places
 from whereat.protocol.errors import WhereatError
 from whereat.store.migrations import run_steps, steps_due
+
+_MOST_SWITCHES = 100
 
 # The file's user_version counts the steps that it has been through. Append; never edit a released one.
 MIGRATIONS = [
@@ -213,6 +216,17 @@ class SqliteStore:
                 ) from error
 
 
+def _use_wal(db: apsw.Connection) -> None:
+    """The switch fails at once beside another writer, whatever the busy timeout. A transaction does wait."""
+    for _ in range(_MOST_SWITCHES):
+        with tolerating(apsw.BusyError):
+            db.pragma("journal_mode", "WAL")
+            return
+        with db:
+            pass
+    db.pragma("journal_mode", "WAL")
+
+
 def _open(path: str) -> apsw.Connection:
     if not os.path.exists(path):
         places.make_private(os.path.dirname(path))
@@ -225,7 +239,7 @@ def _open(path: str) -> apsw.Connection:
         db.transaction_mode = "IMMEDIATE"
         with db:
             run_steps(db, steps_due(db.pragma("user_version"), MIGRATIONS, f"the pool {path}"))
-        db.pragma("journal_mode", "WAL")
+        _use_wal(db)
         db.pragma("synchronous", "NORMAL")
         db.pragma("secure_delete", True)
         on_failure.pop_all()
