@@ -58,6 +58,15 @@ class Root:
         self._wait_for(index, deadline, check)
         return index, self._branch_view(index, branch)
 
+    def trusted_view(self) -> tuple[WorktreeIndex, View] | None:
+        """The working tree as it was last seen, if the watcher, git and the settings tell of no change."""
+        index = self.worktree
+        if not (index and index.tree.rules is self.rules() and index.tree.seems_unchanged()):
+            return None
+        view = index.view()
+        is_settled = not (index.closed or view.about.pending_files) and self.head() == self._followed_head
+        return (index, view) if is_settled else None
+
     def wait_for_all(self, branch: str | None, deadline: float, check: Callable[[], None]) -> None:
         """Fill in the vectors with every core, and the trigrams. With no model to be had, raise why."""
         repository, keeper = self.repository, self.repository.engines.model

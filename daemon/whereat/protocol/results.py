@@ -91,6 +91,7 @@ class Origin(TypedDict):
     pending: Shared[Pending]
     problems: NotRequired[Shared[list[str]]]  # What could not be read, and so is left out.
     masked: NotRequired[Shared[int]]  # With `mask_secrets`, how many hits had one.
+    unchecked: NotRequired[Local[bool]]  # With `trust_watcher`: only the files of the hits were checked.
 
 
 class Page(Origin):

@@ -16,6 +16,7 @@ from whereat.protocol.requests.base import FilteredRequest, ViewRequest
 from whereat.server.session import Session
 from whereat.server.timing import Timing
 from whereat.sources.roots import is_repository
+from whereat.sources.tree import Tree
 from whereat.store.view import View
 
 if TYPE_CHECKING:
@@ -40,6 +41,9 @@ class Call:
         self.workers = library.engines.parsers
         self.cancelled = False
         self.reads_libraries = False
+        self.trusts_watcher = False
+        # By root: the working trees whose views were taken on the watcher's word.
+        self.unchecked: dict[str, Tree] = {}
         self.roots: dict[str, Root] = {}
         # What the answer lacks, and why, in words. They are added to it as `problems`.
         self.problems: list[str] = []
@@ -73,6 +77,9 @@ class Call:
         """The index, and its view without this client's buffers. One call's waits share one deadline."""
         root = self.repository(request)
         with self.timing.phase("refresh"):
+            if self.trusts_watcher and request.branch is None and (trusted := root.trusted_view()):
+                self.unchecked[root.path] = trusted[0].tree
+                return Indexed(*trusted)
             return Indexed(*root.view(request.branch, self.deadline(request), self.check))
 
     def deadline(self, request: ViewRequest) -> float:

@@ -78,6 +78,10 @@ class Inotify(Watcher):
                     events.append(Event(f"{folder}/{name}".strip("/"), bool(mask & (_IS_FOLDER | _GONE))))
         return None if lost else events
 
+    def is_silent(self) -> bool:
+        # Until it has to poll, the proof costs no more than the guess.
+        return bool(self.limit)
+
     def close(self) -> None:
         if not self._closed.is_set():
             super().close()

@@ -25,6 +25,7 @@ class Watchdog(Watcher, FileSystemEventHandler):
         self._top, self._is_listed = root.rstrip("/") + "/", is_listed
         self._folders: set[str] = set()
         self._stirred = threading.Event()
+        self._heard = False
         self._observer = Observer()
         self._observer.schedule(self, root, recursive=True)
         self._observer.start()
@@ -32,7 +33,14 @@ class Watchdog(Watcher, FileSystemEventHandler):
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         if self.matters(event):
+            self._heard = True
             self._stirred.set()
+
+    def drain(self) -> None:
+        self._heard = False
+
+    def is_silent(self) -> bool:
+        return not self._heard
 
     def matters(self, event: FileSystemEvent) -> bool:
         """False in an ignored folder, and for a write to an ignored file."""

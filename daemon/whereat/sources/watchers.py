@@ -40,6 +40,10 @@ class Watcher:
         """Everything that happened since the last call, or None if that is not known."""
         return None
 
+    def is_silent(self) -> bool:
+        """Whether it would soon hear of a change, and has heard of none since `drain`. That is no proof."""
+        return False
+
     def close(self) -> None:
         self._closed.set()
 
@@ -82,3 +86,6 @@ class Polling(Watcher):
         super().__init__(on_change)
         self.limit = limit
         self._start()
+
+    def is_silent(self) -> bool:
+        return True

@@ -104,6 +104,13 @@ class FilteredRequest(ViewRequest):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AsYouTypeRequest(FilteredRequest):
+    """May be made for each key that somebody types."""
+
+    trust_watcher: Local[bool] = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class EnvironmentRequest(ViewRequest):
     """May look at what is installed for the repository."""
 

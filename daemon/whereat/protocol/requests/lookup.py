@@ -5,6 +5,7 @@ from typing import Literal, NotRequired
 
 from whereat.protocol.requests.base import (
     MAX_LIMIT,
+    AsYouTypeRequest,
     FilteredRequest,
     LibrariesRequest,
     LibraryRequest,
@@ -26,7 +27,7 @@ _ENCLOSING = "with --json, give each hit the `container` that it is in"
 
 
 @dataclass(frozen=True, kw_only=True)
-class SymbolsRequest(FilteredRequest, LibraryRequest):
+class SymbolsRequest(AsYouTypeRequest, LibraryRequest):
     mask_secrets: Shared[bool] = parameter(False, help="show passwords and tokens as [redacted]")
     query: Shared[str] = query_text()
     kind: Shared[str | None] = parameter(

@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 
 from whereat.protocol.requests.base import (
     MAX_LIMIT,
-    FilteredRequest,
+    AsYouTypeRequest,
     LibrariesRequest,
     LibraryRequest,
     between,
@@ -22,7 +22,7 @@ Tests = Literal["auto", "include", "exclude", "only"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchRequest(FilteredRequest, LibraryRequest, LibrariesRequest):
+class SearchRequest(AsYouTypeRequest, LibraryRequest, LibrariesRequest):
     mask_secrets: Shared[bool] = parameter(False, help="show passwords and tokens as [redacted]")
     query: Shared[str] = pasted_text()
     limit: Shared[int] = page_size(10)

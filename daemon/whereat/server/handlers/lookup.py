@@ -42,6 +42,7 @@ from whereat.server.answers import answer, origin, with_library
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
 from whereat.server.handlers.indexes import why_not_indexed
+from whereat.server.trusting import may_trust_watcher
 from whereat.store.hits import symbol_hit
 from whereat.store.view import View
 
@@ -51,6 +52,7 @@ _MOST_NAMED = 10
 
 
 @handles(methods.SYMBOLS)
+@may_trust_watcher
 def symbols(call: Call, request: SymbolsRequest) -> SymbolsAnswer:
     def find(view: View) -> list[Match]:
         found = find_symbols(

@@ -19,6 +19,7 @@ from whereat.server.answers import answer, origin
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
 from whereat.server.history_search import about_the_past, when_modified
+from whereat.server.trusting import may_trust_watcher
 from whereat.store.view import View
 
 # A framework's trace has dozens, which would leave no room for the repository's hits.
@@ -26,6 +27,7 @@ _MOST_LIBRARY_FRAMES = 3
 
 
 @handles(methods.SEARCH)
+@may_trust_watcher
 def search(call: Call, request: SearchRequest) -> SearchAnswer:
     if request.library and (request.mode in ("semantic", "history") or request.since is not None):
         hint = "Leave out `mode` and `since`."
