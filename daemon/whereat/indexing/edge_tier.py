@@ -17,10 +17,11 @@ from whereat.graph.edges import keeping, table_file
 from whereat.graph.edges.records import FileEdges
 from whereat.graph.edges.table import EdgeTable
 from whereat.indexing import edge_jobs
+from whereat.indexing.background import Background
 from whereat.indexing.changes import Changes
 from whereat.indexing.debounced_task import DebouncedTask
 from whereat.indexing.index import Index
-from whereat.indexing.workers import Workers, worker_count
+from whereat.indexing.workers import worker_count
 from whereat.store.view import View
 
 # Saves and switches come in bursts, and each would undo work.
@@ -43,13 +44,12 @@ class _Stopped(Exception):
 class EdgeTier:
     def __init__(
         self,
-        patient_workers: Workers,
-        hurried_workers: Workers,
+        workers: Background,
         changed: Changes,
         worktrees: Callable[[], Iterable[Index]],
         has_work_ahead: Callable[[], bool],
     ) -> None:
-        self._patient_workers, self._hurried_workers = patient_workers, hurried_workers
+        self._workers = workers
         self._changed, self._worktrees, self._has_work_ahead = changed, worktrees, has_work_ahead
         self._task = DebouncedTask("edges", self._work)
         self._stopped = threading.Event()
@@ -110,7 +110,7 @@ class EdgeTier:
             table: EdgeTable | None = keeping.table_of(view)
             # Held here, as a view that has been replaced keeps nothing.
             while table and view in self._wanted:
-                table = self._step(view, table, self._hurried_workers, worker_count())
+                table = self._step(view, table, worker_count())
         finally:
             with self._changed:
                 self._wanted = [each for each in self._wanted if each is not view]
@@ -124,20 +124,21 @@ class EdgeTier:
             return True
         views = (index.view() for index in self._worktrees())
         return any(
-            self._step(view, keeping.table_of(view), self._patient_workers, 1)
+            self._step(view, keeping.table_of(view), 1)
             for view in views
             if not view.about.pending_files and keeping.is_within_budget(view)
         )
 
-    def _step(self, view: View, table: EdgeTable, workers: Workers, jobs: int) -> EdgeTable | None:
+    def _step(self, view: View, table: EdgeTable, jobs: int) -> EdgeTable | None:
         """The table with the results of some jobs more; None if it was complete."""
 
         def run(
             function: Callable[..., dict[str, Any]], batches: Iterable[tuple[object, ...]]
         ) -> dict[str, Any]:
             def job(arguments: tuple[object, ...]) -> dict[str, Any]:
-                return workers.run(
-                    function, edge_jobs.Snapshot.of(view), *arguments, lane="bulk", check=self._check
+                snapshot = edge_jobs.Snapshot.of(view)
+                return self._workers.run(
+                    function, snapshot, *arguments, is_awaited=lambda: bool(self._wanted), check=self._check
                 )
 
             with ThreadPoolExecutor(jobs, "edges") as threads:

@@ -5,6 +5,7 @@ commits, newest first: `words` has messages and paths, `names` has hunks, and `v
 """
 
 import contextlib
+import functools
 import logging
 import os
 import threading
@@ -19,8 +20,9 @@ import numpy as np
 from whereat.analysis import analyze
 from whereat.history import wording
 from whereat.indexing import history_jobs
+from whereat.indexing.background import Background
 from whereat.indexing.model_keeper import ModelKeeper
-from whereat.indexing.workers import Workers, worker_count
+from whereat.indexing.workers import worker_count
 from whereat.protocol.errors import WhereatError
 from whereat.sources import commits
 from whereat.sources.git import Git
@@ -48,10 +50,10 @@ def newest(among: Mask) -> Mask:
 
 
 class HistoryTiers:
-    def __init__(self, folder: str, parsers: Workers, embedders: Workers, model: ModelKeeper) -> None:
+    def __init__(self, folder: str, workers: Background, model: ModelKeeper) -> None:
         self._path = os.path.join(folder, HISTORY_FILE)
         self._attributes_file = os.path.join(folder, "history.attributes")
-        self._parsers, self._embedders, self._model = parsers, embedders, model
+        self._workers, self._model = workers, model
         self._reading_graph = threading.Lock()
         # For all that follows.
         self._changed = threading.Condition()
@@ -231,14 +233,14 @@ class HistoryTiers:
 
     def _read_batch(self, store: HistoryStore, tier: Tier, batch: list[int]) -> None:
         asked = self._root, dict(zip(store.ids(batch), batch, strict=True))
-        # The embedders have the lowest priority.
-        run = (self._parsers if tier == "words" or self._awaited[tier] else self._embedders).run
+        run = functools.partial(
+            self._workers.run, is_awaited=lambda: tier == "words" or self._awaited[tier] > 0
+        )
         if tier == "words":
-            store.add_words(*run(history_jobs.read_words, *asked, self._cut_off, lane="bulk"))
+            store.add_words(*run(history_jobs.read_words, *asked, self._cut_off))
         elif tier == "names":
-            read = run(history_jobs.read_names, *asked, self._cut_off, self._attributes_file, lane="bulk")
+            read = run(history_jobs.read_names, *asked, self._cut_off, self._attributes_file)
             store.add_names(*read)
         elif found := self._model.found():
             model = found.recipe.model
-            embedding = (history_jobs.embed, *asked, found.settings, found.files, model)
-            store.add_vectors(model, self._embedders.run(*embedding, lane="bulk"))
+            store.add_vectors(model, run(history_jobs.embed, *asked, found.settings, found.files, model))

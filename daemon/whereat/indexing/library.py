@@ -14,6 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from whereat import settings
+from whereat.indexing.background import Background
 from whereat.indexing.model_keeper import ModelKeeper
 from whereat.indexing.package_store import PackageStore
 from whereat.indexing.registry import Registry
@@ -27,8 +28,6 @@ from whereat.sources import roots
 from whereat.sources.git import Git
 from whereat.store import database
 
-_LOWEST_PRIORITY = 19
-
 
 class Library:
     def __init__(self, cache_folder: str, data_folder: str, shared_vectors: SharedVectors | None) -> None:
@@ -36,8 +35,9 @@ class Library:
         self.cache_folder = cache_folder
         self.folder = os.path.join(cache_folder, "repositories")
         self.registry = Registry(os.path.join(data_folder, "registry.json"))
-        parsers, embedders = Workers(), Workers(_LOWEST_PRIORITY)
-        self.engines = Engines(parsers, embedders, ModelKeeper(embedders, self._start_upkeep), shared_vectors)
+        parsers = Workers()
+        model = ModelKeeper(parsers, self._start_upkeep)
+        self.engines = Engines(parsers, Background(parsers), model, shared_vectors)
         self.packages = PackageStore(os.path.join(cache_folder, "libraries"), parsers)
         self.roots: dict[str, Root] = {}
         self.repositories: dict[str, Repository] = {}
@@ -205,7 +205,7 @@ class Library:
             self._unload_location(location)
         self.packages.close()
         self.engines.parsers.close()
-        self.engines.embedders.close()
+        self.engines.background.close()
 
     def _start_upkeep(self) -> None:
         for repository in list(self.repositories.values()):

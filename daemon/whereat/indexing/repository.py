@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from whereat.indexing.background import Background
 from whereat.indexing.branch import BranchIndex
 from whereat.indexing.changes import Changes
 from whereat.indexing.debounced_task import DebouncedTask
@@ -45,7 +46,7 @@ class Engines(NamedTuple):
     """What all repositories share."""
 
     parsers: Workers
-    embedders: Workers
+    background: Background
     model: ModelKeeper
     shared_vectors: SharedVectors | None
 
@@ -89,7 +90,7 @@ class Repository:
         self.text = TextTier(self.store, engines.parsers, self.changed, done, self.indexes, self.upkeep.ask)
         self.vectors = VectorTier(
             self.store,
-            engines.embedders,
+            engines.background,
             engines.model,
             engines.shared_vectors,
             self.text,
@@ -97,10 +98,8 @@ class Repository:
             done,
             self.views,
         )
-        self.edges = EdgeTier(
-            engines.embedders, engines.parsers, self.changed, self._open_worktrees, self._has_work_ahead
-        )
-        self.history = HistoryTiers(folder, engines.parsers, engines.embedders, engines.model)
+        self.edges = EdgeTier(engines.background, self.changed, self._open_worktrees, self._has_work_ahead)
+        self.history = HistoryTiers(folder, engines.background, engines.model)
 
     @property
     def busy(self) -> bool:

@@ -1,6 +1,7 @@
 """Fills in vectors behind the text tier, most useful first."""
 
 import contextlib
+import functools
 import logging
 import threading
 from collections import Counter, deque
@@ -10,10 +11,11 @@ from typing import Protocol
 import numpy as np
 
 from whereat.indexing import vector_jobs
+from whereat.indexing.background import Background
 from whereat.indexing.changes import Changes
 from whereat.indexing.model_keeper import LocalModel, ModelKeeper
 from whereat.indexing.text_tier import TextTier
-from whereat.indexing.workers import WorkerDied, Workers, worker_count
+from whereat.indexing.workers import WorkerDied, worker_count
 from whereat.protocol.errors import WhereatError
 from whereat.store import coverage, roles
 from whereat.store.content import ContentStore
@@ -42,7 +44,7 @@ class VectorTier:
     def __init__(
         self,
         store: ContentStore,
-        workers: Workers,
+        workers: Background,
         model: ModelKeeper,
         shared: SharedVectors | None,
         text: TextTier,
@@ -74,7 +76,7 @@ class VectorTier:
 
     @contextlib.contextmanager
     def hurried(self) -> Iterator[None]:
-        """While somebody waits for the vectors, they may use every core."""
+        """While somebody waits for the vectors, they may use every core, at normal priority."""
         with self._lock:
             self._hurrying += 1
         try:
@@ -102,11 +104,12 @@ class VectorTier:
             self._changed.announce()
 
     def _embed(self, found: LocalModel, work: list[tuple[int, bool]]) -> None:
-        run, model = self._workers.run, found.recipe.model
-        keys, cards = run(vector_jobs.make_cards, self._store.path, model, work, lane="bulk")
+        run = functools.partial(self._workers.run, is_awaited=lambda: self._hurrying > 0)
+        model = found.recipe.model
+        keys, cards = run(vector_jobs.make_cards, self._store.path, model, work)
         vectors = self._shared.get(list(cards)) if self._shared and cards else {}
         if cards := {key: card for key, card in cards.items() if key not in vectors}:
-            made = run(vector_jobs.embed, found.settings, found.files, model, cards, lane="bulk")
+            made = run(vector_jobs.embed, found.settings, found.files, model, cards)
             if self._shared:
                 self._shared.put(made)
             vectors |= made
