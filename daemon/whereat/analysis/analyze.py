@@ -64,11 +64,11 @@ def analyze(text: str, language: str, parse: bool = True, known: Structure | Non
     return Analysis(language, structure, chunks, rows, note)
 
 
-def parsed(text: str, language: str) -> Structure | None:
+def parsed(text: str, language: str, only_symbols: bool = False) -> Structure | None:
     """The grammar's share of `analyze`, which takes it as `known`."""
     language = language or language_in(text)
     is_code = language in LANGUAGES and not why_text_only(text, language)
-    return syntax.structure(text, language) if is_code else None
+    return syntax.structure(text, language, only_symbols) if is_code else None
 
 
 def why_text_only(text: str, language: str) -> str:

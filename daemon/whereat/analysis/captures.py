@@ -33,10 +33,15 @@ SCOPE_OF_KIND: dict[str, ScopeKind | None] = {
 }
 SCOPES = {"scope": ScopeKind.BLOCK, "scope.function": ScopeKind.FUNCTION, "scope.type": ScopeKind.TYPE}
 _DEFINITIONS = {f"{how}.{kind}" for how in ("definition", "declaration") for kind in SCOPE_OF_KIND}
-_SUBJECTS = {
+# All that a text's symbols depend on.
+_SUBJECTS_OF_SYMBOLS = {
     *_DEFINITIONS,
     *SCOPES,
-    *("import", "import.group", "comment", "prefix", "package", "words", "narrowed", "embedded", "verbatim"),
+    *("import", "import.group", "comment", "prefix", "embedded", "verbatim"),
+}
+_SUBJECTS = {
+    *_SUBJECTS_OF_SYMBOLS,
+    *("package", "words", "narrowed"),
     *("named", "registered", "injectable", "injected", "supplied", "merged", "file", "template"),
 }
 _NO_LINK = -1
@@ -165,6 +170,14 @@ class _Plan(NamedTuple):
         return (subject, operand, int(link)) if {subject, operand} <= single and is_plain else None
 
 
+class _Compiled(NamedTuple):
+    grammar: tree_sitter.Language
+    query: tree_sitter.Query
+    plans: list[_Plan]  # By pattern, as are the shortcuts.
+    shortcuts: list[tuple[str, str, int] | None]
+    embedding: frozenset[int]  # The patterns that mark code inside other code.
+
+
 class Group(NamedTuple):
     """The matches of one pattern that hold the capture `subject`."""
 
@@ -188,10 +201,10 @@ class Captures:
 
 def capture(source: bytes, language: str, only_symbols: bool = False) -> Captures:
     """With `only_symbols`, the patterns for references do not run, which take most of the time."""
-    grammar, query, plans, shortcuts = _compiled(language)
-    query = _symbol_query(language) if only_symbols else query
-    roots = parsing.parse(grammar, source, LANGUAGES[language])
-    left = [match for root in roots for match in _matches(root, source, language, query, MAX_EMBEDDING)]
+    compiled = _compiled(language, only_symbols)
+    plans, shortcuts = compiled.plans, compiled.shortcuts
+    roots = parsing.parse(compiled.grammar, source, LANGUAGES[language])
+    left = [match for root in roots for match in _matches(root, source, compiled, MAX_EMBEDDING)]
     left.reverse()
     found = Captures(roots=roots)
     if error := parsing.first_error(roots):
@@ -222,11 +235,11 @@ def capture(source: bytes, language: str, only_symbols: bool = False) -> Capture
         plan, matches = plans[pattern], by_pattern[pattern]
         found.links += links[pattern]
         unparsed.refine(matches, plan.settings)
-        for name in plan.tokens:
+        for name in () if only_symbols else plan.tokens:
             for match in matches:
                 for node in match.get(name, ()):
                     tokens += node.byte_range
-        for rule in plan.rules:
+        for rule in () if only_symbols else plan.rules:
             _add_links(found.links, rule, matches)
         for name in plan.subjects:
             found.groups.append(Group(name, [match for match in matches if name in match], plan.settings))
@@ -239,15 +252,12 @@ def capture(source: bytes, language: str, only_symbols: bool = False) -> Capture
     return found
 
 
-def _matches(
-    root: Node, source: bytes, language: str, query: tree_sitter.Query, depth: int
-) -> list[tuple[int, Match]]:
+def _matches(root: Node, source: bytes, compiled: _Compiled, depth: int) -> list[tuple[int, Match]]:
     """Where a node is `@embedded`, the matches of its own parse take the place of those inside it."""
-    grammar, _, plans, _ = _compiled(language)
+    grammar, query, plans, _, embedding = compiled
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(MAX_DEPTH)
     matches = cursor.matches(root)
-    embedding = _embedding_patterns(language)
     marked = [(pattern, match) for pattern, match in matches if pattern in embedding] if embedding else []
     verbatim = [node.byte_range for _, match in marked for node in match.get("verbatim", ())]
     ranges = {
@@ -264,7 +274,7 @@ def _matches(
     ):
         matches = [pair for pair in matches if not bisect_right(edges, _start(pair[1])) % 2]
     for each in ranges.values():
-        matches += _matches(parsing.parse_range(grammar, source, each), source, language, query, depth - 1)
+        matches += _matches(parsing.parse_range(grammar, source, each), source, compiled, depth - 1)
     return matches
 
 
@@ -272,24 +282,9 @@ def _start(match: Match) -> int:
     return min((nodes[0].start_byte for nodes in match.values()), default=0)
 
 
+@cache
 def grammar_of(language: str) -> tree_sitter.Language:
-    return _compiled(language)[0]
-
-
-@cache
-def _symbol_query(language: str) -> tree_sitter.Query:
-    grammar, _, plans, _ = _compiled(language)
-    query = tree_sitter.Query(grammar, LANGUAGES[language].query_source())
-    for pattern, plan in enumerate(plans):
-        if not {*plan.subjects} - {"words", "narrowed"}:
-            query.disable_pattern(pattern)
-    return query
-
-
-@cache
-def _embedding_patterns(language: str) -> frozenset[int]:
-    plans = enumerate(_compiled(language)[2])
-    return frozenset(number for number, plan in plans if {"embedded", "verbatim"} & {*plan.subjects})
+    return tree_sitter.Language(resolve_name(LANGUAGES[language].grammar)())
 
 
 def _add_links(links: list[int], rule: _Rule, matches: list[Match]) -> None:
@@ -321,16 +316,13 @@ def _add_children(links: list[int], link: int, span: Span, parent: Node) -> None
         links += (*span, span[0], span[0], link)
 
 
-_Compiled = tuple[tree_sitter.Language, tree_sitter.Query, list[_Plan], list[tuple[str, str, int] | None]]
+@cache
+def _compiled(language: str, only_symbols: bool) -> _Compiled:
+    return _compile(LANGUAGES[language].grammar, LANGUAGES[language].query_source(), only_symbols)
 
 
 @cache
-def _compiled(language: str) -> _Compiled:
-    return _compile(LANGUAGES[language].grammar, LANGUAGES[language].query_source())
-
-
-@cache
-def _compile(maker: str, source: str) -> _Compiled:
+def _compile(maker: str, source: str, only_symbols: bool) -> _Compiled:
     """Once for a language and all its templates."""
     grammar = tree_sitter.Language(resolve_name(maker)())
     query = tree_sitter.Query(grammar, source)
@@ -349,4 +341,7 @@ def _compile(maker: str, source: str) -> _Compiled:
             name for name in used & {*names} if not query.capture_quantifier(pattern, names.index(name))
         }
         shortcuts.append(plans[-1].shortcut(single))
-    return grammar, query, plans, shortcuts
+        if only_symbols and used.isdisjoint(_SUBJECTS_OF_SYMBOLS):
+            query.disable_pattern(pattern)
+    embedding = (n for n, plan in enumerate(plans) if {"embedded", "verbatim"} & {*plan.subjects})
+    return _Compiled(grammar, query, plans, shortcuts, frozenset(embedding))

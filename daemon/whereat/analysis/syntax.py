@@ -27,23 +27,29 @@ from whereat.analysis.source import Source
 _IS_NAMING = np.isin(np.arange(max(Link) + 1), NAMING_LINKS)
 
 
-def structure(text: str, language: str) -> Structure:
-    """`language` is a key of `LANGUAGES`. Code with syntax errors gives what parses."""
+def structure(text: str, language: str, only_symbols: bool = False) -> Structure:
+    """`language` is a key of `LANGUAGES`. Code with syntax errors gives what parses.
+
+    With `only_symbols` it takes half the time, and has no imports, names or facts.
+    """
     language = masks.dialect(text, language)
     source = Source(text)
     whole, source.data = source.data, masks.code(source.data, language)
-    captures = capture(masks.parsable(source.data, language), language)
+    captures = capture(masks.parsable(source.data, language), language, only_symbols)
     tags = doc_types.read(source.data, captures) if LANGUAGES[language].doc_types else []
     placed = imports(source, captures, LANGUAGES[language].separator)
+    found = outline(source, captures, {each.alias_start for each in placed})
+    if LANGUAGES[language].clauses:
+        found.symbols = join_clauses(found.symbols)
+    if only_symbols:
+        return Structure(found.symbols)
+
     bound = {each.imported.alias.lower() for each in placed}
     mentions = conventions.read(source, whole, LANGUAGES[language], captures)
     # The tag of a component that is imported names no other file.
     placed[:0] = (each for each in mentions if each.imported.module.replace("-", "").lower() not in bound)
-    found = outline(source, captures, {each.alias_start for each in placed})
     if tags:
         found.links += list(doc_types.links(source.data, tags, captures.links + found.links))
-    if LANGUAGES[language].clauses:
-        found.symbols = join_clauses(found.symbols)
     package = ".".join(source.slice(*node.byte_range) for node in captures.nodes("package"))
 
     lines = source.line_starts.reshape(1, -1)

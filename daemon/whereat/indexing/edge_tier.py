@@ -126,7 +126,7 @@ class EdgeTier:
         return any(
             self._step(view, keeping.table_of(view), 1)
             for view in views
-            if not view.about.pending_files and keeping.is_within_budget(view)
+            if not (view.about.pending_files or view.drafts()) and keeping.is_within_budget(view)
         )
 
     def _step(self, view: View, table: EdgeTable, jobs: int) -> EdgeTable | None:

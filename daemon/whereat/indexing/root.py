@@ -44,10 +44,36 @@ class Root:
         self._finishing = DebouncedTask("finish", self._finish)
 
     def view(
-        self, branch: str | None, deadline: float, check: Callable[[], None] = lambda: None
+        self,
+        branch: str | None,
+        deadline: float,
+        check: Callable[[], None] = lambda: None,
+        takes_drafts: bool = False,
     ) -> tuple[Index, View]:
         """A view of all that was done before this call, as far as it is analysed by the deadline."""
         self.repository.text.resume()
+        with self.repository.text.awaited(takes_drafts):
+            index, view = self._analysed_view(branch, deadline, check)
+            return index, view if takes_drafts else self._without_drafts(view, deadline, check)
+
+    def _without_drafts(self, view: View, deadline: float, check: Callable[[], None]) -> View:
+        """Those that are not complete by the deadline count as pending."""
+        completer, changed = self.repository.text.completer, self.repository.changed
+        while drafts := view.drafts():
+            completer.wake()
+            if (left := deadline - time.monotonic()) <= 0:
+                return view.without(drafts, view.about.pending_files + len(drafts))
+            with changed:
+                changed.wait(min(left, _CHECK_SECONDS))
+            check()
+            self._check_open()
+            if completer.failure:
+                raise completer.failure
+        return view
+
+    def _analysed_view(
+        self, branch: str | None, deadline: float, check: Callable[[], None]
+    ) -> tuple[Index, View]:
         if branch is None and not (self.git and self.git.bare):
             return self._worktree_view(deadline, check)
         if not self.git:

@@ -8,10 +8,11 @@ from typing import TypeVar, TypeVarTuple
 
 from whereat.analysis.analyze import analyze, parsed
 from whereat.analysis.decoding import decode
+from whereat.analysis.model import Structure
 from whereat.protocol.reasons import Reason
 from whereat.sources.rules import is_private_key
 from whereat.store.reader import ContentReader
-from whereat.store.records import Key, Record, hash_text, pack
+from whereat.store.records import Key, PackedUses, Record, hash_text, pack, pack_uses
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -24,9 +25,13 @@ def prepare(
     store_path: str | None,
     digests: Sequence[int],
     seconds: float,
+    as_drafts: bool = False,
     unparsed: str = "",
 ) -> list[Record]:
-    """With `unparsed`, the reason why, no grammar is run. A text that the store has is not analysed again."""
+    """With `unparsed`, the reason why, no grammar is run. A text that the store has is not analysed again.
+
+    `as_drafts` leaves the uses of names in code to `complete`.
+    """
     records, new = [], {}
     with contextlib.closing(ContentReader(store_path or "")) as store:
         for place, (key, data) in enumerate(files):
@@ -36,14 +41,25 @@ def prepare(
                 new[place] = text, key.language
 
     # All parsing first: in turns, the grammars and the terms crowd each other out of the processor's cache.
-    structures = {place: _within(seconds, parsed, *new[place]) for place in new if not unparsed}
+    structures = {place: _within(seconds, parsed, *new[place], as_drafts) for place in new if not unparsed}
     for place, (text, language) in new.items():
         analysis = _within(
             0 if unparsed else seconds, analyze, text, language, not unparsed, structures.get(place)
         )
         note = Reason.SECRET if is_private_key(files[place][1]) else analysis.note or unparsed
-        records[place] = replace(records[place], analysis=pack(text, replace(analysis, note=note)))
+        is_draft = as_drafts and structures.get(place) is not None
+        records[place] = replace(records[place], analysis=pack(text, replace(analysis, note=note), is_draft))
     return records
+
+
+def complete(drafts: Sequence[int], store_path: str, seconds: float) -> list[PackedUses]:
+    """The uses of each draft. One that has been collected has none."""
+    uses = []
+    with contextlib.closing(ContentReader(store_path)) as store:
+        for draft in drafts:
+            text, language, _ = store.analysed_text(draft) or ("", "", [])
+            uses.append(pack_uses(_within(seconds, parsed, text, language) or Structure()))
+    return uses
 
 
 def _within(seconds: float, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:

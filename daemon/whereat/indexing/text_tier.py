@@ -5,13 +5,15 @@ their bytes, has a worker analyse them, and commits the result. Then every index
 keys takes it up.
 """
 
+import contextlib
 import logging
 import threading
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from whereat import settings
 from whereat.indexing.changes import Changes
+from whereat.indexing.drafts import DraftCompleter
 from whereat.indexing.index import Index
 from whereat.indexing.preparing import prepare
 from whereat.indexing.workers import Lane, Workers, worker_count
@@ -22,6 +24,8 @@ from whereat.store.records import Key
 # A large batch is cheaper to write. Batches shrink with the queue, so that all workers end together.
 _FEWEST_FILES, _MOST_FILES = 16, 256
 _BATCH_BYTES = 2 * 1024 * 1024
+# With fewer files waiting, drafts would save less time than their second parse is worth.
+_FEWEST_FOR_DRAFTS = 200
 
 log = logging.getLogger(__name__)
 
@@ -46,23 +50,40 @@ class TextTier:
         self._feeders: dict[Lane, int] = {"save": 0, "bulk": 0}
         self._in_flight: set[Key] = set()
         self._stopped = False
+        self.completer = DraftCompleter(store, workers, changed, self._go_on)
+        # Whether a request that takes drafts has come during this bulk, and how many wait that take none.
+        self._are_drafts_wanted, self._waiting_for_all = False, 0
+        self._is_large_bulk = False
 
     @property
     def busy(self) -> bool:
-        return any(self._feeders.values())
+        return any(self._feeders.values()) or self.completer.busy
+
+    @contextlib.contextmanager
+    def awaited(self, takes_drafts: bool) -> Iterator[None]:
+        """Around a request's wait for files, so that they are analysed as far as it needs, and no further."""
+        with self._changed:
+            self._are_drafts_wanted |= takes_drafts
+            self._waiting_for_all += not takes_drafts
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._waiting_for_all -= not takes_drafts
+                self._are_drafts_wanted &= self._feeders["bulk"] > 0
 
     def submit(self, index: Index, keys: list[Key], is_save: bool) -> None:
         lane: Lane = "save" if is_save else "bulk"
         with self._changed:
             self._queues[lane].extend((index, key) for key in keys)
             self.recent.extend(keys if is_save else ())
+            self._is_large_bulk |= len(self._queues["bulk"]) >= _FEWEST_FOR_DRAFTS
             # One more than there are workers, so that none stands idle while a batch is written.
             wanted = min(1 if is_save else worker_count() + 1, -(-len(self._queues[lane]) // _FEWEST_FILES))
             while self._feeders[lane] < wanted and not self._stopped:
                 self._feeders[lane] += 1
                 threading.Thread(target=self._feed, args=(lane,), name=f"text-{lane}", daemon=True).start()
-            if not self.busy:
-                self._on_idle()
+            self._go_on()
 
     def resume(self) -> None:
         with self._changed:
@@ -74,6 +95,14 @@ class TextTier:
     def stop(self) -> None:
         with self._changed:
             self._stopped = True
+            self.completer.stop()
+
+    def _go_on(self) -> None:
+        """Under the lock: once the queues are empty, complete the drafts, and then let other tiers begin."""
+        if not self._feeders["bulk"] and not self.failure:
+            self.completer.wake()
+        if not self.busy:
+            self._on_idle()
 
     def _feed(self, lane: Lane) -> None:
         while taken := self._take(lane):
@@ -105,8 +134,9 @@ class TextTier:
                 return owner, files
             self._feeders[lane] -= 1
             self._changed.announce()
-            if not self.busy:
-                self._on_idle()
+            if not self._feeders["bulk"]:
+                self._is_large_bulk = False
+            self._go_on()
             return None
 
     def _analyse(self, lane: Lane, index: Index, files: list[tuple[str, Key]]) -> None:
@@ -125,7 +155,8 @@ class TextTier:
 
     def _write(self, lane: Lane, index: Index, batch: list[tuple[Key, bytes]]) -> None:
         seconds = settings.load_or_default().parse_seconds
-        records = prepare(self._workers, lane, batch, self._store.path, seconds)
+        as_drafts = self._is_large_bulk and self._are_drafts_wanted and not self._waiting_for_all
+        records = prepare(self._workers, lane, batch, self._store.path, seconds, as_drafts and lane == "bulk")
         self._store.add(records)
         with self._changed:
             self._done["analyzed"] += sum(record.analysis is not None for record in records)

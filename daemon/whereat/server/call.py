@@ -41,6 +41,8 @@ class Call:
         self.workers = library.engines.parsers
         self.cancelled = False
         self.reads_libraries = False
+        # Whether its views may have files with only their terms and symbols so far.
+        self.takes_drafts = False
         self.trusts_watcher = False
         # By root: the working trees whose views were taken on the watcher's word.
         self.unchecked: dict[str, Tree] = {}
@@ -77,10 +79,11 @@ class Call:
         """The index, and its view without this client's buffers. One call's waits share one deadline."""
         root = self.repository(request)
         with self.timing.phase("refresh"):
-            if self.trusts_watcher and request.branch is None and (trusted := root.trusted_view()):
+            may_trust = self.trusts_watcher and self.takes_drafts and request.branch is None
+            if may_trust and (trusted := root.trusted_view()):
                 self.unchecked[root.path] = trusted[0].tree
                 return Indexed(*trusted)
-            return Indexed(*root.view(request.branch, self.deadline(request), self.check))
+            return Indexed(*root.view(request.branch, self.deadline(request), self.check, self.takes_drafts))
 
     def deadline(self, request: ViewRequest) -> float:
         return self._began + request.wait_ms / 1000

@@ -19,18 +19,23 @@ Handler = Callable[[Call, RequestT], AnswerT]
 class Route(NamedTuple):
     request: type
     handler: Handler[Any, object]
+    takes_drafts: bool
 
 
 _ROUTES: dict[str, Route] = {}
 
 
 def handles(
-    method: Method[RequestT, AnswerT],
+    method: Method[RequestT, AnswerT], takes_drafts: bool = False
 ) -> Callable[[Handler[RequestT, AnswerT]], Handler[RequestT, AnswerT]]:
-    """Make a function the method's handler. mypy holds it to the types of the method's row."""
+    """Make a function the method's handler. mypy holds it to the types of the method's row.
+
+    One that `takes_drafts` seldom needs more than words and symbols, and does not wait for the rest. If it
+    asks for a reference that is not there yet, it runs again after the wait.
+    """
 
     def register(handler: Handler[RequestT, AnswerT]) -> Handler[RequestT, AnswerT]:
-        _ROUTES[method] = Route(method.request_type(), handler)
+        _ROUTES[method] = Route(method.request_type(), handler, takes_drafts)
         return handler
 
     return register

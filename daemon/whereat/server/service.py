@@ -19,6 +19,7 @@ from whereat.server import dispatch, validation
 from whereat.server.call import Call
 from whereat.server.session import Session
 from whereat.store import database
+from whereat.store.view import StillDrafts
 
 if TYPE_CHECKING:
     from whereat.pool.pool import Pool
@@ -73,14 +74,16 @@ class Service:
             call.release()
 
     def _answer(self, route: dispatch.Route, call: Call, request: object, method: str) -> object:
-        attempt = 0
+        attempt, call.takes_drafts = 0, route.takes_drafts
         while True:
             attempt += 1
             try:
                 call.check()
                 return _completed(route.handler(call, request), call, request)
             except Exception as error:
-                if attempt < _ATTEMPTS_WHILE_DELETED and self._met_a_deletion(call, error):
+                if isinstance(error, StillDrafts) and call.takes_drafts:
+                    attempt, call.takes_drafts = attempt - 1, False
+                elif attempt < _ATTEMPTS_WHILE_DELETED and self._met_a_deletion(call, error):
                     time.sleep(_DELETION_SECONDS)
                 elif attempt > 1 or not self._recover(call, error):
                     raise

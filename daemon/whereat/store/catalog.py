@@ -71,6 +71,10 @@ class Catalog:
     def size_and_note(self, analysis: int) -> tuple[int, str]:
         return int(self.analyses["size"][analysis]), WORDS[int(self.analyses["note"][analysis])]
 
+    def set_note(self, analysis: int, note: str) -> None:
+        with self.lock:
+            self.analyses["note"][analysis] = word_code(note)
+
     def retire(self, analyses: Set[int]) -> None:
         """From now on `find` gives none of these, so that no index takes up one that is being deleted."""
         with self.lock:

@@ -78,6 +78,7 @@ def delete(store: ContentStore, analyses: Sequence[int], keep_recipe: str | None
                 "DELETE FROM vectors WHERE key IN (SELECT value FROM json_each(?))", (json.dumps(unnamed),)
             )
         store.catalog = Catalog(store.reader)
+        store.drafts = store.reader.drafts()
 
 
 _DELETE_ANALYSIS = f"""
@@ -87,6 +88,7 @@ _DELETE_ANALYSIS = f"""
     DELETE FROM names WHERE rowid = :id;
     DELETE FROM imports WHERE analysis = :id;
     DELETE FROM facts WHERE analysis = :id;
+    DELETE FROM drafts WHERE analysis = :id;
     DELETE FROM cards WHERE analysis = :id;
     DELETE FROM trigrams WHERE rowid = (
         SELECT content FROM analyses a WHERE id = :id

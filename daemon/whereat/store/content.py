@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import apsw
 import numpy as np
@@ -13,7 +13,7 @@ from whereat.store import database, listing, postings, schema
 from whereat.store.catalog import AnalysisRow, BlobRow, Catalog
 from whereat.store.memo import Memo
 from whereat.store.reader import ContentReader, is_current
-from whereat.store.records import Embedded, PackedAnalysis, Record
+from whereat.store.records import Embedded, PackedAnalysis, PackedUses, Record
 from whereat.store.vectors import Recipe
 
 _DERIVED_BYTES = 24 * 1024 * 1024
@@ -39,6 +39,8 @@ class ContentStore:
         try:
             self.identity: str = self.reader.rows("SELECT value FROM meta WHERE key = 'identity'")[0][0]
             self.catalog = Catalog(self.reader)
+            # The analyses that still lack their uses. A reader is never sent one, and would not see them go.
+            self.drafts = set[int]() if read_only else self.reader.drafts()
         except BaseException:
             self.close()
             raise
@@ -65,7 +67,25 @@ class ContentStore:
                         db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?, ?)", row)
                         blobs.append((record.key.blob, record.key.encoding, content or record.reason))
                 postings.add(db, terms, self.catalog)
+            # First, so that no view has a draft that is not known as one.
+            if analyses and any(record.analysis and not record.analysis.uses for record in records):
+                sql = "SELECT analysis FROM drafts WHERE analysis >= ?"
+                self.drafts.update([draft for (draft,) in db.execute(sql, (analyses[0][0],))])
             self.catalog.add(blobs, analyses)
+
+    def complete(self, drafts: Mapping[int, PackedUses | str]) -> None:
+        """Give drafts their uses, or a note that says why they get none."""
+        with self.writing() as db:
+            with db:
+                for analysis, uses in drafts.items():
+                    db.execute("DELETE FROM drafts WHERE analysis = ?", (analysis,))
+                    if isinstance(uses, str):
+                        db.execute("UPDATE analyses SET note = ? WHERE id = ?", (uses, analysis))
+                        self.catalog.set_note(analysis, uses)
+                    # It may have been collected meanwhile.
+                    elif db.changes():
+                        self._add_uses(analysis, uses)
+            self.drafts.difference_update(drafts)
 
     def _revive(self, content: int, hint: str) -> None:
         """No worker analyses a stored text again, even if its collection is under way or has failed."""
@@ -101,13 +121,19 @@ class ContentStore:
             "INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [(rowid, *symbol) for rowid, symbol in enumerate(packed.symbols, analysis << schema.SYMBOL_BITS)],
         )
+        if packed.uses:
+            self._add_uses(analysis, packed.uses)
+        else:
+            db.execute("INSERT INTO drafts VALUES (?)", (analysis,))
+
+    def _add_uses(self, analysis: int, uses: PackedUses) -> None:
         for sql, value in (
-            ("INSERT INTO names(rowid, tokens) VALUES (?, ?)", packed.names),
-            ("INSERT INTO imports VALUES (?, ?)", packed.imports),
-            ("INSERT INTO facts VALUES (?, ?)", packed.facts),
+            ("INSERT INTO names(rowid, tokens) VALUES (?, ?)", uses.names),
+            ("INSERT INTO imports VALUES (?, ?)", uses.imports),
+            ("INSERT INTO facts VALUES (?, ?)", uses.facts),
         ):
             if value:
-                db.execute(sql, (analysis, value))
+                self._connection.execute(sql, (analysis, value))
 
     def add_vectors(self, recipe: Recipe, embedded: Embedded) -> None:
         with self.writing() as db:

@@ -57,6 +57,10 @@ class ContentReader(Readers):
             return zstandard.decompress(text).decode(), language, [Chunk(*span) for span in spans]
         return None
 
+    def drafts(self) -> set[int]:
+        sql = f"SELECT group_concat(id) FROM drafts CROSS JOIN analyses ON id = analysis WHERE {is_current()}"
+        return set(ids_in(self.rows(sql)[0][0]).tolist())
+
     def encoding(self, blob: bytes, asked: str) -> str:
         rows = self.rows("SELECT encoding FROM blobs WHERE blob = ? AND asked = ?", (blob, asked))
         return str(rows[0][0]) if rows else ""

@@ -8,7 +8,7 @@ import msgpack
 import numpy as np
 import zstandard
 
-from whereat.analysis.model import MAX_CHUNKS, MAX_SYMBOLS, Analysis
+from whereat.analysis.model import MAX_CHUNKS, MAX_SYMBOLS, Analysis, Structure
 
 LONGEST_SHOWN_LINE = 1000
 # In place of a vector's key: the chunk needs none, or has not had its turn.
@@ -26,6 +26,14 @@ class Key(NamedTuple):
     language: str
 
 
+class PackedUses(NamedTuple):
+    """What only references and dependencies need of an analysis, and a draft lacks."""
+
+    names: str
+    imports: bytes
+    facts: bytes
+
+
 @dataclass(frozen=True)
 class PackedAnalysis:
     text: bytes
@@ -35,9 +43,7 @@ class PackedAnalysis:
     chunks: bytes
     terms: list[str]
     symbols: list[tuple[str | int, ...]]
-    names: str
-    imports: bytes
-    facts: bytes
+    uses: PackedUses | None  # None for a draft.
 
 
 @dataclass(frozen=True)
@@ -69,19 +75,24 @@ def card_key(model: str, card: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{model}\0{card}".encode()).digest()[:8], signed=True)
 
 
-def pack(text: str, analysis: Analysis) -> PackedAnalysis:
-    data, compress = text.encode(errors="replace"), _compressor.compress
-    structure = analysis.structure
+def pack(text: str, analysis: Analysis, is_draft: bool = False) -> PackedAnalysis:
+    data, structure = text.encode(errors="replace"), analysis.structure
     lines = text.split("\n") if structure.symbols else []
     return PackedAnalysis(
-        text=compress(data),
+        text=_compressor.compress(data),
         size=len(data),
         language=analysis.language,
         note=analysis.note,
         chunks=np.array(analysis.chunks[:MAX_CHUNKS], "<i4").tobytes(),
         terms=analysis.terms[:MAX_CHUNKS],
         symbols=[(*s, lines[s.line - 1][:LONGEST_SHOWN_LINE]) for s in structure.symbols[:MAX_SYMBOLS]],
+        uses=None if is_draft else pack_uses(structure),
+    )
+
+
+def pack_uses(structure: Structure) -> PackedUses:
+    return PackedUses(
         names=" ".join(structure.names),
         imports=msgpack.packb(structure.imports) if structure.imports else b"",
-        facts=compress(structure.facts) if structure.facts else b"",
+        facts=_compressor.compress(structure.facts) if structure.facts else b"",
     )

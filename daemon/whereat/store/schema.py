@@ -64,6 +64,10 @@ CONTENT = (
     CREATE TABLE cards(analysis INTEGER, recipe TEXT, keys BLOB NOT NULL, PRIMARY KEY(analysis, recipe));
     CREATE TABLE vectors(key INTEGER PRIMARY KEY, model INTEGER NOT NULL, vector BLOB NOT NULL);
     """,
+    """
+    -- The analyses that have their terms and symbols, and still lack their names, imports and facts.
+    CREATE TABLE drafts(analysis INTEGER PRIMARY KEY);
+    """,
 )
 
 INDEX = (

@@ -26,6 +26,10 @@ T = TypeVar("T")
 _UNSAVED = -1
 
 
+class StillDrafts(Exception):
+    """Names, imports or facts were asked of a view that lacks some. Wait for them, and ask again."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class About:
     """Where a view's files come from."""
@@ -90,6 +94,7 @@ class View(Lifetime):
         self.paths = paths
         self.layers = tuple(layers)
         self._whole = whole
+        self._is_complete = False
         self._carried = private or paths.carried
 
     @property
@@ -141,6 +146,19 @@ class View(Lifetime):
         keep[[self.paths.slots[path] for path in paths if path in self.paths.slots]] = False
         about = replace(self.about, pending_files=pending)
         return View(about, self.paths, self.only(keep).layers, private=self._carried)
+
+    def drafts(self) -> list[str]:
+        """The paths that have only their terms and symbols so far. They only ever get fewer."""
+        saved = self.layers[0]
+        if not (drafts := saved.store.drafts):
+            return []
+        return [self.path(file) for file in np.flatnonzero(np.isin(saved.analyses, list(drafts))).tolist()]
+
+    def _refuse_drafts(self) -> None:
+        if not self._is_complete:
+            if self.drafts():
+                raise StillDrafts
+            self._is_complete = True
 
     # All files at once, as arrays by slot.
 
@@ -243,6 +261,7 @@ class View(Lifetime):
 
     def files_naming(self, name: str) -> list[int]:
         """The files whose code may use or define a name: all that do, and some that differ only in case."""
+        self._refuse_drafts()
         found = [layer.spread(layer.reader.analyses_naming(name))[1] for layer in self.layers]
         return sorted(np.concatenate(found).tolist())
 
@@ -320,6 +339,7 @@ class View(Lifetime):
         return self.derived(file, _symbols, 1.5)
 
     def facts(self, file: int) -> bytes:
+        self._refuse_drafts()
         layer, analysis = self._source(file)
         return layer.reader.facts(analysis)
 
@@ -328,6 +348,7 @@ class View(Lifetime):
 
     def imports_of(self, files: Iterable[int]) -> dict[int, list[Import]]:
         """The imports of many files in one read. A file with none is left out."""
+        self._refuse_drafts()
         found: dict[int, list[Import]] = {}
         wanted = list(files)
         for layer in self.layers:

@@ -51,7 +51,7 @@ MOST_BRANCHES = 50
 _MOST_NAMED = 10
 
 
-@handles(methods.SYMBOLS)
+@handles(methods.SYMBOLS, takes_drafts=True)
 @may_trust_watcher
 def symbols(call: Call, request: SymbolsRequest) -> SymbolsAnswer:
     def find(view: View) -> list[Match]:
@@ -100,14 +100,14 @@ def _on_all_branches(
     }
 
 
-@handles(methods.FILES)
+@handles(methods.FILES, takes_drafts=True)
 def find_files(call: Call, request: FindFilesRequest) -> FindFilesAnswer:
     views, most = libraries.views(call, request), request.offset + request.limit + 1
     matches = find_paths(views, request.query, most, call.check)
     return answer(views, request, (_with_root_and_time(hit, view, request) for view, hit in matches))
 
 
-@handles(methods.GREP)
+@handles(methods.GREP, takes_drafts=True)
 def grep(call: Call, request: GrepRequest) -> GrepAnswer:
     pattern = LinePattern(
         request.pattern, request.regex, request.ignore_case, request.word, request.multiline
@@ -167,7 +167,7 @@ def _grep_files(call: Call, request: GrepRequest, pattern: LinePattern, views: l
     return page
 
 
-@handles(methods.AST)
+@handles(methods.AST, takes_drafts=True)
 def ast(call: Call, request: AstRequest) -> AstAnswer:
     if absence := optional.PATTERNS.absence():
         raise absence
@@ -178,13 +178,13 @@ def ast(call: Call, request: AstRequest) -> AstAnswer:
     return answer(views, request, hits)
 
 
-@handles(methods.OUTLINE)
+@handles(methods.OUTLINE, takes_drafts=True)
 def outline(call: Call, request: OutlineRequest) -> OutlineAnswer:
     view, path = libraries.holding(call, request)
     return answer(view, request, files.outline(view, view.require(path)))
 
 
-@handles(methods.GET)
+@handles(methods.GET, takes_drafts=True)
 def get(call: Call, request: GetRequest) -> GetAnswer:
     view, path = libraries.holding(call, request)
     hit, cut = files.excerpt(view, path, request.line + request.offset, request.end_line, request.limit)

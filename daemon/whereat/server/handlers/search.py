@@ -26,7 +26,7 @@ from whereat.store.view import View
 _MOST_LIBRARY_FRAMES = 3
 
 
-@handles(methods.SEARCH)
+@handles(methods.SEARCH, takes_drafts=True)
 @may_trust_watcher
 def search(call: Call, request: SearchRequest) -> SearchAnswer:
     if request.library and (request.mode in ("semantic", "history") or request.since is not None):
