@@ -34,6 +34,7 @@ class Settings(msgspec.Struct, frozen=True):
     watcher: Literal["auto", "watchdog", "polling", "none"] = "auto"
     workers: Annotated[int, Meta(ge=0, le=256)] = 0
     worker_idle_seconds: Annotated[float, Meta(gt=0, le=1e6)] = 60
+    standby_worker: bool = True
     idle_seconds: Annotated[float, Meta(gt=0, le=1e9)] = 3600
     grace_days: Annotated[float, Meta(ge=0)] = 7
     allow_broad_root: bool = False

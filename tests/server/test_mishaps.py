@@ -81,7 +81,8 @@ def installed(tmp_path, new_daemon, new_repo):
     copy = tmp_path / "copy"
     shutil.copytree(Path(__file__).parents[2] / "daemon/whereat", copy / "whereat")
     shutil.copytree(Path(sysconfig.get_path("platlib"), "tree_sitter_go"), copy / "tree_sitter_go")
-    repo = new_repo(FILES, new_daemon(PYTHONPATH=str(copy), WHEREAT_WORKER_IDLE_SECONDS="0.05"))
+    no_worker = {"WHEREAT_WORKER_IDLE_SECONDS": "0.05", "WHEREAT_STANDBY_WORKER": "false"}
+    repo = new_repo(FILES, new_daemon(PYTHONPATH=str(copy), **no_worker))
     repo.assert_current()
     wait_until(lambda: not repo.daemon.workers())
     return repo, copy

@@ -196,6 +196,8 @@ class Library:
                 self.unload(root)
             elif not is_in_use(root):
                 self.unload(root, unless=is_in_use)
+        if not self.roots:
+            self.engines.parsers.stand_by(None)
 
     def close(self) -> None:
         """A repository that is being opened is waited for, and none is opened afterwards."""

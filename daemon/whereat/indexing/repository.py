@@ -9,9 +9,14 @@ import time
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from whereat import settings
+from whereat.analysis.languages import LANGUAGES
+from whereat.indexing import text_jobs
 from whereat.indexing.background import Background
 from whereat.indexing.branch import BranchIndex
 from whereat.indexing.changes import Changes
@@ -36,6 +41,7 @@ from whereat.store.view import View
 CONTENT_FILE, LOCATION_FILE = "content.db", "location"
 _INNER_FOLDERS = "branches", "worktrees"
 _LOADED_BRANCHES = 8
+_LANGUAGES_KEPT_READY = 2
 _UPKEEP_DELAY_SECONDS = 0.25
 _LULL_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 1
 
@@ -169,12 +175,22 @@ class Repository:
             self._unload(list(self.branches)[:-_LOADED_BRANCHES])
             self.vectors.wake()
             self.edges.wake()
+            self._keep_a_worker_ready()
             while not (self.text.busy or self.upkeep.wanted) and self.store.tidy():
                 self._wait_for_a_lull()
             self.store.load_names()
         except Exception as error:  # noqa: BLE001 - logged; a closed store fails in many ways
             level = logging.DEBUG if self.closed.is_set() else logging.WARNING
             log.log(level, "upkeep of %s failed: %r", self.location, error)
+
+    def _keep_a_worker_ready(self) -> None:
+        """For the languages that were saved last, and else for those that most files have."""
+        if worktrees := self._open_worktrees():
+            latest = (key.language for key in reversed(self.text.recent.copy()))
+            likely = dict.fromkeys(chain(latest, worktrees[-1].view().languages()))
+            languages = [name for name in likely if name in LANGUAGES][:_LANGUAGES_KEPT_READY]
+            wanted = settings.load_or_default().standby_worker
+            self.engines.parsers.stand_by(partial(text_jobs.warm_up, languages) if wanted else None)
 
     def _wait_for_a_lull(self) -> None:
         """Tidying takes a core from queries. It still takes a step now and then if they never stop."""

@@ -62,6 +62,11 @@ def complete(drafts: Sequence[int], store_path: str, seconds: float) -> list[Pac
     return uses
 
 
+def warm_up(languages: Sequence[str]) -> None:
+    """Import and compile all that the analysis of a file in one of some languages needs."""
+    prepare([(Key(b"", "", language), b"a\n") for language in ("", *languages)], None, (), 0)
+
+
 def _within(seconds: float, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
     """Ends the process, as nothing gentler stops a grammar. It counts CPU time, so load does not matter."""
     signal.setitimer(signal.ITIMER_PROF, seconds)

@@ -54,6 +54,8 @@ class _Worker:
             )
         self.connection = Connection(ours.detach())
         self.idle_since = 0.0
+        # A bulk job or a query leaves caches or a model behind.
+        self.is_small = True
 
     def end(self) -> int:
         self.connection.close()
@@ -68,7 +70,10 @@ class _Worker:
 
 
 class Workers:
-    """Processes are started when jobs need them, and let go when none has come for a while."""
+    """Processes are started when jobs need them, and let go when none has come for a while.
+
+    Starting one takes a hundred times as long as analysing a saved file. So one small worker may stand by.
+    """
 
     def __init__(self, niceness: int = 0) -> None:
         self._niceness = niceness
@@ -78,6 +83,15 @@ class Workers:
         self._all: set[_Worker] = set()
         self._reaping = False
         self._closed = False
+        self._warm_up: Callable[[], object] | None = None
+
+    def stand_by(self, warm_up: Callable[[], object] | None) -> None:
+        """From now on keep a worker that has run `warm_up`, or with None no longer."""
+        with self._changed:
+            self._warm_up = warm_up
+            if not self._all:
+                self._start_standby()
+            self._start_reaping()
 
     def run(
         self,
@@ -127,6 +141,7 @@ class Workers:
             while self._idle and self._idle[-1].process.poll() is not None:
                 self._end(self._idle.pop())
             worker = self._idle.pop() if self._idle else _Worker(self._niceness)
+            worker.is_small &= lane == "save"
             self._all.add(worker)
             self._running[lane] += 1
             return worker
@@ -137,9 +152,7 @@ class Workers:
             if sound:
                 worker.idle_since = time.monotonic()
                 self._idle.append(worker)
-                if not self._reaping:
-                    self._reaping = True
-                    threading.Thread(target=self._reap, name="reap-workers", daemon=True).start()
+                self._start_reaping()
             else:
                 self._end(worker)
             self._changed.notify_all()
@@ -148,16 +161,35 @@ class Workers:
         worker.end()
         self._all.discard(worker)
 
+    def _start_standby(self) -> None:
+        if warm_up := self._warm_up:
+
+            def start() -> None:
+                # The next save meets the same error, and has somebody to tell.
+                with tolerating(Exception):
+                    self.run(warm_up, lane="save")
+
+            threading.Thread(target=start, name="standby", daemon=True).start()
+
+    def _start_reaping(self) -> None:
+        if self._idle and not self._reaping:
+            self._reaping = True
+            threading.Thread(target=self._reap, name="reap-workers", daemon=True).start()
+
     def _reap(self) -> None:
         with self._changed:
             while self._idle and not self._closed:
                 patience = settings.load_or_default().worker_idle_seconds
-                # One is kept warm for the next save. The others only hold memory.
+                # One is kept for the next job. The others only hold memory.
                 if len(self._idle) > 1:
                     patience = min(patience, _SPARE_SECONDS)
                 left = self._idle[0].idle_since + patience - time.monotonic()
                 if left > 0:
                     self._changed.wait(left)
+                elif self._warm_up and self._idle[0].is_small and len(self._idle) == 1:
+                    break
                 else:
                     self._end(self._idle.pop(0))
+                    if not self._all:
+                        self._start_standby()
             self._reaping = False
