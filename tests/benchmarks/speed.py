@@ -101,14 +101,70 @@ def text_megabytes(repo):
     return sum(size for path in files if (size := path.stat().st_size) <= 4 * MIB) / 1e6
 
 
-def settle(repo):
-    """Until the daemon has nothing left to do, and has let its workers go."""
+def rest(repo, settings=""):
+    """As a minute with no work would: until every worker is let go, but for any that stands by."""
+    repo.daemon.configure(f"worker_idle_seconds = 1\n{settings}")
+    # A save has the daemon read its settings, and a query makes the worker one that is not kept.
+    time_saves(repo, some_files(repo, "*.py")[:1], f"\ndef {{}}(): return {time.time()}\n")
     index(repo, "all")
-    index(repo, "edges")
-    repo.daemon.configure("worker_idle_seconds = 1")
     repo.call("ast", pattern="x", language="python", limit=1, path=["no such file"])
-    wait_until(lambda: not repo.daemon.workers())
+    used = set(repo.daemon.workers())
+    wait_until(lambda: used.isdisjoint(repo.daemon.workers()))
+    time.sleep(3)
+
+
+def time_saves_after_a_rest(report, repo):
+    for name, settings in (("", ""), (", no standby worker", "standby_worker = false")):
+        times = []
+        for path in some_files(repo, "*.py")[:5]:
+            rest(repo, settings)
+            times.append(time_saves(repo, [path], f"\ndef {{}}(): return {time.time()}\n"))
+        report.add("first save after a rest" + name, p50(times), RIPGREP, 1)
     repo.daemon.configure("")
+
+
+def time_first_search(report, repo, query):
+    """The whole command, with no daemon running and nothing stored."""
+    began = time.perf_counter()
+    answer = json.loads(repo.run("--json", "search", query).stdout)
+    report.add("first search in a new clone", time.perf_counter() - began, "ctags -R", 6)
+    assert answer["results"] and not answer["pending"]["files"]
+    report.add("the references behind it", index(repo, "text"))
+    repo.daemon.call("forget", root=str(repo.path))
+    repo.daemon.stop()
+
+
+def time_as_you_type(report, repo, names, asked):
+    """Without inotify. The daemon is new, so that nothing has been asked of it twice."""
+    repo.daemon.stop()
+    index(repo, "all")
+    repo.call("search", query="warm up")
+    for method, values, params in (("search", asked, {}), ("symbols", names, {"limit": MAX_LIMIT})):
+        times = time_each(repo, method, "query", values, trust_watcher=True, **params)
+        report.add(f"{NO_INOTIFY}{method} as one types, p50", p50(times), f"{method} p50", 2)
+
+
+def time_vectors_on_a_busy_machine(report, repo):
+    """With a loop on each core. A fair share is half of the processor, so twice the time."""
+
+    def time_for_each_vector():
+        before, began = repo.call("status")["embedded"], time.perf_counter()
+        status = repo.call("index", wait="all", wait_ms=12_000)
+        assert status["pending"]["vectors"]
+        return (time.perf_counter() - began) / (status["embedded"] - before)
+
+    times = []
+    for loops in (0, os.cpu_count()):
+        repo.daemon.call("forget", root=str(repo.path))
+        index(repo, "text")
+        busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(loops)]
+        try:
+            times.append(time_for_each_vector())
+        finally:
+            for process in busy:
+                process.kill()
+    report.add("a vector, on a quiet machine", times[0])
+    report.add("a vector, on a busy machine", times[1], "a vector, on a quiet machine")
 
 
 def check_against_ast(repo):
@@ -210,16 +266,19 @@ def time_queries(report, repo, names, asked, prefix=""):
 def measure_django(report, repo, semble):
     names, asked = draw_identifiers(repo, "*.py"), queries("django-code", "django-docs")
     time_peers(report, repo, names, asked, semble)
+    time_first_search(report, repo, asked[0])
     memory = PeakMemory(repo.daemon.pid)
     text = index(repo, "text")
     report.add("first index, to the text tier", text, SEMBLE_FIRST, 0.6)
     report.add("text tier for each MB", text / text_megabytes(repo))
-    report.add("first index, all vectors", text + index(repo, "all"), SEMBLE_FIRST, 8)
+    report.add("first index, all vectors", text + index(repo, "all"), SEMBLE_FIRST, 5)
 
     time_queries(report, repo, names, asked)
-    settle(repo)
+    index(repo, "edges")
+    rest(repo)
     report.add("resident", resident_bytes(repo.daemon.pid) / MIB, at_most=250, unit="MiB")
     report.add("disk", (disk := disk_bytes(repo.indexes)) / 1e6, at_most=110, unit="MB")
+    time_saves_after_a_rest(report, repo)
 
     repo.daemon.call("gc")
     disk = disk_bytes(repo.indexes)
@@ -244,6 +303,7 @@ def measure_django(report, repo, semble):
     repo.daemon.configure('watcher = "watchdog"')
     time_queries(report, repo, names[:60], asked, NO_INOTIFY)
     time_switches_back(report, repo, NO_INOTIFY)
+    time_as_you_type(report, repo, names, asked)
     repo.daemon.configure("")
 
     repo.daemon.call("forget", root=str(repo.path))
@@ -253,6 +313,7 @@ def measure_django(report, repo, semble):
     busy = [time.sleep(0.02) or time_each(repo, "search", "query", [query])[0] for query in asked]
     assert repo.call("status")["pending"]["vectors"]
     report.add("search p95 while vectors are built", p95(busy), "search p95", 3)
+    time_vectors_on_a_busy_machine(report, repo)
 
 
 def measure_linux(report, repo):
@@ -263,6 +324,8 @@ def measure_linux(report, repo):
     report.add("Linux: first index, to the text tier", text := index(repo, "text"))
     report.add("Linux: text tier for each MB", text / text_megabytes(repo), "text tier for each MB", 1.5)
     report.add("Linux: a vector for each file; trigrams", index(repo, "all"), "first index, all vectors", 15)
+    repo.daemon.configure("")
+    report.add("Linux: the other vectors of the default budget", index(repo, "all"))
     measure_linux_queries(report, repo, names, asked, ripgrep)
     report.add("Linux: peak over all processes", memory.peak / MIB, at_most=2560, unit="MiB")
 
@@ -279,11 +342,11 @@ def measure_linux_queries(report, repo, names, asked, ripgrep):
         report.add(f"Linux: {method} p95", p95(times))
     saves = time_saves(repo, some_files(repo, "*.c"), "\nint {}(void) {{ return 0; }}\n")
     report.add("Linux: save to an answer", saves, "save to an answer", 2)
-    wait_until(lambda: not repo.daemon.workers())
+    rest(repo)
     report.add("Linux: resident", resident_bytes(repo.daemon.pid) / MIB, at_most=1536, unit="MiB")
     report.add("Linux: disk", disk_bytes(repo.indexes) / 1e6, unit="MB")
     first, *later = (time_restart(repo, name) for name in names[:6])
-    report.add("Linux: first answer after a restart", first, ripgrep, 5)
+    report.add("Linux: first answer after a restart", first, ripgrep, 3)
     # These find the index in the page cache, as ripgrep finds the files.
     report.add("Linux: five more restarts in a row, p50", p50(later), ripgrep)
 
