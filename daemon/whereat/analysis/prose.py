@@ -1,7 +1,8 @@
-"""Finds the headings of Markdown, reStructuredText, AsciiDoc, HTML, mail and plain text."""
+"""Finds the headings of Markdown, reStructuredText, AsciiDoc, HTML, mail and plain text, and their tags."""
 
 import html
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -10,12 +11,16 @@ from whereat.analysis.model import MAX_SYMBOLS, Symbol
 HEADING = "heading"
 _LONGEST_TITLE = 200
 _DEEPEST = 9
+_LONGEST_FRONT_MATTER = 200
 
 _FENCE = re.compile(r"[ \t]*(`{3,}(?!.*`)|~{3,})")
 _HASHES = re.compile(r" {0,3}(#{1,6})[ \t]+(?=\S)")
 _EQUALS = re.compile(r"(={1,6})[ \t]+(?=\S)")
 _ASCIIDOC_BLOCK = re.compile(r"([-./+])\1{3,}")
 _FRONT_TITLE = re.compile(r"""title[ \t]*[:=][ \t]*["']?(?=[^\s>|])""", re.I)
+# The key's line, and the lines of its list.
+_FRONT_TAGS = re.compile(r"^tags?[ \t]*[:=](.*(?:\n(?:[ \t\]-].*)?$)*)", re.I | re.M)
+_FRONT_TAG = re.compile(r""""([^"]*)"|'([^']*)'|#[ \t].*|-(?!\S)|([^\s,\[\]"'][^,\[\]\n]*)""")
 _ANCHOR = re.compile(r"\{#[\w-]+\}$")
 _RULE_CHARACTERS = frozenset("=-~^\"'`#*+_:.")
 _DAY = re.compile(r"[-=#*\[ ]{0,8}((?:Day changed|Log opened) [\w :,]{6,40}|\d{4}-\d\d-\d\d)[-=#*\] ]{0,8}")
@@ -49,13 +54,31 @@ def headings(lines: list[str], language: str) -> list[Symbol]:
     ]
 
 
+def front_matter_tags(text: str) -> frozenset[str]:
+    """As `fold_tag` spells them. They are a list of YAML or TOML, or one line with commas or spaces."""
+    lines = text.split("\n", _LONGEST_FRONT_MATTER) if text.startswith(("---", "+++")) else []
+    tags: list[str] = []
+    for value in _FRONT_TAGS.findall("\n".join(lines[1 : max(_front_matter_length(lines) - 1, 0)])):
+        items = [
+            double or single or bare.partition(" # ")[0] for double, single, bare in _FRONT_TAG.findall(value)
+        ]
+        is_list = "," in value or value.lstrip().startswith(("[", "-"))
+        tags += items if is_list else " ".join(items).split()
+    return frozenset(map(fold_tag, tags)) - {""}
+
+
+def fold_tag(tag: str) -> str:
+    return unicodedata.normalize("NFC", tag.strip().lstrip("#")).casefold()
+
+
 def without_tags(markup: str) -> str:
     return html.unescape(_TAG.sub(" ", markup))
 
 
 def _front_matter_length(lines: list[str]) -> int:
     if lines and (mark := lines[0].rstrip()) in ("---", "+++"):
-        return next((number for number, line in enumerate(lines[1:200], 2) if line.rstrip() == mark), 0)
+        numbered = enumerate(lines[1:_LONGEST_FRONT_MATTER], 2)
+        return next((number for number, line in numbered if line.rstrip() == mark), 0)
     return 0
 
 

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 _INWARD = ("in", "importers", "callers", "subtypes")
 _CHANGE_STYLES = {"removed": "bad", "signature": "warning", "moved": "kind", "body": "dim", "added": "good"}
 _SIDE_STYLES = {"both": "dim", "old": "bad", "new": "good"}
-_TESTS_SHOWN = 15
+_TESTS_SHOWN = _DOCS_SHOWN = 15
 _NAMES_SHOWN = 2
 _WAY_SHOWN = 4
 
@@ -166,6 +166,7 @@ def diff_tree(answer: DiffAnswer) -> None:
             ("", paint(place_of(answer, hit), "path"), hit["text"].strip()) for hit in answer["dangling"]
         )
     _broken_sections(answer)
+    _docs_section(answer)
     _companions_section(answer, "Usually changed with these, and not in your branch")
     _tests_section(answer, answer["dangling"])
 
@@ -178,6 +179,17 @@ def _broken_sections(answer: DiffAnswer) -> None:
             for hit in found:
                 output.line("  ", paint(place_of(answer, hit), "path"), "  ", hit["text"].strip())
                 output.line(paint(f"      {gaps.why_broken(hit)}", "dim"))
+
+
+def _docs_section(answer: DiffAnswer) -> None:
+    if docs := answer["docs"]:
+        output.line()
+        output.line(paint("Docs that mention what changed", "warning"))
+        output.table(
+            ("", paint(place_of(answer, hit), "path"), gaps.why_outdated(hit)) for hit in docs[:_DOCS_SHOWN]
+        )
+        if len(docs) > _DOCS_SHOWN:
+            output.line(paint(f"  and {len(docs) - _DOCS_SHOWN:,} more; --format list has all", "dim"))
 
 
 def _change_lines(changes: list[ChangeHit]) -> None:
@@ -215,6 +227,8 @@ def diff_list(answer: DiffAnswer) -> None:
     for site in answer["broken"]:
         label = "unchecked" if site["problem"] == "unchecked" else "broken"
         _list_line(answer, site, f"{label} ({gaps.why_broken(site)})")
+    for doc in answer["docs"]:
+        _list_line(answer, doc, f"doc ({gaps.why_outdated(doc)})")
     for each in answer["usually_changed"] or ():
         output.line(f"{hits.path_of(answer, each)}:1:1: usually changed too: {_how_often(answer, each)}")
     for test in answer["tests"]:
@@ -230,6 +244,7 @@ def diff_picture(answer: DiffAnswer) -> None:
         for hit in answer["broken"]
         if hit["problem"] != "unchecked"
     ]
+    arrows += [(f"doc: {hit['path']}", hit["changed"]) for hit in answer["docs"]]
     for test in answer["tests"]:
         arrows += zip([*test["via"][1:], test["id"]], test["via"], strict=False)
     pictures.flowchart(((changed.get(a, a), changed.get(b, b)) for a, b in arrows), changed.values())

@@ -1,4 +1,4 @@
-"""What changed between two views, what that left dangling, and which tests it reaches."""
+"""What changed between two views, what that left dangling, and which tests and docs it reaches."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,8 @@ from whereat.graph.dangling import Dangling, DanglingSearch
 from whereat.graph.edits.broken import Broken, BrokenSearch
 from whereat.graph.file_graph import Check
 from whereat.graph.imports.declarations import qualified
-from whereat.graph.nodes import id_of, node_hit, owner, site_hit
+from whereat.graph.nodes import id_of, node_hit, owner, site_hit, symbol_of
+from whereat.graph.pages.outdated import Outdated, outdated
 from whereat.graph.public import PublicApi
 from whereat.graph.references import Certainty
 from whereat.graph.signature_text import differences
@@ -20,7 +21,7 @@ from whereat.graph.suites import is_test
 from whereat.graph.symbol_graph import symbol_graph
 from whereat.graph.tests_to_run import TestsToRun
 from whereat.graph.walk import Node
-from whereat.protocol.requests.graph import BrokenHit, ChangeHit, DanglingHit
+from whereat.protocol.requests.graph import BrokenHit, ChangeHit, DanglingHit, DocHit
 from whereat.store.paths import PathTable
 from whereat.store.view import View
 
@@ -39,6 +40,8 @@ class Diff:
     broken: list[Broken]
     less_certain: int
     touched: frozenset[str]  # The paths that differ, before any filter.
+    docs: list[Outdated]
+    less_certain_docs: int
 
     def hits(self) -> Iterator[ChangeHit]:
         for change in self.changes:
@@ -69,12 +72,24 @@ class Diff:
                 "changed": f"{changed.path}:{qualified(changed.symbol)}",
             }
 
+    def doc_hits(self) -> Iterator[DocHit]:
+        for site, changed, how, certainty in self.docs:
+            symbol = symbol_of(self.old, changed)
+            yield {
+                **site_hit(self.new, site),
+                "name": qualified(symbol) if symbol else self.old.path(changed.file),
+                "certainty": str(certainty),
+                "change": how,
+                "changed": id_of(self.old, changed),
+            }
+
     def summary(self) -> dict[str, int]:
         counts = Counter(change.how for change in self.changes)
         sizes = {"files": len(self.files), "dangling": len(self.dangling), "tests": len(self.tests.files)}
         sizes["farther_tests"] = self.tests.farther
         sizes["unchecked"] = sum(each.verdict.problem == "unchecked" for each in self.broken)
         sizes |= {"broken": len(self.broken) - sizes["unchecked"], "less_certain": self.less_certain}
+        sizes |= {"docs": len(self.docs), "less_certain_docs": self.less_certain_docs}
         return {**{how: counts[how] for how in _HOWS}, **sizes}
 
 
@@ -106,8 +121,21 @@ def diff(
     seeds = list(dict.fromkeys(seeds))
     tests = TestsToRun(symbol_graph(new, Certainty.LIKELY, check), seeds, depth)
     unfollowed = search.unfollowed + checking.unfollowed + tests.graph.unfollowed
+    mentions = outdated(old, new, files, changes, check)
+    docs = [each for each in mentions if each.certainty >= Certainty.LIKELY]
     return Diff(
-        old, new, files, changes, dangling, tests, unfollowed, broken, checking.less_certain, frozenset(role)
+        old,
+        new,
+        files,
+        changes,
+        dangling,
+        tests,
+        unfollowed,
+        broken,
+        checking.less_certain,
+        frozenset(role),
+        docs,
+        len(mentions) - len(docs),
     )
 
 

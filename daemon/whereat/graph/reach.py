@@ -8,6 +8,7 @@ from typing import cast
 from whereat.graph.explorer import Explorer
 from whereat.graph.file_graph import Check
 from whereat.graph.nodes import is_type, node_hit, nodes_named, site_hit, symbol_of
+from whereat.graph.pages.steps import PageSteps
 from whereat.graph.references import Certainty, Navigator
 from whereat.graph.symbol_graph import symbol_graph
 from whereat.graph.tests_to_run import TestsToRun
@@ -81,6 +82,11 @@ def reach(view: View, request: DependenciesRequest, check: Check) -> Reach:
     numbers = graph.numbering.numbers(dict.fromkeys(seeds))
     explorer = Explorer(graph, numbers)
     steps = explorer.uses if direction == "in" else getattr(explorer, direction)
+    if direction in ("imports", "importers", "in") or request.direction == "in":
+        pages = PageSteps(graph, numbers, steps, goes_on=not is_impact)
+        # `impact` and `importers` ask about code, so they add only the pages that link to a page.
+        to_code_too = request.direction == "in" and not is_impact
+        steps = pages.outward if direction == "imports" else functools.partial(pages.inward, to_code_too)
     walk = Walk(graph.numbering.count, numbers, steps, request.depth)
     return Reach(view, seeds, direction, explorer, walk, int(graph.has_less_certain.sum()))
 

@@ -18,8 +18,8 @@ WHOLE_FILE = -1
 # The columns of a table of steps. A step leads from one node to another, as a place in the code shows.
 START, END, RELATION, CERTAINTY, FILE, LINE, COLUMN = _COLUMNS = range(7)
 # The first four are the first four roles of a reference.
-RELATIONS = ("call", "import", "inherit", "use", "override")
-CALL, IMPORT, INHERIT, USE, OVERRIDE = range(len(RELATIONS))
+RELATIONS = ("call", "import", "inherit", "use", "override", "link", "mention")
+CALL, IMPORT, INHERIT, USE, OVERRIDE, LINK, MENTION = range(len(RELATIONS))
 
 Steps = Callable[[Ints], Ints]
 

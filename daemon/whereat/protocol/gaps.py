@@ -7,7 +7,13 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from whereat.protocol.requests.edits import RenameAnswer
-    from whereat.protocol.requests.graph import BrokenHit, DependenciesAnswer, DiffAnswer, ImpactAnswer
+    from whereat.protocol.requests.graph import (
+        BrokenHit,
+        DependenciesAnswer,
+        DiffAnswer,
+        DocHit,
+        ImpactAnswer,
+    )
     from whereat.protocol.requests.navigation import HierarchyAnswer, NavigationAnswer, ReferencesAnswer
     from whereat.protocol.results import Hit, Origin
 
@@ -39,6 +45,10 @@ def of_diff(answer: DiffAnswer) -> Iterator[str]:
     for what, shown in (("dangling", len(answer["dangling"])), ("broken", len(answer["broken"]))):
         if shown < totals[what]:
             yield f"Only {shown:,} of {totals[what]:,} {what} places are listed. Raise the limit."
+    if (shown := len(answer["docs"])) < summary["docs"]:
+        yield f"Only {shown:,} of {summary['docs']:,} places in docs are listed. Raise the limit."
+    if count := summary["less_certain_docs"]:
+        yield f"Names in docs that may as well mean something unchanged are left out: {count:,}."
     if count := summary["less_certain"]:
         yield f"Calls that do not fit a changed function, but share only its name, are left out: {count:,}."
     if answer["depth_limited"]:
@@ -99,3 +109,7 @@ def why_broken(hit: BrokenHit, with_name: bool = True) -> str:
     doubt = ", likely" if hit["certainty"] != "resolved" else ""
     unchecked = "not checked: " if hit["problem"] == "unchecked" and not with_name else ""
     return f"{name}{unchecked}{hit['reason']}{doubt}"
+
+
+def why_outdated(hit: DocHit) -> str:
+    return f"{hit['change']}: {hit['name']}" + ("" if hit["certainty"] == "resolved" else ", likely")

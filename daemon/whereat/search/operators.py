@@ -1,4 +1,4 @@
-"""Takes the filters `path:`, `-path:`, `lang:` and `kind:` out of a one-line query, and applies them."""
+"""Takes the filters `path:`, `lang:`, `tag:` and `kind:` out of a one-line query, and applies them."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from whereat.analysis.detection import languages_named
+from whereat.analysis.prose import fold_tag, front_matter_tags
 from whereat.search.symbols import KINDS
 from whereat.store.arrays import Mask
 from whereat.store.kinds import files_with_kind
@@ -13,7 +14,7 @@ from whereat.store.paths import PathTable
 from whereat.store.view import View
 
 # The first choice passes over what is quoted, so that it stays text.
-_OPERATOR = re.compile(r'"[^"]*"|(?<!\S)(-?(?:path|lang|language)|kind):(?:"([^"]+)"|([^\s":]\S*))')
+_OPERATOR = re.compile(r'"[^"]*"|(?<!\S)(-?(?:path|lang|language|tag)|kind):(?:"([^"]+)"|([^\s":]\S*))')
 _GLOB = re.compile(r"[*?]")
 _KINDS = {kind: kind for kind in KINDS} | {"func": "function", "fn": "function", "def": "function"}
 
@@ -26,6 +27,8 @@ class Operators:
     without_paths: tuple[str, ...] = ()
     languages: tuple[str, ...] = ()
     without_languages: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    without_tags: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
     # What looks like an operator but names no language or kind. It stays in the query.
     unknown: tuple[str, ...] = field(default=(), compare=False)
@@ -41,6 +44,10 @@ class Operators:
             kept &= ~view.paths.cached(_holding, path)
         if self.languages:
             kept &= view.in_language(*self.languages)
+        if self.tags:
+            kept &= _tagged(view, self.tags)
+        if self.without_tags:
+            kept &= ~_tagged(view, self.without_tags)
         if self.kinds:
             kept &= np.any([view.cached(files_with_kind, kind) for kind in self.kinds], axis=0)
         return kept
@@ -71,6 +78,8 @@ def _meaning(operator: str, value: str) -> tuple[str, tuple[str, ...]]:
         return "kinds", tuple(filter(None, [_KINDS.get(value.lower())]))
     if operator.endswith("path"):
         return without + "paths", (value,)
+    if operator.endswith("tag"):
+        return without + "tags", (fold_tag(value),)
     return without + "languages", languages_named(value)
 
 
@@ -80,3 +89,15 @@ def _holding(table: PathTable, value: str) -> Mask:
         return table.matching([value])
     wanted = re.sub(r"^\./", "/", value).casefold()
     return np.fromiter((wanted in f"/{path}".casefold() for path in table.names), np.bool_, len(table))
+
+
+def _tagged(view: View, tags: tuple[str, ...]) -> Mask:
+    """The pages with one of some tags. `a` takes in the nested tag `a/b`."""
+    tagged, starts = np.zeros(len(view.paths), np.bool_), tuple(f"{tag}/" for tag in tags)
+    for file in np.flatnonzero(view.in_language(*languages_named("markdown"))).tolist():
+        tagged[file] = any(f"{tag}/".startswith(starts) for tag in view.derived(file, _tags, 0))
+    return tagged
+
+
+def _tags(view: View, file: int) -> frozenset[str]:
+    return front_matter_tags(view.text(file))

@@ -78,9 +78,9 @@ def branch_diff(
     path: files.Globs = None,
     api: bool = False,
 ) -> ToolAnswer:
-    """With no arguments, checks your edit: broken calls, dangling references, changed symbols, tests to run.
-    Or compares any revisions, head with its merge base with base (direct: with base itself; api: public
-    symbols only)."""
+    """With no arguments, checks your edit: broken calls, dangling references, changed symbols, tests to run,
+    docs to update. Or compares any revisions, head with its merge base with base (direct: with base itself;
+    api: public symbols only)."""
     tool_call.branch = head or tool_call.branch
     globs = [glob for each in path or () for glob in paths.as_globs(tool_call.repository.root, each)]
     answer = tool_call.ask(
@@ -93,6 +93,7 @@ def branch_diff(
     if not answer["truncated"]:
         unchecked = answer["broken"][len(broken) :]
         items += [line_item(hit, "to check by hand", gaps.why_broken(hit)) for hit in unchecked]
+        items += [line_item(hit, "docs that mention it", gaps.why_outdated(hit)) for hit in answer["docs"]]
         items += [
             Item([f"{file['path']}  [{file['change']}]"], fields_of(file), "files")
             for file in answer["files"]

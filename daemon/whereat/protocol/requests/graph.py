@@ -215,6 +215,13 @@ class BrokenHit(Hit):
     changed: Shared[str]  # The id of the symbol whose change is the cause.
 
 
+class DocHit(Hit):
+    """Where a page mentions a symbol that has changed, or links to a file that has."""
+
+    change: Shared[Literal["removed", "signature", "moved", "body", "modified"]]
+    changed: Shared[str]  # The id of that symbol or file in the base.
+
+
 class ChangedFile(WithPath):
     change: Shared[Literal["added", "removed", "modified"]]
 
@@ -231,6 +238,7 @@ class DiffAnswer(Page):
     files: Shared[list[ChangedFile]]
     dangling: Shared[list[DanglingHit]]
     broken: Shared[list[BrokenHit]]
+    docs: Shared[list[DocHit]]
     tests: Shared[list[TestHit]]
     summary: Shared[dict[str, int]]  # Over all pages: each kind of `change`, and the size of each list.
     test_commands: Shared[list[TestCommand]]

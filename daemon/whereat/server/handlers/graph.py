@@ -228,6 +228,7 @@ def diff(call: Call, request: DiffRequest) -> DiffAnswer:
         "usually_changed": usually_changed(call, request, new, commit, paths, difference.touched),
         "broken": list(islice(difference.broken_hits(), most)),
         "dangling": list(islice(difference.dangling_hits(), most)),
+        "docs": list(islice(difference.doc_hits(), most)),
         "tests": difference.tests.hits(most),
         "test_commands": test_commands(difference.new, difference.tests.files),
         "summary": difference.summary(),
