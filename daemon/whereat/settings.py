@@ -27,6 +27,7 @@ class Settings(msgspec.Struct, frozen=True):
     exclude: tuple[str, ...] = ()
     languages: dict[str, str] = {}
     encodings: dict[str, str] = {}
+    submodules: bool = True
     max_file_bytes: Annotated[int, Meta(ge=1, le=64 * _MIB)] = 4 * _MIB
     parse_seconds: Annotated[float, Meta(gt=0, le=3600)] = 20
     vector_budget: Annotated[int, Meta(ge=0)] = 200_000

@@ -10,6 +10,8 @@ from whereat.protocol.reasons import Reason
 from whereat.sources import stamps
 from whereat.sources.git import Git, Revision
 from whereat.sources.rules import Rules
+from whereat.sources.snapshot import Snapshot, read_blobs
+from whereat.sources.submodules import Survey
 from whereat.store.catalog import Lookup
 from whereat.store.content import ContentStore
 from whereat.store.index_file import IndexFile
@@ -33,6 +35,7 @@ class BranchIndex(Index):
         self._analyse = analyse
         self._git, self._rules = git, rules
         self._synced: tuple[object, ...] = ()
+        self._survey = Survey(git)
 
     def refresh(self, git: Git) -> None:
         """Move to the tip, resolved under the lock so that a slow request cannot move the index back."""
@@ -42,9 +45,10 @@ class BranchIndex(Index):
             self._git, rules = git, self._rules
             # A partial clone may since have fetched a blob that was absent.
             state = commit, stamps.stamp(git.common_dir + "/objects/pack")
-            if state == self._synced:
+            if state == self._synced and self._has_same_submodules(git):
                 return
-            tree = git.tree(commit)
+            snapshot = Snapshot(git, commit, rules)
+            tree = snapshot.files
             stored = {} if self._synced else self.file.files()
             with self._changed:
                 entries: dict[str, Key | Reason | None] = dict.fromkeys([*stored, *self.keys, *self.skipped])
@@ -59,13 +63,20 @@ class BranchIndex(Index):
                 path: entry for path, entry in entries.items() if not entry or entry != known.get(path)
             }
             with self._changed:
+                self._set_submodules(snapshot.submodules)
                 wanted = self.put(entries, saved)
                 self.revision = self.revision._replace(commit=commit)
-            self._synced = state
+            self._synced, self._survey = state, snapshot.survey
             self._analyse(self, wanted, len(wanted) <= FILES_IN_A_SAVE)
 
+    def _has_same_submodules(self, git: Git) -> bool:
+        """Another worktree may have checked out one that the last had no repository for."""
+        may_gain = git.root != self._survey.root and any(each.absence for each in self.submodules)
+        return not may_gain and self._survey.is_current()
+
     def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | Reason | None]:
-        found = self._git.read([key.blob for _, key in files], self._rules.max_bytes)
+        blobs = [(path, key.blob) for path, key in files]
+        found = read_blobs(self._git, self.submodules, blobs, self._rules.max_bytes)
         return [
             data if isinstance(data, Reason) else self._rules.refusal_of_bytes(path, data) or data
             for (path, _), data in zip(files, found, strict=True)

@@ -15,6 +15,7 @@ import numpy as np
 
 from whereat.indexing.changes import Changes
 from whereat.protocol.reasons import Reason
+from whereat.protocol.submodules import Submodule, submodule_of
 from whereat.store.catalog import Lookup
 from whereat.store.content import ContentStore
 from whereat.store.index_file import IndexFile
@@ -38,6 +39,7 @@ class Index(abc.ABC):
         self.skipped: dict[str, Reason] = {}
         self.waiting: dict[Key, set[str]] = {}
         self.about: About | None = None
+        self.submodules: tuple[Submodule, ...] = ()
         self.closed = False
         # How often a path has changed again before it was analysed.
         self.overtaken: Counter[str] = Counter()
@@ -140,14 +142,25 @@ class Index(abc.ABC):
             return Counter(self.skipped.values())
 
     def why_absent(self, path: str) -> Reason | None:
+        if (submodule := submodule_of(path, self.submodules)) and submodule.absence:
+            return submodule.absence
         return Reason.PENDING if path in self.keys else self.skipped.get(path)
 
     def describe(self, about: About) -> None:
         """Say what the views from now on are of."""
         with self._changed:
+            if about.submodules != self.submodules:
+                about = replace(about, submodules=self.submodules)
             if about != self.about:
                 self.about = about
                 self._changed.announce()
+
+    def _set_submodules(self, submodules: tuple[Submodule, ...]) -> None:
+        if submodules != self.submodules:
+            with self._changed:
+                self.submodules = submodules
+                if self.about:
+                    self.describe(self.about)
 
     def view(self) -> View:
         """The files that are analysed now. An unchanged index gives the same view, caches and all."""

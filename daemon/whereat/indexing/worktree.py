@@ -54,6 +54,7 @@ class WorktreeIndex(Index):
                 changed = self.tree.changes()
                 changed = self._pacing.asked(changed) if asked else self._pacing.due(changed)
                 self._unread.update(dict.fromkeys(sorted(changed.difference(self._unread))))
+                self._set_submodules(self.tree.submodules)
 
     def read_changes(self, deadline: float, check: Callable[[], None] = lambda: None) -> bool:
         """Hash what may have changed, until the deadline. True if all of it is hashed."""

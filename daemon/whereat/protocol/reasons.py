@@ -13,6 +13,7 @@ class Reason(StrEnum):
     LINK = "symbolic link"
     MISSING = "no such file"
     NESTED = "a repository of its own"
+    NOT_CHECKED_OUT = "submodule not checked out"
     NOT_REGULAR = "not a regular file"
     OUTSIDE = "outside the root"
     PENDING = "not analysed yet"

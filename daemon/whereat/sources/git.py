@@ -1,6 +1,5 @@
 """Reads a repository's refs, trees and blobs, with no checkout."""
 
-import io
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -15,6 +14,7 @@ from whereat.protocol.reasons import Reason
 from whereat.protocol.worktrees import real_path
 from whereat.sources import stamps
 from whereat.sources.git_program import fields, git, git_line
+from whereat.sources.objects import Objects
 from whereat.sources.ref_state import ref_state
 
 _LOCAL, _REMOTE = "refs/heads/", "refs/remotes/"
@@ -165,14 +165,7 @@ class Git:
 
     def tree(self, commit: str) -> dict[str, bytes | Reason]:
         """Each path's blob id, or the reason why it is not a file."""
-        found: dict[str, bytes | Reason] = {}
-        for entry in fields(git(self.root, "ls-tree", "-r", "-z", "--full-tree", commit)):
-            head, _, path = entry.partition("\t")
-            if head.startswith("100"):
-                found[path] = bytes.fromhex(head[12:])
-            else:
-                found[path] = Reason.LINK if head.startswith("120") else Reason.NESTED
-        return found
+        return Objects(self.root).tree(commit)[0]
 
     def recoded(self, paths: Sequence[str]) -> set[str]:
         """Those of some paths that git keeps in UTF-8, and checks out in another encoding."""
@@ -200,24 +193,4 @@ class Git:
                 except _LIBRARY_FAILURES:
                     found.append(Reason.ABSENT)
         left = blobs[len(found) :]
-        return found + self._read_by_program(left, max_bytes) if left else found
-
-    def _read_by_program(self, blobs: Sequence[bytes], max_bytes: int) -> list[bytes | Reason]:
-        names = [blob.hex().encode() + b"\n" for blob in blobs]
-        sizes: list[bytes] = []
-        while len(sizes) < len(names):
-            # In a partial clone git exits at a blob that it would have to download.
-            asked = b"".join(names[len(sizes) :])
-            sizes += git(
-                self.root, "cat-file", "--batch-check=%(objectsize)", stdin=asked, ok=(0, 128)
-            ).splitlines()
-            sizes += [b"missing"] * (len(sizes) < len(names))
-        small = [size.isdigit() and int(size) <= max_bytes for size in sizes]
-        asked = b"".join(name for name, wanted in zip(names, small, strict=True) if wanted)
-        stream = io.BytesIO(git(self.root, "cat-file", "--batch=%(objectsize)", stdin=asked))
-        return [
-            stream.read(int(stream.readline()) + 1)[:-1]
-            if wanted
-            else (Reason.TOO_LARGE if size.isdigit() else Reason.ABSENT)
-            for size, wanted in zip(sizes, small, strict=True)
-        ]
+        return found + Objects(self.root).read(left, max_bytes) if left else found

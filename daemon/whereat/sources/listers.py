@@ -1,14 +1,15 @@
 """Which files of a folder count: git's view of a worktree, or the same rules for a plain folder."""
 
+import abc
 import enum
 import functools
 import os
 from collections.abc import Collection, Iterable
-from typing import Protocol
 
 from whereat.analysis.decoding import decode
 from whereat.globs import Globs, is_well_formed
-from whereat.sources.git import Git
+from whereat.protocol.submodules import Submodule
+from whereat.sources import stamps
 from whereat.sources.git_program import fields, git, git_line
 
 IGNORE_FILE = ".gitignore"
@@ -20,41 +21,62 @@ class Standing(enum.Enum):
     SPARSE = enum.auto()
 
 
-class Lister(Protocol):
+class Lister(abc.ABC):
+    submodules: tuple[Submodule, ...] = ()
+
     def ignores_case(self) -> bool:
         """Whether a file may be listed in another case than the disk has."""
+        return False
 
     def rule_files(self) -> list[str]:
         """The files outside the tree that decide what is ignored."""
+        return []
 
+    def index_changed(self) -> bool:
+        """Whether git may track other files than when they were last listed."""
+        return False
+
+    def find_submodules(self) -> bool:
+        """True if one has come, gone, or been checked out or removed since the last call."""
+        return False
+
+    def doubt(self, folders: Iterable[str]) -> None:  # noqa: B027 - most listers keep nothing
+        """Take note that files may have come or gone directly in some folders."""
+
+    @abc.abstractmethod
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Those of some files and folders that the rules ignore."""
 
+    @abc.abstractmethod
     def files(self, seen: Iterable[str]) -> dict[str, Standing]:
         """All files that count. `seen` has every file in the folders that are not ignored."""
 
 
-class GitLister:
-    def __init__(self, repository: Git) -> None:
-        self._git = repository
+class GitLister(Lister):
+    def __init__(self, root: str, git_dir: str, common_dir: str) -> None:
+        self._root, self._git_dir, self._common_dir = root, git_dir, common_dir
+        self._index_stamp = b""
 
     def ignores_case(self) -> bool:
-        return git_line(self._git.root, "config", "--type=bool", "core.ignorecase") == "true"
+        return git_line(self._root, "config", "--type=bool", "core.ignorecase") == "true"
 
     def rule_files(self) -> list[str]:
-        root, common = self._git.root, self._git.common_dir
+        root, common = self._root, self._common_dir
         user = os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git")
         origins = fields(git(root, "config", "-z", "--list", "--show-origin", "--name-only"))[::2]
         files = {
             common + "/info/exclude",
             common + "/config",
-            self._git.git_dir + "/config.worktree",
+            self._git_dir + "/config.worktree",
             os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig"),
             user + "/config",
             git_line(root, "config", "--path", "core.excludesFile") or user + "/ignore",
             *(origin.removeprefix("file:") for origin in origins if origin.startswith("file:")),
         }
         return sorted({os.path.join(root, path) for path in files})
+
+    def index_changed(self) -> bool:
+        return stamps.stamp(self._git_dir + "/index") != self._index_stamp
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         if not paths:
@@ -63,27 +85,22 @@ class GitLister:
         asked = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
         # A folder that became a link since the walk makes git give up; its event brings another walk.
         found = git(
-            self._git.root, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, ok=(0, 1, 128)
+            self._root, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, ok=(0, 1, 128)
         )
         return {path.removeprefix("./") for path in fields(found)}
 
     def files(self, seen: Iterable[str]) -> dict[str, Standing]:
-        listed = git(self._git.root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+        self._index_stamp = stamps.record(self._git_dir + "/index")
+        listed = git(self._root, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
         standings = {"?": Standing.UNTRACKED, "S": Standing.SPARSE}
         return {entry[2:].rstrip("/"): standings.get(entry[0], Standing.TRACKED) for entry in fields(listed)}
 
 
-class FolderLister:
+class FolderLister(Lister):
     """A plain folder honours .gitignore files too, and leaves out hidden folders, such as `.obsidian`."""
 
     def __init__(self, root: str) -> None:
         self._root = root
-
-    def ignores_case(self) -> bool:
-        return False
-
-    def rule_files(self) -> list[str]:
-        return []
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         rules = functools.cache(self._rules_in)

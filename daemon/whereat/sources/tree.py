@@ -1,25 +1,36 @@
 """Tells which files of a worktree or a plain folder may have changed, and reads them.
 
 The first look lists every file and records its stat. A later one follows the watcher's events if those are
-known to be complete, and otherwise compares each stat with the recorded one. A change of the ignore rules, or
-a look that failed, starts afresh.
+known to be complete, and otherwise compares each stat with the recorded one. A change of the ignore rules or
+of which submodules are checked out, or a look that failed, starts afresh.
 """
 
 import hashlib
+import itertools
 import os
 import stat
 from collections.abc import Callable, Iterable, Mapping
 
 from whereat.protocol.reasons import Reason
+from whereat.protocol.submodules import Submodule
 from whereat.sources import stamps
 from whereat.sources.folders import Folders, parent
 from whereat.sources.git import Git
 from whereat.sources.listers import IGNORE_FILE, FolderLister, GitLister, Lister, Standing
 from whereat.sources.rules import Rules
+from whereat.sources.submodule_lister import SubmoduleLister
 from whereat.sources.watcher_choice import start_watcher
 from whereat.sources.watchers import Event
 
 _REMEMBERED_IGNORED_FILES = 100_000
+
+
+def _lister_for(root: str, git: Git | None, rules: Rules) -> Lister:
+    if not git:
+        return FolderLister(root)
+    if rules.settings.submodules:
+        return SubmoduleLister(git, rules)
+    return GitLister(root, git.git_dir, git.common_dir)
 
 
 class Tree:
@@ -29,14 +40,13 @@ class Tree:
         self.root = root
         self.rules = rules
         self.listed: dict[str, Standing] = {}
-        self._lister: Lister = GitLister(git) if git else FolderLister(root)
+        self._lister = _lister_for(root, git, rules)
         self.ignores_case = self._lister.ignores_case()
         git_dir = git.git_dir if git else None
         self.watcher = start_watcher(rules.settings.watcher, root, git_dir, on_change, self._is_listed)
         self.stamps: dict[str, bytes] = {}
         self._hash_name = git.hash_name if git else "sha1"
-        self._git_index = git.git_dir + "/index" if git else ""
-        self._git_index_stamp = b""
+        self._absent: dict[str, Reason] = {}
         self._rule_stamps: dict[str, bytes] = {}
         self._folders = Folders(root, self._lister, rules, self.watcher, self.ignores_case)
         self._ignored: set[str] = set()
@@ -47,6 +57,7 @@ class Tree:
         """The paths that must be read again. If it fails, the next call starts afresh."""
         in_step, self._in_step = self._in_step, False
         events = self.watcher.drain()
+        in_step &= not self._lister.find_submodules()
         if not in_step or any(stamps.stamp(p, True) != seen for p, seen in self._rule_stamps.items()):
             changed = self._start_afresh(events)
         else:
@@ -62,6 +73,10 @@ class Tree:
         """Whether any of some files is not as it was last read. Safe from any thread."""
         return bool(self._restamped(paths))
 
+    @property
+    def submodules(self) -> tuple[Submodule, ...]:
+        return self._lister.submodules
+
     def _is_listed(self, path: str) -> bool:
         return path in self.listed
 
@@ -72,6 +87,10 @@ class Tree:
         if again:
             self.ignores_case = self._lister.ignores_case()
         self._folders = Folders(self.root, self._lister, self.rules, self.watcher, self.ignores_case)
+        tops = [each.path for each in self.submodules]
+        self._lister.doubt(tops)
+        # A submodule is entered though it is a repository of its own, and even in an ignored folder.
+        self._folders.reach(top + "/.git" for top in tops)
         self._folders.scan([""])
         forced = {event.path for event in events or ()}
         return self._list() | self._restamped(self.listed) | (forced & self.listed.keys())
@@ -80,10 +99,10 @@ class Tree:
         moved = self._folders.changed()
         if self.watcher.name == "inotify" or self._folders.rules_changed():
             return self._start_afresh(None)
-        self._folders.scan(moved)
+        self._lister.doubt([*moved, *self._folders.scan(moved)])
         if moved and self._folders.rules_changed():
             return self._start_afresh(None)
-        changed = self._list() if moved or self._git_index_changed() else set()
+        changed = self._list() if moved or self._lister.index_changed() else set()
         return changed | self._restamped(self.listed)
 
     def _follow(self, events: list[Event]) -> set[str]:
@@ -98,9 +117,10 @@ class Tree:
                 (folders if is_folder else files).add(path)
         touched = {gone for folder in folders for gone in self._folders.forget(folder)}
         touched |= self._folders.scan(map(parent, folders))
+        self._lister.doubt(itertools.chain(touched, map(parent, files | folders)))
         changed = (files | folders) & self.listed.keys()
         new = [p for p in files - changed - self._ignored if os.path.lexists(f"{self.root}/{p}")]
-        if touched or self._git_index_changed():
+        if touched or self._lister.index_changed():
             changed |= self._list()
             changed |= self._directly_in(touched)
         elif new:
@@ -121,12 +141,8 @@ class Tree:
             return False
         return found.st_nlink > 1 and stat.S_ISREG(found.st_mode)
 
-    def _git_index_changed(self) -> bool:
-        return stamps.stamp(self._git_index) != self._git_index_stamp
-
     def _list(self) -> set[str]:
         """List all files anew, and return those that came, went or changed their standing."""
-        self._git_index_stamp = stamps.record(self._git_index)
         listed = self._lister.files(self._folders.files())
         entered = self._folders.reach(listed)
         if self.rules.settings.include:
@@ -135,6 +151,9 @@ class Tree:
             )
         before, self.listed, self._ignored = self.listed, listed, set()
         changed = {path for path, standing in listed.items() if before.get(path) is not standing}
+        absent = {each.path: each.absence for each in self.submodules if each.absence}
+        changed |= {path for path, _ in absent.items() ^ self._absent.items()}
+        self._absent = absent
         return changed | self._directly_in(entered) | (before.keys() - listed.keys())
 
     def _directly_in(self, folders: set[str]) -> set[str]:
@@ -182,6 +201,9 @@ class Tree:
         if standing is None:
             self.stamps.pop(path, None)
             return None
+        if path in self._absent:
+            self.stamps[path] = stamps.record(f"{self.root}/{path}")
+            return self._absent[path]
         try:
             found = os.lstat(f"{self.root}/{path}")
         except OSError as error:
@@ -213,10 +235,11 @@ class Tree:
             return Reason.OUTSIDE
         if not os.path.lexists(full):
             return Reason.MISSING
+        tops = {each.path for each in self.submodules}
         while path := parent(path):
             if os.path.islink(f"{self.root}/{path}"):
                 return Reason.LINK
-            if os.path.lexists(f"{self.root}/{path}/.git"):
+            if path not in tops and os.path.lexists(f"{self.root}/{path}/.git"):
                 return Reason.NESTED
         return Reason.NOT_REGULAR if os.path.isdir(full) else Reason.IGNORED
 

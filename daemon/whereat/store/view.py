@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from whereat.analysis.model import Import, Symbol
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.submodules import Submodule
 from whereat.store import postings
 from whereat.store.arrays import Ints, Mask, runs
 from whereat.store.catalog import WORDS
@@ -41,6 +42,7 @@ class About:
     collection: bool = False
     ignores_case: bool = False
     library: tuple[str, str] | None = None  # The name and version of an installed package.
+    submodules: tuple[Submodule, ...] = ()
     pending_files: int = 0
     recipe: Recipe | None = None
     vector_budget: int = 0
