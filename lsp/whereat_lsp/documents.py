@@ -68,7 +68,7 @@ class Documents:
 
     def _sync(self, path: Path) -> None:
         document = self._open[path]
-        file = self._folders.file(path.as_uri()) if document.unsaved else None
+        file = self._folders.own_file(path.as_uri()) if document.unsaved else None
         if document.overlaid and document.overlaid != file:
             self._daemon.overlay(document.overlaid, None)
         if file:

@@ -23,6 +23,8 @@ class Folders:
     def __init__(self) -> None:
         # Keyed as the editor spells them, which may be through a link. The daemon knows real paths only.
         self._real: dict[Path, Path] = {}
+        # By root: the tops of the submodules that the daemon searches with it.
+        self.submodules: dict[Path, set[Path]] = {}
 
     def add(self, uri: str) -> None:
         if folder := path_of(uri):
@@ -36,8 +38,20 @@ class Folders:
         """Each worktree or plain folder once, however many of the folders are in it."""
         return list(dict.fromkeys(_worktree_around(real) or real for real in self._real.values()))
 
+    def outermost(self, top: Path) -> Path:
+        """The root whose answers include a worktree's files: its parent, if it is a submodule of one."""
+        parents = (root for root in self.roots() if top in self.submodules.get(root, ()))
+        return min(parents, default=top)
+
     def file(self, uri: str) -> File | None:
-        """None outside the workspace: looking into a library must not index the repository around it."""
+        """As questions about code name it, so that a submodule's symbol has its uses in the parent too."""
+        if not (file := self.own_file(uri)):
+            return None
+        root = self.outermost(file.root)
+        return File(root, (file.root / file.path).relative_to(root).as_posix())
+
+    def own_file(self, uri: str) -> File | None:
+        """In its innermost worktree. None outside the workspace, lest a library's repository be indexed."""
         if not (path := path_of(uri)):
             return None
         real = Path(real_path(str(path)))

@@ -81,6 +81,7 @@ class Session(LanguageServer):
         self.documents = Documents(self.daemon, self.folders)
         self._reporter = StatusReporter(self)
         self._followed: dict[Path, asyncio.Task[None]] = {}
+        self._problems_told: set[str] = set()
 
     def places(self) -> Places:
         return Places(self.folders, self.documents, self.workspace.position_codec)
@@ -121,7 +122,11 @@ class Session(LanguageServer):
 
     async def ask_every_folder(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
         """One answer from all the folders, whose hits take turns, since their scores do not compare."""
-        asked = (self.ask(method, {**params, "root": str(root)}) for root in self.folders.roots())
+        # The answers to these tell which folders are submodules of others.
+        if len(self._followed) > 1:
+            await asyncio.wait(self._followed.values())
+        roots = dict.fromkeys(map(self.folders.outermost, self.folders.roots()))
+        asked = (self.ask(method, {**params, "root": str(root)}) for root in roots)
         outcomes = await asyncio.gather(*asked, return_exceptions=True)
         answers = [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]
         if not answers:
@@ -146,6 +151,9 @@ class Session(LanguageServer):
                 f"The list was cut at {len(answer['results']):,} places. "
                 "Raise the option referenceLimit, or run `whereat refs`."
             )
+        for text in set(gaps.of_any(answer)) - self._problems_told:
+            self._problems_told.add(text)
+            self.warn(text)
         if command := _COMMANDS.get(method):
             remedy = f"`whereat {command} --min-certainty name_only`"
             for text in gaps.of_uses(cast(ReferencesAnswer, answer), remedy):
@@ -205,6 +213,8 @@ class Session(LanguageServer):
 
     def _report(self, root: Path, status: Progress | str) -> None:
         if root in self._followed:
+            submodules = () if isinstance(status, str) else status.get("submodules", ())
+            self.folders.submodules[root] = {root / each["path"] for each in submodules if each["searched"]}
             self._reporter.update(root, self.folders.uri(root), status)
 
     def _on_progress(self, progress: Progress) -> None:

@@ -66,7 +66,7 @@ class ToolCall:
     def ask(self, method: Method[object, OriginT], **params: object) -> OriginT:
         """Call a method about the repository. The reply's heading comes from the first answer."""
         answer = self.ask_without_heading(method, **params)
-        self.notes += gaps.of_any(answer)
+        self.notes += [note for note in gaps.of_any(answer) if note not in self.notes]
         self._origin = self._origin or Origin(
             root=self.repository.name,
             branch=answer["branch"],

@@ -6,11 +6,12 @@ runs whole files, since the walk cannot prove that a file's other tests are out 
 
 import re
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from whereat.graph.imports.tree import ancestors, folder_of, join
 from whereat.protocol.exact_names import exact_bytes
 from whereat.protocol.requests.graph import TestCommand
+from whereat.protocol.submodules import submodule_of
 from whereat.store.view import View
 
 _PYTHON_PROJECTS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py")
@@ -51,26 +52,33 @@ def _project(view: View, language: str, path: str) -> tuple[str, str] | None:
     """A test file's runner, and the folder to run it from."""
     match language:
         case "python":
-            has_own_runner = _nearest(view, path, *_PYTHON_SCRIPTS) is not None
-            if has_own_runner and _nearest(view, path, "conftest.py", "pytest.ini") is None:
+            folders = _folders_in_repository(view, path)
+            has_own_runner = _nearest(view, folders, *_PYTHON_SCRIPTS) is not None
+            if has_own_runner and _nearest(view, folders, "conftest.py", "pytest.ini") is None:
                 return None
-            return "pytest", _nearest(view, path, *_PYTHON_PROJECTS) or ""
+            return "pytest", _nearest(view, folders, *_PYTHON_PROJECTS) or folders[-1]
         case "go":
-            return "go", _nearest(view, path, "go.mod") or ""
+            return "go", _nearest(view, ancestors(path), "go.mod") or ""
         case "rust":
-            return "cargo", _nearest(view, path, "Cargo.toml") or ""
+            return "cargo", _nearest(view, ancestors(path), "Cargo.toml") or ""
         case "javascript" | "typescript" | "tsx":
             return _javascript_project(view, path)
     return None
 
 
-def _nearest(view: View, path: str, *names: str) -> str | None:
-    has_one = (f for f in ancestors(path) if any(view.file(join(f, name)) is not None for name in names))
+def _folders_in_repository(view: View, path: str) -> list[str]:
+    """From the nearest. A parent's runner says nothing of a submodule's, except in Go and Cargo."""
+    submodule = submodule_of(path, view.about.submodules)
+    return [folder for folder in ancestors(path) if not submodule or submodule.holds(folder + "/")]
+
+
+def _nearest(view: View, folders: Iterable[str], *names: str) -> str | None:
+    has_one = (f for f in folders if any(view.file(join(f, name)) is not None for name in names))
     return next(has_one, None)
 
 
 def _javascript_project(view: View, path: str) -> tuple[str, str] | None:
-    for folder in ancestors(path):
+    for folder in _folders_in_repository(view, path):
         manifest = view.file(join(folder, "package.json"))
         text = "" if manifest is None else view.text(manifest)
         for runner in ("vitest", "jest"):

@@ -57,16 +57,29 @@ class Buffers:
             self._overlays.pop(top, None)
 
     def over(self, view: View, root: Root) -> View:
-        texts = self._texts.get(root.path)
-        if not texts or not view.about.working_tree:
+        texts = self._unsaved_in(view, root)
+        if not texts:
+            if view.about.working_tree:
+                self._overlays.pop(root.path, None)
             return view
         return self._overlay(view, root, texts)
 
     def trial(self, view: View, root: Root, texts: Mapping[str, str]) -> View:
         """A view from `over`, or a branch's, with other texts at some paths. Nothing is kept."""
-        unsaved = self._texts.get(root.path, {}) if view.about.working_tree else {}
+        unsaved = self._unsaved_in(view, root)
         tried = {path: (hashlib.sha256(data := text.encode()).digest(), data) for path, text in texts.items()}
         return Buffers()._overlay(view, root, unsaved | tried)
+
+    def _unsaved_in(self, view: View, root: Root) -> dict[str, tuple[bytes, bytes]]:
+        """With the buffers that were given for the root's submodules."""
+        if not (self._texts and view.about.working_tree):
+            return {}
+        return self._texts.get(root.path, {}) | {
+            f"{each.path}/{path}": text
+            for each in view.about.submodules
+            if not each.absence
+            for path, text in self._texts.get(f"{root.path}/{each.path}", {}).items()
+        }
 
     def _overlay(self, view: View, root: Root, texts: dict[str, tuple[bytes, bytes]]) -> View:
         rules = root.rules()
@@ -79,7 +92,7 @@ class Buffers:
         }
         with self._building:
             last = self._overlays.get(root.path)
-            if last and last.base is view and last.texts is texts:
+            if last and last.base is view and last.texts == texts:
                 return last.view
             records = (
                 {key: record for key, record in last.records.items() if key in keys.values()} if last else {}

@@ -15,7 +15,9 @@ from whereat.analysis.prose import HEADING
 from whereat.analysis.vetting import vetted
 from whereat.indexing.root import Root
 from whereat.indexing.workers import worker_count
+from whereat.protocol.submodules import Submodule
 from whereat.sources.git import Git
+from whereat.sources.snapshot import read_blobs
 from whereat.store.records import Embedded, Key, Record, hash_text, pack
 from whereat.store.transfer import Export
 from whereat.store.vectors import Recipe
@@ -40,6 +42,7 @@ def seed_analyses(
     git: Git,
     path: str,
     blobs: dict[str, bytes],
+    submodules: Sequence[Submodule],
     languages: frozenset[str],
     recipe: Recipe | None,
     check: Callable[[], None],
@@ -57,7 +60,8 @@ def seed_analyses(
     def seed(start: int) -> None:
         check()
         batch = new[start : start + _BATCH_FILES]
-        read = zip(batch, git.read([key.blob for key, _ in batch], rules.max_bytes), strict=True)
+        wanted = [(name, key.blob) for key, name in batch]
+        read = zip(batch, read_blobs(git, submodules, wanted, rules.max_bytes), strict=True)
         files = [
             (key, data)
             for (key, name), data in read

@@ -12,7 +12,9 @@ from whereat.indexing.library import Library
 from whereat.indexing.model_keeper import Model
 from whereat.indexing.root import Root
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import FilteredRequest, ViewRequest
+from whereat.server import submodules
 from whereat.server.session import Session
 from whereat.server.timing import Timing
 from whereat.sources.roots import is_repository
@@ -49,6 +51,8 @@ class Call:
         self.roots: dict[str, Root] = {}
         # What the answer lacks, and why, in words. They are added to it as `problems`.
         self.problems: list[str] = []
+        # By path: the submodules that some view of this call lacks.
+        self.absent_submodules: dict[str, Reason] = {}
         self.timing = Timing()
         self._pool = pool
         self._began = time.monotonic()
@@ -89,6 +93,15 @@ class Call:
         return self._began + request.wait_ms / 1000
 
     def view(self, request: ViewRequest) -> View:
+        """The answer will say which submodules it lacks."""
+        view = self.view_for_one_file(request)
+        is_one_of_several = isinstance(request, FilteredRequest) and (request.in_ or request.everywhere)
+        prefix = view.about.root + "/" if is_one_of_several else ""
+        for path, reason in submodules.lacking(view).items():
+            self.absent_submodules[prefix + path] = reason
+        return view
+
+    def view_for_one_file(self, request: ViewRequest) -> View:
         root = self.repository(request)
         root.repository.last_queried = time.monotonic()
         saved = self.indexed(request).view
@@ -118,7 +131,7 @@ class Call:
         if not views:
             raise next(iter(failures.values()))
         self.problems = [f"{root} is left out. {error} {error.hint}" for root, error in failures.items()]
-        return [view.filtered(request.path, *languages) for view in views]
+        return [view.filtered(request.path, *languages) for view in submodules.each_file_once(views)]
 
     def _named_roots(self, request: FilteredRequest) -> list[str]:
         registry = self.library.registry

@@ -17,6 +17,7 @@ from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.base import ViewRequest
 from whereat.protocol.requests.graph import Companion
 from whereat.protocol.results import CommitFields
+from whereat.protocol.submodules import submodule_of
 from whereat.server.call import Call
 from whereat.sources import commits
 from whereat.sources.commits import ChangedFile, Commit
@@ -84,6 +85,8 @@ class History:
         keys = self.call.indexed(self.request).index.keys
         changes = []
         for path in sorted({*tree, *view.paths.names}):
+            if submodule_of(path, view.about.submodules):
+                continue
             if view.file(path) is not None:
                 if not (key := keys.get(path)) or key.blob != tree.get(path):
                     changes.append(ChangedFile(path, tree.get(path), IN_VIEW))

@@ -16,12 +16,14 @@ from whereat.protocol.requests.base import MAX_LIMIT
 from whereat.protocol.requests.history import CommitHit, LogAnswer, LogRequest
 from whereat.protocol.requests.search import SearchAnswer, SearchHit, SearchRequest
 from whereat.protocol.results import CommitFields, Hit
+from whereat.protocol.submodules import Submodule, submodule_of
 from whereat.search.operators import split_operators
 from whereat.search.selection import Modified, moment
 from whereat.server.answers import answer
 from whereat.server.call import Call
 from whereat.server.handlers.history import answer_log
 from whereat.sources import commits
+from whereat.sources.snapshot import WITHOUT_WORKTREE
 from whereat.store.view import View
 
 # A trail is read this far for the commit that began it.
@@ -43,6 +45,11 @@ def about_the_past(call: Call, request: SearchRequest) -> SearchAnswer | None:
         root=request.root, branch=request.branch, since=request.since, path=request.path, limit=count
     )
     place = _place_named(call, view, question.name)
+    if place and (submodule := submodule_of(place["path"], view.about.submodules)):
+        call.problems.append(
+            f"`{question.name}` is in the submodule {submodule.path}. Ask there for its history."
+        )
+        return None
     log = _of_name(call, request, question, asked) if place or question.is_surely_a_name else None
     if not (is_exact := bool(log and log["results"])):
         log = answer_log(
@@ -122,13 +129,22 @@ def when_modified(call: Call, request: SearchRequest, view: View) -> Modified:
     assert git
     # An age moves with every request, and what is read from a little earlier serves for an hour.
     earliest = int(min(max(moment(request.since), 0), 2**40)) // _HOUR * _HOUR
-    times = _commit_times(about.root, about.commit, earliest, commits.cut_off(git))
+    times = _commit_times(
+        about.root, about.commit, committed.about.submodules, earliest, commits.cut_off(git)
+    )
     return lambda path: (
         about.modified(path) if path in edited or committed.file(path) is None else times.get(path)
     )
 
 
 @functools.lru_cache(4)
-def _commit_times(root: str, commit: str, earliest: int, cut_off: frozenset[str]) -> Mapping[str, int]:
+def _commit_times(
+    root: str, commit: str, submodules: tuple[Submodule, ...], earliest: int, cut_off: frozenset[str]
+) -> Mapping[str, int]:
     """`cut_off` is part of the key, since deepening a clone changes the result."""
-    return commits.last_changed(root, commit, earliest)
+    times = commits.last_changed(root, commit, earliest)
+    for top, absence, git_dir, recorded in submodules:
+        if recorded and not absence:
+            own = commits.last_changed(git_dir, recorded, earliest, WITHOUT_WORKTREE)
+            times |= {f"{top}/{path}": time for path, time in own.items()}
+    return times

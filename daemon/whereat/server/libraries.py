@@ -80,7 +80,7 @@ def views(call: Call, request: FilteredRequest) -> list[View]:
 
 def holding(call: Call, request: GetRequest | OutlineRequest) -> tuple[View, str]:
     """The view that has the request's file, be it the repository's or a library's, and its path there."""
-    own = call.view(request)
+    own = call.view_for_one_file(request)
     if request.library or (request.libraries and own.file(own.relative(request.path)) is None):
         libraries = Libraries(call, request, own)
         if file := libraries.file(request.library, request.path):

@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.exact_names import with_path
 from whereat.protocol.requests.base import ViewRequest
 from whereat.protocol.requests.indexes import Progress
 from whereat.server.answers import origin
@@ -17,11 +18,17 @@ _QUIET_SECONDS = 30
 
 def progress_of(view: View) -> Progress:
     files = int(view.present.sum())
-    return {
+    progress: Progress = {
         **origin(view),
         "files": files + view.about.pending_files,
         "chunks": int(view.table["chunks"].sum()),
     }
+    if submodules := view.about.submodules:
+        progress["submodules"] = [
+            {**with_path(each.path), "searched": not each.absence, "reason": each.absence}
+            for each in submodules
+        ]
+    return progress
 
 
 def follow(call: Call, request: ViewRequest) -> None:

@@ -15,7 +15,7 @@ from whereat.indexing.vector_tier import SharedVectors
 from whereat.protocol import installation, places
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
-from whereat.server import dispatch, validation
+from whereat.server import dispatch, submodules, validation
 from whereat.server.call import Call
 from whereat.server.session import Session
 from whereat.store import database
@@ -90,6 +90,7 @@ class Service:
                 log.debug("%s is tried again after %s", method, type(error).__name__)
                 call.release()
                 call.problems.clear()
+                call.absent_submodules.clear()
 
     def _met_a_deletion(self, call: Call, error: Exception) -> bool:
         """Whether the cache is being deleted, as a cleaner may do at any time."""
@@ -144,9 +145,8 @@ def _completed(answer: object, call: Call, request: object) -> object:
         from whereat.server.secret_values import masked
 
         answer = masked(answer)
-    return (
-        answer | {"problems": list(call.problems)} if call.problems and isinstance(answer, dict) else answer
-    )
+    problems = [*call.problems, *submodules.in_words(call.absent_submodules)]
+    return answer | {"problems": problems} if problems and isinstance(answer, dict) else answer
 
 
 def _explained(error: Exception, obstacle: Callable[[], str | None]) -> WhereatError:

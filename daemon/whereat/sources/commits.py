@@ -116,17 +116,18 @@ def tags(root: str) -> dict[str, str]:
     return {name.removesuffix("^{}"): target for target, _, name in rows}
 
 
-def changed_files(root: str, commits: Sequence[str]) -> dict[str, list[ChangedFile]]:
+def changed_files(root: str, commits: Sequence[str], *options: str) -> dict[str, list[ChangedFile]]:
     """What each commit changed: nothing, for a merge. One whose trees are absent is left out."""
-    diffs = _diffs(root, ("diff-tree", *_RAW), commits)
+    diffs = _diffs(root, (*options, "diff-tree", *_RAW), commits)
     return {commit: list(_raw_entries(fields(diff.lstrip(b"\0\n")))) for commit, diff in diffs.items()}
 
 
-def last_changed(root: str, commit: str, earliest: int) -> dict[str, int]:
+def last_changed(root: str, commit: str, earliest: int, *options: str) -> dict[str, int]:
     """For each path that some ancestor changed at or after a time, the latest such time."""
-    rows = git(root, "rev-list", "--timestamp", f"--max-age={earliest}", commit, "--").decode().splitlines()
+    asked = ("rev-list", "--timestamp", f"--max-age={earliest}", commit, "--")
+    rows = git(root, *options, *asked).decode().splitlines()
     times = {id: int(time) for time, id in map(str.split, rows)}
-    changes = changed_files(root, sorted(times, key=times.__getitem__))
+    changes = changed_files(root, sorted(times, key=times.__getitem__), *options)
     return {file.path: times[id] for id, files in changes.items() for file in files}
 
 

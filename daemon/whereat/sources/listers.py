@@ -84,9 +84,7 @@ class GitLister(Lister):
         # `./` keeps a leading colon from being read as a pathspec's magic.
         asked = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
         # A folder that became a link since the walk makes git give up; its event brings another walk.
-        found = git(
-            self._root, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, ok=(0, 1, 128)
-        )
+        found = git(self._root, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, ok=(0, 1, 128))
         return {path.removeprefix("./") for path in fields(found)}
 
     def files(self, seen: Iterable[str]) -> dict[str, Standing]:

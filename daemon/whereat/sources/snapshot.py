@@ -1,7 +1,7 @@
 """The files of one commit, with those of each submodule at the commit that it records.
 
-A submodule's objects may be in its checkout, or under `modules/` in the git folder of any worktree of its parent,
-where they stay after `git submodule deinit`. The first of these that has the commit serves. Nothing is fetched.
+A submodule's objects may be in its checkout, or under `modules/` in the git folder of any worktree of its
+parent, where they stay after `git submodule deinit`. The first place that has the commit serves.
 """
 
 import glob
@@ -16,6 +16,9 @@ from whereat.sources.git import Git
 from whereat.sources.objects import Objects
 from whereat.sources.rules import Rules
 from whereat.sources.submodules import MODULES_FILE, GitFolders, Survey, named, unless_excluded
+
+# For git in a submodule's git folder, whose `core.worktree` may name a folder that is gone.
+WITHOUT_WORKTREE = "--work-tree=."
 
 
 class Snapshot:
@@ -52,7 +55,7 @@ class Snapshot:
             for file in (f"{common_dir}/objects/pack", f"{common_dir}/objects/{commit[:2]}"):
                 self.survey.depends_on(file)
             self.survey.depends_on(git_dir + "/FETCH_HEAD")
-            objects, tree = _objects_in(git_dir), None
+            objects, tree = Objects(git_dir, WITHOUT_WORKTREE), None
             with tolerating(WhereatError):
                 tree = objects.tree(commit)
             if tree:
@@ -81,12 +84,7 @@ def read_blobs(
         elif submodule.git_dir:
             # Its repository may have been deleted since it was listed.
             with tolerating(WhereatError):
-                read = _objects_in(submodule.git_dir).read(blobs, max_bytes)
+                read = Objects(submodule.git_dir, WITHOUT_WORKTREE).read(blobs, max_bytes)
         for number, data in zip(numbers, read, strict=False):
             contents[number] = data
     return contents
-
-
-def _objects_in(git_dir: str) -> Objects:
-    # Its `core.worktree` may name a folder that is gone, and git would then refuse to start.
-    return Objects(git_dir, "--work-tree=.")

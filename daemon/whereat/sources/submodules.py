@@ -1,6 +1,6 @@
 """Tells which gitlinks are submodules, and finds their repositories without leaving the root.
 
-A gitlink is a submodule if `.gitmodules` names its path. Any other is a nested clone that was added by mistake.
+A gitlink is a submodule if `.gitmodules` names its path. Any other is a nested clone, added by mistake.
 A stranger may have written that file, or a `.git` file, so a repository counts only if its real place is in
 the root or in the root's own git folder.
 """

@@ -67,7 +67,7 @@ class Tree:
 
     def seems_unchanged(self) -> bool:
         """By the watcher's word and git's index, with no look at the files. Safe from any thread."""
-        return self._in_step and self.watcher.is_silent() and not self._git_index_changed()
+        return self._in_step and self.watcher.is_silent() and not self._lister.index_changed()
 
     def has_changed(self, paths: Iterable[str]) -> bool:
         """Whether any of some files is not as it was last read. Safe from any thread."""

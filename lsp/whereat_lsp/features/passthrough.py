@@ -77,7 +77,11 @@ async def _branch_impact(session: Session, sent: EditorParams) -> object:
 
 
 async def _history(session: Session, sent: EditorParams) -> object:
-    return await history(session, _with_root(session, sent))
+    params = _with_root(session, sent)
+    # A submodule has commits of its own.
+    if "textDocument" in sent and (file := session.folders.own_file(sent["textDocument"]["uri"])):
+        params = {**params, **file.to_wire()}
+    return await history(session, params)
 
 
 def _names_roots(params: Params) -> bool:

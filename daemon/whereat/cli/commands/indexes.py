@@ -63,11 +63,19 @@ def _print_status(status: IndexStatus) -> None:
             "chunks": f"{status['chunks']:,}",
             "languages": output.tally(status["languages"]) or None,
             "skipped": output.tally(status["skipped_reasons"]) or None,
+            "submodules": ", ".join(_submodules(status)) or None,
             "pending": paint(", ".join(waiting), "warning") if waiting else "nothing",
             "watcher": status["watcher"],
             "model": model["name"] if model["ready"] else paint(model["reason"], "warning"),
         }
     )
+
+
+def _submodules(status: IndexStatus) -> list[str]:
+    return [
+        hits.path_of(status, each) + ("" if each["searched"] else f" ({each['reason']})")
+        for each in status.get("submodules", ())
+    ]
 
 
 def _print_file(status: Status) -> None:

@@ -8,6 +8,7 @@ from whereat.cli import asking, flags, hits, options, output
 from whereat.cli.output import paint
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
+from whereat.protocol.worktrees import real_path, top_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ def _grep(args: Namespace) -> int:
         args.limit = options.ALL_RESULTS
     # A link that is named is followed, as grep does. On another revision it may be no link.
     within = [options.absolute(path) if args.branch else os.path.realpath(path) for path in args.paths]
-    where = {"within": within, "root": _root_for(within)} if within else {}
+    where = {"within": within, "root": _root_for(within, args.branch)} if within else {}
     if args.library:
         where = {"within": [options.file(path, args.library) for path in args.paths]}
     answer = asking.about_code(
@@ -73,12 +74,22 @@ def _grep(args: Namespace) -> int:
     return _report_not_indexed(answer) or status
 
 
-def _root_for(paths: list[str]) -> str:
-    """Paths that all lie in another repository, such as a submodule, are searched there."""
+def _root_for(paths: list[str], branch: str | None) -> str:
+    """Paths that all lie in another repository are searched there. A submodule's `branch` is its parent's."""
     folder, here = os.path.commonpath(paths), options.current_folder()
     while not os.path.isdir(folder):
         folder = os.path.dirname(folder)
-    return here if os.path.commonpath([folder, here]) == folder else folder
+    if os.path.commonpath([folder, here]) == folder or (branch and _is_in_submodule(folder, here)):
+        return here
+    return folder
+
+
+def _is_in_submodule(folder: str, here: str) -> bool:
+    top, parent = top_of(real_path(folder)), top_of(real_path(here))
+    if not (top and parent and top.startswith(parent + "/")):
+        return False
+    submodules = asking.call(methods.STATUS, root=parent, wait_ms=0).get("submodules", ())
+    return any(top == f"{parent}/{each['path']}" for each in submodules)
 
 
 def _file_lines(args: Namespace, answer: GrepAnswer) -> Iterator[Sequence[object]]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from whereat.analysis.model import Import
-from whereat.analysis.roles import Role, role_of
+from whereat.analysis.roles import Role
 from whereat.graph.documents import Table, json_table, string, strings, table
 from whereat.graph.imports.bundlers import aliases_by_folder
 from whereat.graph.imports.resolver import Files, Resolver
+from whereat.graph.imports.submodules import SubmoduleFolders
 from whereat.graph.imports.tree import ancestors, folder_of, is_inside, join, nearest
 from whereat.graph.imports.tsconfig import Config, Configs
 from whereat.store.view import View
@@ -58,6 +59,7 @@ def split_package(module: str) -> tuple[str, str]:
 class FamilyResolver(Resolver):
     def __init__(self, view: View, family: str) -> None:
         super().__init__(view, family)
+        self._submodules = SubmoduleFolders(self.tree, lambda path: self.read(view, path))
         self._manifests = {
             folder_of(path): json_table(self.read(view, path))
             for path in self.tree.files_ending("package.json")
@@ -141,7 +143,8 @@ class FamilyResolver(Resolver):
         folders = [
             folder
             for folder in self._packages.get(name, ())
-            if is_inside(importer, folder) or role_of(join(folder, "_.js")) not in (Role.TEST, Role.GENERATED)
+            if is_inside(importer, folder)
+            or self._submodules.role(join(folder, "_.js"), folder) not in (Role.TEST, Role.GENERATED)
         ]
         return nearest(folders, importer) if name else None
 

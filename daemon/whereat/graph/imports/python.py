@@ -4,9 +4,10 @@ import sys
 from functools import partial
 
 from whereat.analysis.model import Import
-from whereat.analysis.roles import Role, role_of
+from whereat.analysis.roles import Role
 from whereat.graph.imports.python_layout import mounts
 from whereat.graph.imports.resolver import Files, Resolver
+from whereat.graph.imports.submodules import SubmoduleFolders
 from whereat.graph.imports.tree import folder_of, is_inside, join, nearest
 from whereat.store.view import View
 
@@ -21,6 +22,7 @@ class FamilyResolver(Resolver):
     def __init__(self, view: View, family: str) -> None:
         super().__init__(view, family)
         self._mounts = mounts(self.tree, partial(self.read, view))
+        self._submodules = SubmoduleFolders(self.tree, partial(self.read, view))
         # Filled on use, from the paths alone.
         self._homes: dict[str, dict[str, str]] = {}
 
@@ -76,7 +78,10 @@ class FamilyResolver(Resolver):
             path
             for root, path in homes.items()
             if (self._is_source_root(root) or "/" in relative or "/__init__." in path)
-            and (role_of(join(root, "_.py")) == Role.SOURCE or is_inside(importer, folder_of(root) or root))
+            and (
+                self._submodules.role(join(root, "_.py"), path) == Role.SOURCE
+                or is_inside(importer, folder_of(root) or root)
+            )
         )
         return nearest(installed, importer)
 
@@ -86,4 +91,5 @@ class FamilyResolver(Resolver):
     def _is_source_root(self, folder: str) -> bool:
         if folder.rpartition("/")[2] in _SOURCE_FOLDERS and not self._is_package(folder_of(folder)):
             return True
-        return not folder or any(join(folder, name) in self.tree.slots for name in _PROJECT_FILES)
+        is_top = not folder or (folder in self._submodules.tops and not self._is_package(folder))
+        return is_top or any(join(folder, name) in self.tree.slots for name in _PROJECT_FILES)

@@ -35,11 +35,17 @@ class StatusRequest(ViewRequest):
     path: Shared[str | None] = parameter(None, holds="path")
 
 
+class SubmoduleStatus(WithPath):
+    searched: Shared[bool]
+    reason: Shared[str | None]  # Why it is not.
+
+
 class Progress(Origin):
     """The answer to `subscribe`, and each `progress` notification. The counts include what is pending."""
 
     files: Shared[int]
     chunks: Shared[int]
+    submodules: NotRequired[Shared[list[SubmoduleStatus]]]  # If there are any.
 
 
 class ModelStatus(TypedDict):

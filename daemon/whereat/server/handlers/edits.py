@@ -24,10 +24,13 @@ from whereat.protocol.requests.edits import (
     UnusedRequest,
 )
 from whereat.protocol.results import Hit
+from whereat.protocol.submodules import submodule_of
+from whereat.server import submodules
 from whereat.server.answers import answer
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
 from whereat.sources import patches
+from whereat.sources.snapshot import Snapshot, read_blobs
 from whereat.store.hits import hit_at, symbol_hit
 from whereat.store.view import View
 
@@ -84,7 +87,7 @@ def _rename_answer(request: RenameRequest, plan: Rename, mentions: list[Hit], me
         "moves": [{**with_path(old), "new_name": new.rpartition("/")[2]} for old, new in plan.moves.items()],
         "uncertain": [_hit(plan, place) for place in plan.uncertain[:_SIDE_LIST]],
         "mentions": mentions,
-        "warnings": list(plan.warnings()),
+        "warnings": [*plan.warnings(), *_submodule_warnings(plan)],
         "summary": {
             "edits": len(places),
             "files": len(plan.edits),
@@ -93,6 +96,14 @@ def _rename_answer(request: RenameRequest, plan: Rename, mentions: list[Hit], me
             "mentions": mentioned,
         },
     }
+
+
+def _submodule_warnings(plan: Rename) -> Iterator[str]:
+    view = plan.project.view
+    holders = (submodule_of(view.path(file), view.about.submodules) for file in plan.edits)
+    if edited := sorted({each.path for each in holders if each}):
+        yield f"This changes submodules, which need commits of their own: {submodules.listed(edited)}."
+    yield from submodules.in_words(submodules.lacking(view))
 
 
 def _range(plan: Rename, place: Place) -> tuple[int, int, int]:
@@ -124,9 +135,9 @@ def _stored(root: Root, view: View, paths: list[str]) -> Iterator[patches.Stored
     rules, git = root.rules(), root.git
     contents: list[object]
     if git and view.about.commit and not view.about.working_tree:
-        tree = git.tree(view.about.commit)
-        blobs = [blob for path in paths if isinstance(blob := tree[path], bytes)]
-        contents, recoded = list(git.read(blobs, rules.settings.max_file_bytes)), set()
+        snapshot = Snapshot(git, view.about.commit, rules)
+        blobs = [(path, blob) for path in paths if isinstance(blob := snapshot.files.get(path), bytes)]
+        contents, recoded = list(read_blobs(git, snapshot.submodules, blobs, rules.max_bytes)), set()
     else:
         files = (Path(root.path, path) for path in paths)
         contents = [file.read_bytes() if file.is_file() else b"" for file in files]

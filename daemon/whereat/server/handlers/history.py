@@ -12,7 +12,7 @@ import numpy as np
 from whereat.history import blame as blaming
 from whereat.history import gone, hits, ranking, targets
 from whereat.history.filters import Filters
-from whereat.history.past import Past, Unreadable
+from whereat.history.past import Past, Place, Unreadable
 from whereat.history.targets import Folder, Start
 from whereat.history.trail import SHALLOW, End, Event, trail
 from whereat.indexing.history_tiers import newest
@@ -30,8 +30,10 @@ from whereat.protocol.requests.history import (
     LogRequest,
 )
 from whereat.protocol.results import Origin
+from whereat.protocol.submodules import submodule_of
 from whereat.search.selection import moment
 from whereat.search.suggestions import near_targets
+from whereat.server import submodules
 from whereat.server.answers import answer
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
@@ -75,6 +77,10 @@ def _of_query(history: History, request: LogRequest, filters: Filters) -> LogAns
     page = _nothing(history, revision.branch or request.branch, revision.commit)
     if not revision.commit:
         return page
+    globs = [*request.path, filters.folder] if filters.folder else request.path
+    if globs and (inside := _submodules_reached(history, revision.commit, globs)):
+        note = f"The commits of submodules are left out, so ask there: {submodules.listed(inside)}."
+        history.call.problems.append(note)
     ancestors = history.read(revision.commit)
     latest, model = newest(ancestors), history.call.model() if request.query.strip() else None
     if request.query.strip() and request.wait_ms is not None:
@@ -108,11 +114,17 @@ def _of_query(history: History, request: LogRequest, filters: Filters) -> LogAns
     return page
 
 
+def _submodules_reached(history: History, commit: str, globs: Sequence[str]) -> list[str]:
+    """Those that some glob names, or starts in."""
+    gitlinks = [path for path, entry in history.git.tree(commit).items() if entry is Reason.NESTED]
+    return [top for top in gitlinks if any(f"{glob.lstrip('/')}/".startswith(top + "/") for glob in globs)]
+
+
 def _of_target(history: History, request: LogRequest, filters: Filters) -> LogAnswer:
-    view = history.call.view(history.request)
+    view = history.call.view_for_one_file(history.request)
     page, commit = _nothing(history, view.about.branch, view.about.commit), view.about.commit
     page["pending"]["files"] = view.about.pending_files
-    named = targets.places_named(view, request.target, history.call.check)
+    named = _own_places(history, view, request.target)
     if not commit:
         if not named:
             raise _not_found(history, view, request.target)
@@ -130,6 +142,21 @@ def _of_target(history: History, request: LogRequest, filters: Filters) -> LogAn
             return {**listed, "targets": [starts.path or "."]}
         _fill(history, past, request, filters, starts, page)
     return page
+
+
+def _own_places(history: History, view: View, target: str) -> list[Place] | Folder:
+    """What a target names outside submodules. It is an error if all that it names is in them."""
+    named = targets.places_named(view, target, history.call.check)
+    if isinstance(named, Folder) or not named:
+        submodules.refuse_history(view, view.relative(target))
+        return named
+    own = [place for place in named if not submodule_of(place.file.path, view.about.submodules)]
+    if not own:
+        submodules.refuse_history(view, named[0].file.path)
+    if others := [targets.name_of(place) for place in named if place not in own]:
+        note = f"These are in submodules, so ask there for their history: {submodules.listed(others)}."
+        history.call.problems.append(note)
+    return own
 
 
 def _fill(
@@ -253,7 +280,8 @@ def _nothing(history: History, branch: str | None, commit: str | None) -> LogAns
 
 
 def _blame(history: History, request: BlameRequest) -> BlameAnswer:
-    view = history.call.view(request)
+    view = history.call.view_for_one_file(request)
+    submodules.refuse_history(view, view.relative(request.path))
     file = view.require(request.path)
     if not (request.line or view.lines(file)):
         return {**answer(view, request, list[BlameHit]()), "ends": []}

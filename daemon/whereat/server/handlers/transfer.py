@@ -12,10 +12,12 @@ from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.exact_names import with_root
 from whereat.protocol.requests.lookup import ExportAnswer, ExportRequest, ImportAnswer, ImportRequest
+from whereat.protocol.submodules import Submodule
 from whereat.server.answers import origin
 from whereat.server.call import Call
 from whereat.server.dispatch import handles
 from whereat.server.handlers.indexes import build_index
+from whereat.sources.snapshot import Snapshot
 from whereat.store import transfer
 from whereat.store.transfer import Export, Manifest
 from whereat.store.vectors import Recipe
@@ -53,7 +55,7 @@ def import_(call: Call, request: ImportRequest) -> ImportAnswer:
     path, root = _absolute(request.file), call.repository(request)
     manifest = call.workers.run(transfer.verify, path, check=call.check)
     notes: list[str] = []
-    commit, blobs = _shared_blobs(root, path, manifest, request.branch, notes)
+    commit, blobs, submodules = _shared_blobs(root, path, manifest, request.branch, notes)
     recipe = _recipe_for(call, manifest, notes)
     if recipe:
         seeding.seed_vectors(root, path, recipe, call.check)
@@ -62,7 +64,7 @@ def import_(call: Call, request: ImportRequest) -> ImportAnswer:
         notes.append("Another version of whereat analysed these files, so they will be parsed again.")
     elif root.git:
         cards = recipe if recipe and recipe.cards == manifest.cards else None
-        files = seeding.seed_analyses(root, root.git, path, blobs, languages, cards, call.check)
+        files = seeding.seed_analyses(root, root.git, path, blobs, submodules, languages, cards, call.check)
         if files < manifest.files:
             notes.append(
                 f"Files that differ here, or failed a check, were left out: {manifest.files - files:,}."
@@ -79,24 +81,23 @@ def _absolute(path: str) -> str:
 
 def _shared_blobs(
     root: Root, path: str, manifest: Manifest, branch: str | None, notes: list[str]
-) -> tuple[str | None, dict[str, bytes]]:
-    """The commit to seed, and the blobs that it has at the export's paths."""
+) -> tuple[str | None, dict[str, bytes], tuple[Submodule, ...]]:
+    """The commit to seed, the blobs that it has at the export's paths, and its submodules."""
     commit = root.head().commit
     if not root.git or not (commit or branch):
         notes.append("With no commit to check them against, the files will be parsed again.")
-        return None, {}
+        return None, {}, ()
     if branch is not None:
         commit = root.git.resolve(branch).commit
     elif manifest.commit:
         with tolerating(WhereatError):
             commit = root.git.resolve(manifest.commit).commit
+    snapshot = Snapshot(root.git, str(commit), root.rules())
+    # The clone that it came from may have had submodules that this one lacks.
+    absent = tuple(name + "/" for name, blob in snapshot.files.items() if not isinstance(blob, bytes))
     with contextlib.closing(Export(path)) as exported:
-        paths = exported.paths()
-    blobs = {
-        name: blob
-        for name, blob in root.git.tree(str(commit)).items()
-        if name in paths and isinstance(blob, bytes)
-    }
+        paths = {name for name in exported.paths() if not name.startswith(absent)}
+    blobs = {name: blob for name, blob in snapshot.files.items() if name in paths and isinstance(blob, bytes)}
     # Any two repositories share a README and a .gitignore.
     if len(blobs) < _LEAST_SHARED * len(paths):
         message = (
@@ -105,7 +106,7 @@ def _shared_blobs(
         raise WhereatError(
             "bad_request", message, "Import it in a clone of the repository that it came from."
         )
-    return commit, blobs
+    return commit, blobs, snapshot.submodules
 
 
 def _recipe_for(call: Call, manifest: Manifest, notes: list[str]) -> Recipe | None:
