@@ -113,7 +113,7 @@ def test_a_revision_has_the_commit_that_it_records(new_repo):
     parent.commit()
     inner.write({"b.py": "unsaved\n"})
     assert texts(parent, f"{LIB}/b.py", branch="main") == ["def new(x): ..."]
-    assert parent.run("grep", "def", LIB, "--branch", "v1").stdout == f"{LIB}/b.py:1:1:def old(): ...\n"
+    assert parent.run("grep", "def", LIB, "--branch", "v1").stdout == f"{LIB}/b.py:1:1: def old(): ...\n"
     changes = {(hit["path"], hit["name"], hit["change"]) for hit in parent.hits("diff", base="v1..main")}
     assert changes == {(f"{LIB}/b.py", "old", "removed"), (f"{LIB}/b.py", "new", "added")}
     parent.git("rm", "-qf", LIB)

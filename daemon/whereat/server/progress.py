@@ -19,7 +19,7 @@ _QUIET_SECONDS = 30
 def progress_of(view: View) -> Progress:
     files = int(view.present.sum())
     progress: Progress = {
-        **origin(view),
+        **origin(view),  # type: ignore[typeddict-item]  # mypy wants `submodules` in a spread.
         "files": files + view.about.pending_files,
         "chunks": int(view.table["chunks"].sum()),
     }
