@@ -87,6 +87,21 @@ def test_every_change_inside_is_followed(new_repo, each_daemon):
     assert f"{LIB}/pkg/b.py" in current(parent)
 
 
+def test_one_with_its_own_git_folder_is_followed_as_it_moves(new_repo):
+    parent, library = new_repo({"a.py": "a\n"}), new_repo({"pkg/b.py": "b\n"})
+    parent.git("clone", "-q", library.path, "lib")
+    assert current(parent) == {"a.py"}
+    add(parent, library, "lib")
+    assert "lib/pkg/b.py" in current(parent)
+    assert parent.indexed_lines(branch="main") == true_lines(parent)
+    submodule(parent, "absorbgitdirs")
+    parent.git("mv", "lib", "moved")
+    current(parent)
+    assert "moved/pkg/c.py" in current(parent.write({"moved/pkg/c.py": "c\n"}))
+    parent.write({".gitmodules": "<<<<<<< a conflict\n"})
+    assert "moved/pkg/c.py" in current(parent)
+
+
 def test_nested_submodules_and_linked_worktrees(new_repo, tmp_path):
     parent, middle = new_repo({"a.py": "a\n"}), new_repo({"b.py": "b\n"})
     add(middle, new_repo({"c.py": "c\n"}), "deep")
@@ -119,6 +134,10 @@ def test_a_revision_has_the_commit_that_it_records(new_repo):
     parent.git("rm", "-qf", LIB)
     parent.commit()
     assert texts(parent, f"{LIB}/b.py", branch="HEAD~2") == ["def old(): ..."]
+    shutil.rmtree(parent.path / ".git/modules")
+    assert absences(parent, branch="v1") == {LIB: "not downloaded"}
+    add(parent, library, "moved/lib")
+    assert texts(parent, f"{LIB}/b.py", branch="v1") == ["def old(): ..."]
 
 
 def test_what_is_absent_is_reported_until_it_comes_and_is_never_fetched(new_repo, tmp_path):

@@ -1,12 +1,14 @@
 """The files of one commit, with those of each submodule at the commit that it records.
 
 A submodule's objects may be in its checkout, or under `modules/` in the git folder of any worktree of its
-parent, where they stay after `git submodule deinit`. The first place that has the commit serves.
+parent, where they stay after `git submodule deinit`. One that has since been moved has another name there,
+but mostly the same last part. The first place that has the commit serves.
 """
 
 import glob
+import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
@@ -41,13 +43,25 @@ class Snapshot:
         """`homes` are the git folders of the parent's clones and worktrees."""
         if not (gitlinks and isinstance(blob := self.files.get(prefix + MODULES_FILE), bytes)):
             return
+        stored = [git_dir for home in homes for git_dir in self._git_folders_in(home + "/modules")]
         for path, name in named(gitlinks, parent.where, "--blob=" + blob.hex()).items():
-            places = [
-                *(self.survey.repository(f"{home}/modules/{name}") for home in homes),
-                self.survey.checkout(prefix + path),
-            ]
+            namesakes = [each for each in stored if os.path.basename(each) == os.path.basename(name)]
+            namesakes.sort(key=lambda each: not each.endswith("/modules/" + name))
+            places = [*map(self.survey.repository, namesakes), self.survey.checkout(prefix + path)]
             clones = [place for place in dict.fromkeys(places) if isinstance(place, GitFolders)]
             self._add(prefix + path, gitlinks[path], clones)
+
+    def _git_folders_in(self, folder: str) -> Iterator[str]:
+        """At any depth, since a name may have slashes."""
+        # Stamped first, since a clone that is under way may write HEAD at any moment.
+        if not self.survey.depends_on(folder):
+            return
+        if os.path.isfile(folder + "/HEAD"):
+            yield folder
+        elif not os.path.islink(folder):
+            with tolerating(OSError):
+                for name in sorted(os.listdir(folder)):
+                    yield from self._git_folders_in(f"{folder}/{name}")
 
     def _add(self, path: str, commit: str, clones: list[GitFolders]) -> None:
         for git_dir, common_dir in clones:
