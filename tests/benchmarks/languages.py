@@ -17,6 +17,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from ast_grep_py import SgRoot
+
 from whereat.analysis.analyze import why_text_only
 from whereat.analysis.detection import language_of
 from whereat.analysis.syntax import structure
@@ -29,6 +31,30 @@ CTAGS = {
     "c": ("C", C_KINDS),
     "cpp": ("C++", f"{C_KINDS} class namespace"),
     "csharp": ("C#", "class enum enumerator event field interface method property struct typedef"),
+    "clojure": ("Clojure", "function"),
+    "elisp": (
+        "EmacsLisp",
+        "alias const custom derivedMode face function group macro minorMode subst variable",
+    ),
+    "erlang": ("Erlang", "function macro module record type"),
+    "fortran": (
+        "Fortran",
+        "component enumerator function interface method module program subroutine type variable",
+    ),
+    "groovy": ("Java", "class enum interface method"),
+    "julia": ("Julia", "constant field function macro module struct type"),
+    "matlab": ("MatLab", "class function"),
+    "objc": (
+        "ObjectiveC",
+        "class enum field function implementation interface macro method property protocol struct typedef",
+    ),
+    "ocaml": ("OCaml", "Constructor Exception RecordField class function method module type val var"),
+    "perl": ("Perl", "constant package subroutine"),
+    "powershell": ("PowerShell", "function"),
+    "protobuf": ("Protobuf", "enum enumerator field message oneof rpc service"),
+    "r": ("R", "dataframe function globalVar list vector"),
+    "sql": ("SQL", "domain field function index package procedure table trigger view"),
+    "tcl": ("Tcl", "namespace procedure"),
     "elixir": ("Elixir", "callback delegate function guard macro module protocol type"),
     "go": ("Go", "const func interface member methodSpec struct talias type var"),
     "haskell": ("Haskell", "constructor function type"),
@@ -44,16 +70,37 @@ CTAGS = {
     "typescript": ("TypeScript", TYPESCRIPT_KINDS),
 }
 KEYWORDS = {
+    "graphql": r"(?:(?:type|input|interface|enum|union|scalar|query|mutation|fragment) "
+    r"(?=\w+ *(?:[{(=@i]|on |$))"
+    r"|(?<=^  )(?=\w+(?:\(|: \[?[A-Z])))(\w+)",
     "scala": r"(?:class|trait|object|def|type) +(\w+)",
     "swift": r"(?:class|struct|enum|protocol|actor|func|typealias) +(?!func|var|let)(\w+)",
     "zig": r"(?:fn|const(?= \w+ = (?:\w+ )?(?:struct|enum|union)\b)) +(\w+)",
 }
-ANONYMOUS = re.compile(r"__anon|anonFunc|Anonymous|anonymous|<lambda>")
+# In ast-grep's grammars, the field that holds a definition's name, and the nodes that are definitions.
+NODES = {
+    "dart": (
+        "name",
+        "class_declaration mixin_declaration enum_declaration extension_declaration enum_constant "
+        "function_signature getter_signature setter_signature initialized_identifier"
+        " static_final_declaration",
+    ),
+    "nix": ("attrpath", "binding"),
+    "solidity": (
+        "name",
+        "contract_declaration interface_declaration library_declaration struct_declaration enum_declaration "
+        "function_definition modifier_definition event_definition error_declaration struct_member "
+        "state_variable_declaration",
+    ),
+}
+ANONYMOUS = re.compile(r"__anon|anon(?:Func|List|Vec|DataFrame)|Anonymous|anonymous|<lambda>")
 # Where ctags is wrong by the hundred, a tag counts only if its line has this. It takes `TEST(a, b)` for a
-# function named `TEST`, a lambda's parameter for a method, and an object literal for a class.
+# function named `TEST`, a lambda's parameter for a method, an object literal for a class, and a variable
+# in the block of an R call for a global.
 NOT_A_MACRO = r"^(?!\s*[A-Z][A-Z0-9_]+\()"
 EVIDENCE = {
     **{(language, kind): NOT_A_MACRO for language in ("c", "cpp") for kind in ("function", "prototype")},
+    **{("r", kind): r"^\S" for kind in ("dataframe", "globalVar", "list", "vector")},
     ("kotlin", "method"): r"\bfun\b",
     ("javascript", "class"): r"\b(class|function) \w",
 }
@@ -84,6 +131,18 @@ def from_ctags(language, texts):
     ]
 
 
+def from_grammar(language, texts):
+    field, kinds = NODES[language]
+    return [
+        Tag(path, name.range().start.line + 1, name.text(), kind)
+        for path, text in texts.items()
+        for root in [SgRoot(text, language).root()]
+        for kind in kinds.split()
+        for node in root.find_all(kind=kind)
+        if (name := node.field(field))
+    ]
+
+
 def from_keywords(language, texts):
     pattern = re.compile(r"\s*(?:@?[a-z]\w*(?:[(\[]\w+[)\]])? +)*?" + KEYWORDS[language])
     return [
@@ -96,7 +155,8 @@ def from_keywords(language, texts):
 
 def bare(name):
     """The tools differ in how much of `a.b:c` they call the name, and in how they write operators."""
-    return re.split(r"[.:](?=\w)", name.replace(" ", "").removeprefix("operator"))[-1].rstrip("=!?")
+    name = re.sub(r"(?<=\w)\{.*", "", name.replace(" ", "").strip("`\"'"))
+    return re.split(r"[.:](?=\w)", name.removeprefix("operator"))[-1].rstrip("=!?")
 
 
 def read(folder, language):
@@ -119,7 +179,9 @@ def compare(language, folder, show):
     for path, found in symbols.items():
         for symbol in found:
             ours[path, bare(symbol.name)].append(symbol)
-    theirs = from_ctags(language, texts) if language in CTAGS else from_keywords(language, texts)
+    theirs = (from_ctags if language in CTAGS else from_grammar if language in NODES else from_keywords)(
+        language, texts
+    )
     missed, shared = [], set()
     for tag in theirs:
         same = [s for s in ours[tag.path, bare(tag.name)] if s.first_line <= tag.line <= s.last_line]

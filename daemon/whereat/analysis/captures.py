@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pkgutil import resolve_name
@@ -11,11 +12,10 @@ from typing import NamedTuple
 import tree_sitter
 from tree_sitter import Node
 
-from whereat.analysis import narrowing, parsing, unparsed
+from whereat.analysis import narrowing, parsing, scanning, unparsed
 from whereat.analysis.facts import LITERALS, Link, ScopeKind, Span
 from whereat.analysis.languages import LANGUAGES
-
-Match = dict[str, list[Node]]
+from whereat.analysis.unparsed import Match as Match
 
 # A query takes time by the square of the depth. What lies deeper is found by text search only.
 MAX_DEPTH = 2000
@@ -201,6 +201,8 @@ class Captures:
 
 def capture(source: bytes, language: str, only_symbols: bool = False) -> Captures:
     """With `only_symbols`, the patterns for references do not run, which take most of the time."""
+    if not LANGUAGES[language].grammar:
+        return _scanned(source, language, only_symbols)
     compiled = _compiled(language, only_symbols)
     plans, shortcuts = compiled.plans, compiled.shortcuts
     roots = parsing.parse(compiled.grammar, source, LANGUAGES[language])
@@ -232,17 +234,8 @@ def capture(source: bytes, language: str, only_symbols: bool = False) -> Capture
         else:
             by_pattern[pattern].append(match)
     for pattern in sorted(by_pattern.keys() | links):
-        plan, matches = plans[pattern], by_pattern[pattern]
         found.links += links[pattern]
-        unparsed.refine(matches, plan.settings)
-        for name in () if only_symbols else plan.tokens:
-            for match in matches:
-                for node in match.get(name, ()):
-                    tokens += node.byte_range
-        for rule in () if only_symbols else plan.rules:
-            _add_links(found.links, rule, matches)
-        for name in plan.subjects:
-            found.groups.append(Group(name, [match for match in matches if name in match], plan.settings))
+        _add_matches(found, plans[pattern], by_pattern[pattern], only_symbols)
     for subject, matches, settings in found.groups:
         if subject == "words":
             nodes = [node for match in matches for node in match[subject]]
@@ -250,6 +243,28 @@ def capture(source: bytes, language: str, only_symbols: bool = False) -> Capture
         elif subject == "narrowed":
             narrowing.add_links(matches, found.links)
     return found
+
+
+def _scanned(source: bytes, language: str, only_symbols: bool) -> Captures:
+    scan = scanning.scan(source, language)
+    found = Captures(scan.tokens, scan.links, [Group("comment", scan.comments, {})])
+    for rule, matches in scan.matches:
+        used = {rule.capture, *scanning.compiled(rule.regex, language).groupindex} - {""}
+        _check_known(used, language)
+        _add_matches(found, _plan(used, rule.set), matches, only_symbols)
+    return found
+
+
+def _add_matches(found: Captures, plan: _Plan, matches: list[Match], only_symbols: bool) -> None:
+    unparsed.refine(matches, plan.settings)
+    for name in () if only_symbols else plan.tokens:
+        for match in matches:
+            for node in match.get(name, ()):
+                found.tokens += node.byte_range
+    for rule in () if only_symbols else plan.rules:
+        _add_links(found.links, rule, matches)
+    for name in plan.subjects:
+        found.groups.append(Group(name, [match for match in matches if name in match], plan.settings))
 
 
 def _matches(root: Node, source: bytes, compiled: _Compiled, depth: int) -> list[tuple[int, Match]]:
@@ -327,16 +342,13 @@ def _compile(maker: str, source: str, only_symbols: bool) -> _Compiled:
     grammar = tree_sitter.Language(resolve_name(maker)())
     query = tree_sitter.Query(grammar, source)
     names = [query.capture_name(index) for index in range(query.capture_count)]
-    if unknown := [name for name in names if name not in _KNOWN and not name.startswith("_")]:
-        raise ValueError(f"The queries for {maker} have unknown captures: {', '.join(unknown)}")
+    _check_known(names, maker)
     encoded = source.encode()
     plans, shortcuts = [], []
     for pattern in range(query.pattern_count):
         text = encoded[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)]
         used = set(re.findall(r"@([\w.]+)", text.decode()))
-        rules = [r for r in _RULES if r.subject in used and (r.operand in used or not r.needs_operand)]
-        tokens = [name for name in _TOKENS if name in used]
-        plans.append(_Plan(tokens, rules, sorted(used & _SUBJECTS), query.pattern_settings(pattern)))
+        plans.append(_plan(used, query.pattern_settings(pattern)))
         single = {
             name for name in used & {*names} if not query.capture_quantifier(pattern, names.index(name))
         }
@@ -345,3 +357,13 @@ def _compile(maker: str, source: str, only_symbols: bool) -> _Compiled:
             query.disable_pattern(pattern)
     embedding = (n for n, plan in enumerate(plans) if {"embedded", "verbatim"} & {*plan.subjects})
     return _Compiled(grammar, query, plans, shortcuts, frozenset(embedding))
+
+
+def _plan(used: set[str], settings: dict[str, str | None]) -> _Plan:
+    rules = [r for r in _RULES if r.subject in used and (r.operand in used or not r.needs_operand)]
+    return _Plan([name for name in _TOKENS if name in used], rules, sorted(used & _SUBJECTS), settings)
+
+
+def _check_known(names: Iterable[str], reader: str) -> None:
+    if unknown := [name for name in names if name not in _KNOWN and not name.startswith("_")]:
+        raise ValueError(f"The queries for {reader} have unknown captures: {', '.join(unknown)}")

@@ -28,7 +28,6 @@ _WITHOUT_GRAMMAR = {
     "toml": ".toml",
     "ini": ".ini .cfg .conf .properties requirements.txt constraints.txt",
     "css": ".css .scss .sass .less",
-    "sql": ".sql",
     "make": ".mk makefile gnumakefile",
     "cmake": ".cmake cmakelists.txt",
     "docker": ".dockerfile dockerfile containerfile",

@@ -1,7 +1,7 @@
 """A number for each language that changes with all that its analyses depend on, so that stored ones expire.
 
 It is a digest of the grammar's version, the queries and the row, of those of the language's dialects, and of
-`analyze.VERSION`, which stands for the code. Languages with no grammar share one.
+`analyze.VERSION`, which stands for the code. Languages with no row share one.
 """
 
 import functools
@@ -28,7 +28,7 @@ def current() -> Mapping[str, int]:
 
 
 def digests(languages: Mapping[str, Language], versions: Mapping[str, str]) -> dict[str, int]:
-    inputs = {name: (row, row.query_source(), versions[_module(row)]) for name, row in languages.items()}
+    inputs = {name: (row, row.query_source(), versions.get(_module(row))) for name, row in languages.items()}
     by_language = {
         name: _digest([inputs[name], *(inputs[dialect] for dialect, _ in row.dialects)])
         for name, row in languages.items()
@@ -43,7 +43,8 @@ def grammar_versions() -> dict[str, str]:
         name for path in sys.path[::-1] for name in glob.iglob("tree_sitter_*.dist-info", root_dir=path)
     )
     installed = dict(name.removesuffix(".dist-info").partition("-")[::2] for name in folders)
-    return {module: installed.get(module) or _version(module) for module in map(_module, LANGUAGES.values())}
+    modules = filter(None, map(_module, LANGUAGES.values()))
+    return {module: installed.get(module) or _version(module) for module in modules}
 
 
 def _version(module: str) -> str:

@@ -29,7 +29,7 @@ def squeezed(text: str) -> str:
 def shape(text: str, language: str, first_line: int, last_line: int) -> list[bytes]:
     """What is left of some lines without their layout."""
     language = language or language_in(text)
-    if language in LANGUAGES and not LANGUAGES[language].container:
+    if (row := LANGUAGES.get(language)) and row.grammar and not row.container:
         data = text.encode(errors="replace")
         root = Parser(grammar_of(language)).parse(data).root_node
         return list(_tokens(root, data, first_line - 1, last_line - 1))

@@ -51,10 +51,15 @@ def parsable(data: bytes, language: str) -> bytes:
     return data
 
 
+def blanked(data: bytes) -> bytes:
+    """Spaces, on the same lines."""
+    return data.translate(_BLANKS)
+
+
 def _blank(match: re.Match[bytes]) -> bytes:
     """If the pattern has groups, only the last that matched is ignored."""
     start, end = (offset - match.start() for offset in match.span(match.lastindex or 0))
-    return match[0][:start] + match[0][start:end].translate(_BLANKS) + match[0][end:]
+    return match[0][:start] + blanked(match[0][start:end]) + match[0][end:]
 
 
 def regions(data: bytes, pattern: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
@@ -67,7 +72,7 @@ def markup(data: bytes, pattern: str, whole: bool = True) -> bytes:
     masked = bytearray(data)
     for match, region in _matches(data, pattern, 0, None):
         start, end = match if whole else region
-        masked[start:end] = data[start:end].translate(_BLANKS)
+        masked[start:end] = blanked(data[start:end])
     return bytes(masked)
 
 

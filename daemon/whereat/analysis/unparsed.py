@@ -8,6 +8,8 @@ from tree_sitter import Node
 
 from whereat.analysis.facts import Link
 
+Match = dict[str, list[Node]]
+
 _WORD = re.compile(
     rb"""
     "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+' | /\*.*?(?:\*/|\Z) | //[^\n]* | \d\w*
@@ -26,7 +28,7 @@ class _Part(NamedTuple):
     is_missing: bool
 
 
-def refine(matches: list[dict[str, list[Node]]], settings: dict[str, str | None]) -> None:
+def refine(matches: list[Match], settings: dict[str, str | None]) -> None:
     """Puts the names inside the captured nodes in their place, as a pattern's `trim` or `each` asks."""
     if marks := settings.get("trim"):
         for match in matches:

@@ -69,8 +69,9 @@ class ContentReader(Readers):
         sql = f"SELECT {SYMBOL_COLUMNS} FROM symbols WHERE id >= ? AND id < ?"
         return list(map(Symbol._make, self.rows(sql, (analysis << SYMBOL_BITS, analysis + 1 << SYMBOL_BITS))))
 
-    def symbols_named(self, name: str) -> list[Any]:
-        sql = f"SELECT id, text, {SYMBOL_COLUMNS} FROM symbols WHERE name = ?1 COLLATE NOCASE AND name = ?1"
+    def symbols_named(self, name: str, other_case: bool = False) -> list[Any]:
+        sql = f"""SELECT id, text, {SYMBOL_COLUMNS} FROM symbols
+                 WHERE name = ?1 COLLATE NOCASE AND name {"!=" if other_case else "="} ?1"""
         return self.rows(sql, (name,))
 
     def facts(self, analysis: int) -> bytes:

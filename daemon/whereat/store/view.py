@@ -276,9 +276,9 @@ class View(Lifetime):
         found: Mask = self.present & (possible[np.minimum(contents, indexed + 1)] | (layer.analyses == 0))
         return found
 
-    def symbols_named(self, name: str) -> list[Located]:
-        """The symbols with exactly this name, by file and line."""
-        found = (self.locate(layer, layer.reader.symbols_named(name)) for layer in self.layers)
+    def symbols_named(self, name: str, other_case: bool = False) -> list[Located]:
+        """The symbols with exactly this name, or else those that differ from it in case, by file and line."""
+        found = (self.locate(layer, layer.reader.symbols_named(name, other_case)) for layer in self.layers)
         return sorted(located for some in found for located in some)
 
     def locate(self, layer: Layer, rows: Sequence[Any]) -> list[Located]:

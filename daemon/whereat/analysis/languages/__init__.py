@@ -8,6 +8,7 @@ from typing import Any, Literal
 import msgspec
 
 from whereat.analysis.languages.conventions import Conventions, Template
+from whereat.analysis.languages.patterns import Patterns
 
 FOLDER = Path(__file__).parent
 
@@ -49,7 +50,7 @@ class Library:
 @dataclass(frozen=True, kw_only=True)
 class Language:
     name: str
-    grammar: str
+    grammar: str = ""
     family: str
     queries: tuple[str, ...] = ()
     extensions: tuple[str, ...] = ()
@@ -63,6 +64,7 @@ class Language:
     doc_types: bool = False
     comment: str = r"//|/\*|\*+(?![\w(*])|@"
     clauses: bool = False
+    ignores_case: bool = False
     separator: str = "."
     visibility: Literal["file", "folder", "package", "global"] = "file"
     self_names: frozenset[str] = frozenset()
@@ -79,6 +81,7 @@ class Language:
     library: Library = field(default_factory=Library)
     template: Template = field(default_factory=Template)
     conventions: Conventions = field(default_factory=Conventions)
+    patterns: Patterns = field(default_factory=Patterns)
 
     def query_source(self) -> str:
         files = [FOLDER / file for file in self.queries] or _queries(self.name)

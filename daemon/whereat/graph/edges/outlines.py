@@ -36,6 +36,11 @@ def bindings_part(name: str) -> str:
     return "name " + name
 
 
+def spellings_part(name: str) -> str:
+    """With no path: the symbols that have this name in any case, in the languages that ignore case."""
+    return "spellings " + name.lower()
+
+
 def shared_bindings_part(name: str) -> str:
     """As `bindings_part`, for `self` and its kin. It is empty while only functions bind the name."""
     return "shared name " + name
@@ -127,6 +132,8 @@ def outline(view: View, file: int, in_detail: bool) -> Mapping[ReadKey, object]:
     symbols = defaultdict[str, list[object]](list)
     for symbol in view.symbols(file):
         symbols[bindings_part(symbol.name)].append((symbol.kind, symbol.container, symbol.signature))
+        if code and code.language.ignores_case:
+            symbols[spellings_part(symbol.name)].append(symbol.name)
     if code and in_detail:
         wildcards = [each.module for each in code.wildcards]
         parts |= _parts(code, Regions(code), symbols)

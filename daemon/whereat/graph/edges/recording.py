@@ -59,6 +59,10 @@ class RecordingProject(Project):
             self.parts_read("").add(bindings_part(name))
         return super().symbols(name)
 
+    def spellings(self, name: str) -> list[str]:
+        self.parts_read("").add(outlines.spellings_part(name))
+        return super().spellings(name)
+
     def file_at(self, path: str) -> int | None:
         self.parts_read(path)
         return super().file_at(path)

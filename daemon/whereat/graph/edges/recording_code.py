@@ -123,7 +123,7 @@ class RecordingCode:
     def bindings(self, name: str) -> Mapping[int, list[Binding]]:
         if name in self.language.self_names:
             return _SelfBindings(self, name)
-        self._read.add(outlines.bindings_part(name))
+        self._read.add(EVERYTHING if self.language.ignores_case else outlines.bindings_part(name))
         return self._code.bindings(name)
 
     def scope(self, index: int) -> Scope:

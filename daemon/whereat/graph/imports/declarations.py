@@ -1,6 +1,7 @@
 """What a file offers to other files, and which names it takes from them. Each depends on content alone."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from whereat.analysis.facts import (
     Facts,
     Link,
 )
+from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import Import, Symbol
 from whereat.store.view import View
 
@@ -40,10 +42,10 @@ def declared_modules(view: View, file: int) -> tuple[str, ...]:
 
 def top_names(view: View, file: int) -> frozenset[str]:
     """The names that the file defines at its top or in a namespace, and the types in its modules."""
-    symbols = view.symbols(file)
+    symbols, spelled = view.symbols(file), _comparable(view, file)
     around = {qualified(symbol): symbol.kind for symbol in symbols} | {"": "namespace"}
     return frozenset(
-        symbol.name
+        spelled(symbol.name)
         for symbol in symbols
         if symbol.kind != "namespace"
         and (
@@ -67,7 +69,18 @@ def mentions(view: View, file: int) -> dict[str, Mention]:
     lines = np.searchsorted(facts.lines[START], starts[first], "right")
     columns = starts[first] - facts.lines[START, lines - 1] + 1
     rows = zip(names[first].tolist(), lines.tolist(), columns.tolist(), bare[first].tolist(), strict=True)
-    return {facts.names[name]: Mention(*place) for name, *place in rows}
+    spelled, found = _comparable(view, file), dict[str, Mention]()
+    for number, line, column, is_bare in rows:
+        name = spelled(facts.names[number])
+        if name not in found or is_bare > found[name].is_bare:
+            found[name] = Mention(line, column, is_bare)
+    return found
+
+
+def _comparable(view: View, file: int) -> Callable[[str], str]:
+    """Gives the one spelling of a name under which it is compared."""
+    row = LANGUAGES.get(view.language(file))
+    return str.lower if row and row.ignores_case else str
 
 
 def qualified_paths(view: View, file: int, separator: str) -> list[Import]:

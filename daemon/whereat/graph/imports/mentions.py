@@ -21,6 +21,7 @@ def mentioned(view: View, resolver: Resolver, file: int, mention: Import) -> Fil
         "name": name,
         "slashed": written.replace(".", "/"),
         "Name": "".join(word[:1].upper() + word[1:] for word in written.split("-")),
+        "uncapitalized": name[:1].lower() + name[1:],
         "kebab": _HUMP.sub("-", written).lower(),
     }
     for form in conventions.files:

@@ -15,7 +15,7 @@ from whereat.graph.imports.tree import folder_of, is_inside, join, nearest
 from whereat.store.view import View
 
 _LIBRARY_FOLDERS = ("lib", "lua", "src", "bin", "scripts")
-_FOLDER_FILES = ("", "/init", "/index")
+_FOLDER_FILES = ("", "/init", "/index", "/default")
 # What stands before the path in `"$(dirname "$0")/a.sh"` or `__DIR__ . '/a.php'`.
 _COMPUTED_START = re.compile(r".*(?:[)}]|\$\w+|__DIR__)\W*?/")
 

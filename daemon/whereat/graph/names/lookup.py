@@ -38,6 +38,14 @@ from whereat.graph.names.tables import Links
 
 @memoized(UNRESOLVED)
 def resolve(project: Project, file: int, start: int) -> Resolution:
+    code, found = project[file], _resolve(project, file, start)
+    if code.language.grammar or max(code.links_of(start), default=0) >= Link.VARIABLE:
+        return found
+    # Patterns miss some of what binds a name, so what they lead to is never certain.
+    return found._replace(likely=True, complete=False)
+
+
+def _resolve(project: Project, file: int, start: int) -> Resolution:
     code = project[file]
     name = code.name(start)
     if start in code.import_at and start != _path_start(code, start):
@@ -63,9 +71,9 @@ def resolve(project: Project, file: int, start: int) -> Resolution:
         return keys.resolve(project, file, start, name, links[Link.KEY])
     found = _of_use(project, file, start, name, links)
     if not found.definitions or Link.ANNOTATION in links:
-        others = (
-            _of_use(project, file, start, other, links) for other in code.rules.spellings(code, start, name)
-        )
+        in_any_case = project.spellings(name) if code.language.ignores_case else ()
+        spellings = (*code.rules.spellings(code, start, name), *in_any_case)
+        others = (_of_use(project, file, start, other, links) for other in spellings)
         found = next((other for other in others if other.definitions), found)
     found = conventions.applied(project, file, start, name, links, found)
     return _as_used(project, file, start, name, found)

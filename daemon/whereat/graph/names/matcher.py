@@ -2,7 +2,8 @@
 
 If the name resolves to the target, it is `resolved`, or `likely` where it may mean other things too. If it
 resolves to a method that is related to the target by overriding, a call may still end there. If it resolves
-to nothing, `heuristics` decides. A name that resolves to something else is no reference.
+to nothing, `heuristics` decides. A name that resolves to something else is no reference, unless no grammar
+has read its file: there each use of the name is at least `name_only`.
 """
 
 from whereat.analysis.facts import Link
@@ -27,8 +28,16 @@ class ReferenceMatcher:
 
     def certainty(self, file: int, start: int, written: str) -> Certainty | None:
         """None if the name at that place means something else."""
+        project, name = self._project, self._target.name
+        language, found = project[file].language, lookup.resolve(project, file, start)
+        if language.ignores_case and written.lower() == name.lower():
+            written = name
+        certainty = self._of_resolution(file, start, written, found)
+        is_open = not language.grammar and not found.complete and written == name
+        return Certainty.NAME_ONLY if certainty is None and is_open else certainty
+
+    def _of_resolution(self, file: int, start: int, written: str, found: Resolution) -> Certainty | None:
         project, target = self._project, self._target
-        found = lookup.resolve(project, file, start)
         if not target.definitions.isdisjoint(found.definitions):
             sure = not found.likely or (found.complete and target.definitions.issuperset(found.definitions))
             return Certainty.RESOLVED if sure else Certainty.LIKELY

@@ -96,6 +96,13 @@ class Project:
             self._symbols[name] = [each for each in named if each.symbol.kind != "heading"]
         return self._symbols[name]
 
+    def spellings(self, name: str) -> list[str]:
+        """How else a name is written where it is defined, in the languages that ignore case."""
+        view = self._view
+        others = view.symbols_named(name, other_case=True)
+        rows = ((LANGUAGES.get(view.language(each.file)), each.symbol.name) for each in others)
+        return sorted({written for row, written in rows if row and row.ignores_case})
+
     def definition(self, located: Located) -> Definition | None:
         code = self.parsed(located.file)
         return (

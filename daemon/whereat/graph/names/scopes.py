@@ -2,6 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -174,7 +176,7 @@ class Scopes(Tables):
         """All that bind a name, by scope, in the order of the text."""
         if name not in self._bindings:
             starts, kinds, numbers = self._binders
-            rows = (numbers == self._number(name)).nonzero()[0]
+            rows = reduce(or_, (numbers == self._number(each) for each in self.spellings(name))).nonzero()[0]
             links: dict[int, set[int]] = {}
             for start, link in zip(starts[rows].tolist(), kinds[rows].tolist(), strict=True):
                 if start not in self.import_at:

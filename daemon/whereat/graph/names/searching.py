@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
+from whereat.analysis.languages import LANGUAGES
 from whereat.graph.names import lookup, modules, spellings
 from whereat.graph.names.code import Code
 from whereat.graph.names.matcher import ReferenceMatcher
@@ -19,6 +20,7 @@ from whereat.graph.names.targets import Target, other_names
 Role = Literal["call", "import", "inherit", "use", "definition"]
 # A mention is no use of what it means: it is a new name for it, or a name in a string.
 ROLES: tuple[Role | Literal["mention"], ...] = (*get_args(Role), "mention")
+_IGNORING_CASE = frozenset(name for name, row in LANGUAGES.items() if row.ignores_case)
 
 
 class Occurrence(NamedTuple):
@@ -148,4 +150,9 @@ class ReferenceSearch:
             )
 
     def _add(self, files: list[int], name: str) -> None:
-        self._queue.append((name, list(dict.fromkeys(files))))
+        project, by_spelling = self._project, {name: list(dict.fromkeys(files))}
+        for file in by_spelling[name]:
+            if project.language(file) in _IGNORING_CASE and (code := project.parsed(file)):
+                for other in code.spellings(name)[1:]:
+                    by_spelling.setdefault(other, []).append(file)
+        self._queue += by_spelling.items()

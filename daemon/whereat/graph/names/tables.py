@@ -78,6 +78,18 @@ class Tables:
         found: list[int] = starts[numbers == self._number(name)].tolist()
         return found
 
+    def spellings(self, name: str) -> list[str]:
+        """The name, and where case does not matter, the other ways in which the file writes it."""
+        others = self._by_lower_case.get(name.lower(), ()) if self.language.ignores_case else ()
+        return [name, *(each for each in others if each != name)]
+
+    @derived_property
+    def _by_lower_case(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self.facts.names:
+            found.setdefault(name.lower(), []).append(name)
+        return found
+
     def _number(self, name: str) -> int:
         try:
             return self.facts.names.index(name)

@@ -48,6 +48,8 @@ def named(project: Project, written: str) -> Target:
         name, found = written, whole
     else:
         found = _qualified(project, qualifiers, name)
+    if not found and (spellings := project.spellings(written)):
+        name, found = spellings[0], [each for spelling in spellings for each in project.symbols(spelling)]
     if not (found := found or components_named(project.view, written)):
         headings = project.view.symbols_named(written)
         return Target(name, headings, origins=frozenset({(*qualifiers, name)}))
