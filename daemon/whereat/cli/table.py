@@ -47,7 +47,7 @@ GROUPS: dict[str, dict[str, tuple[str, str]]] = {
         "lsp": ("adapters", "Run the language server on stdio"),
         "mcp": ("adapters", "Run the MCP server on stdio"),
         "gateway": ("gateway", "Serve repositories to a team over HTTP"),
-        "dashboard": ("gateway", "Open the pages of this machine's indexes and answer pool"),
+        "dashboard": ("gateway", "Browse this repository's code, and the answer pool"),
     },
     "Maintain": {
         "daemon": ("daemon", "Start, stop or look at the daemon"),

@@ -93,6 +93,12 @@ class Jobs:
         rows = self._database.run("SELECT report FROM sync_jobs WHERE repository = ?", repository)
         return msgspec.json.decode(rows[0][0], type=SyncReport) if rows else SyncReport()
 
+    def has_fetched(self, repository: str, since: float) -> bool:
+        """Whether a fetch that was requested at that time has ended, well or not."""
+        select = "SELECT due_at FROM sync_jobs WHERE repository = ? AND NOT pushed"
+        rows = self._database.run(select, repository)
+        return bool(rows) and (rows[0][0] > 0 or (self.report(repository).fetched_at or 0) >= since)
+
     def finished(self) -> set[str]:
         """The repositories whose last job ran to its end."""
         return {name for (name,) in self._database.run("SELECT repository FROM sync_jobs WHERE due_at > 0")}

@@ -42,9 +42,9 @@ class Repositories:
         self._database = database
 
     def connect(
-        self, namespace: str, remote: Remote, name: str | None, public: bool = False
+        self, namespace: str, remote: Remote, name: str | None, public: bool | None = None
     ) -> ConnectedRepository:
-        """Connect a remote that answers. Connecting it again replaces its token and whether it is public."""
+        """Connect a remote that answers. Connecting it again replaces its token, and `public` if given."""
         name = name or "/".join(re.split("[/:]+", remote.url.rstrip("/").removesuffix(".git"))[-2:])
         if not _NAME.fullmatch(name):
             hint = "Give a name such as owner/repo, of letters, digits, dots, dashes and slashes."
@@ -56,11 +56,12 @@ class Repositories:
             rival = "SELECT 1 FROM repositories WHERE name = ? AND public AND namespace <> ?"
             rows = not (public and run(rival, name, namespace)) and run(
                 "INSERT INTO repositories VALUES (?, ?, ?, ?, ?, ?, ?, ?, '') ON CONFLICT (name, namespace)"
-                " DO UPDATE SET credentials = excluded.credentials, public = excluded.public,"
+                " DO UPDATE SET credentials = excluded.credentials,"
+                " public = coalesce(?, repositories.public),"
                 " host_credentials = excluded.host_credentials WHERE repositories.url = excluded.url"
                 " RETURNING *",
-                *(secrets.token_hex(8), namespace, name, remote.url, sealed, remote.host_credentials, public),
-                secrets.token_hex(24),
+                *(secrets.token_hex(8), namespace, name, remote.url, sealed, remote.host_credentials),
+                *(bool(public), secrets.token_hex(24), public),
             )
             if not rows:
                 hint = "Choose another name, or remove that repository first."

@@ -43,7 +43,13 @@ def define_gateway(parser: Parser) -> None:
     add.add_argument("url", metavar="URL", help="https://…, ssh://…, git@HOST:PATH or file:///PATH")
     add.add_argument("--name", help="what agents call it (default: owner/repo, from the address)")
     add.add_argument("--token-stdin", action="store_true", help="read TOKEN or USER:TOKEN from stdin")
-    add.add_argument("--public", action="store_true", help="let every namespace's keys read it")
+    reach = add.add_mutually_exclusive_group()
+    reach.add_argument(
+        "--public", action="store_const", const=True, help="let every namespace's keys read it"
+    )
+    reach.add_argument(
+        "--private", dest="public", action="store_const", const=False, help="let only its own read it again"
+    )
     _task(repos, "list", "List repositories and how their sync stands", _list_repositories)
     _task(repos, "sync", "Have one fetched now", _sync, _DEFAULT_NAMESPACE).add_argument("name")
     _task(repos, "remove", "Disconnect one", _disconnect, _DEFAULT_NAMESPACE).add_argument("name")
@@ -164,7 +170,10 @@ def _connect(state: State, args: Namespace) -> int:
 
     remote = remotes.parse(args.url, _secret("Token") if args.token_stdin else "", by_operator=True)
     connected = state.repositories.connect(args.namespace, remote, args.name, args.public)
-    return _done(args, _described(state, connected), f"Connected {connected.name} in {args.namespace}.")
+    stays = " It stays public, until you give --private." if connected.public and not args.public else ""
+    return _done(
+        args, _described(state, connected), f"Connected {connected.name} in {args.namespace}.{stays}"
+    )
 
 
 def _described(state: State, repository: ConnectedRepository) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """`whereat dashboard`: the pages for one user, about their own daemon."""
 
+import contextlib
 import hmac
 import os
 import secrets
@@ -7,13 +8,16 @@ from collections.abc import Mapping
 from typing import TypeVar, cast
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
+from whereat.agents.access import Access
 from whereat.agents.local import LocalAccess
 from whereat.agents.setup.targets import AGENTS
 from whereat.gateway.http import rendering
+from whereat.gateway.http.browser.routes import browser_routes
 from whereat.gateway.http.endpoints import HttpRequest, route
 from whereat.gateway.http.pages import TABS, Exposure, Pages, Visitor
+from whereat.gateway.http.place import Place
 from whereat.gateway.http.rendering import PageFrame
 from whereat.gateway.http.security import SecurityMiddleware
 from whereat.gateway.jobs import BranchState, SyncReport
@@ -37,18 +41,23 @@ class LocalSite:
         self.entrance = f"/open/{self._token}"
 
     def application(self) -> SecurityMiddleware:
-        return SecurityMiddleware([route("GET /open/{token}", self._enter), *Pages(self).routes()], _explain)
+        routes = [route("GET /open/{token}", self._enter), *Pages(self).routes(), *browser_routes(self)]
+        return SecurityMiddleware(routes, _explain)
 
     def visit(self, request: HttpRequest, exposure: Exposure, spend: str = "") -> Visitor:
         self._check(request.raw.cookies.get(self._cookie, ""))
-        return Visitor(_Listing([os.getcwd()]), _FRAME)
+        access, frame = _Listing([os.getcwd()]), _FRAME
+        # Outside any repository, the search box starts with all that are registered.
+        with contextlib.suppress(WhereatError):
+            frame = frame._replace(place=Place(access.resolve(None).name))
+        return Visitor(access, frame.searching(request, access.repositories()))
 
-    def snippets(self, request: HttpRequest) -> dict[str, str]:
+    def snippets(self, request: HttpRequest, access: Access) -> dict[str, str]:
         return {name: f"whereat setup {name}" for name in AGENTS}
 
     def _enter(self, request: HttpRequest) -> Response:
         self._check(request.fields["token"])
-        response = RedirectResponse("/", 303)
+        response = rendering.redirect("/tree")
         response.set_cookie(self._cookie, self._token, httponly=True, samesite="lax")
         return response
 
@@ -75,7 +84,8 @@ class _Listing(LocalAccess):
             listed = self.call(methods.BRANCHES, {"root": root})["results"]
         except WhereatError as error:
             return SyncReport(error=error.message).to_wire()
-        tree = BranchState("working tree", status["commit"] or "", "waiting")
+        # It has no commit: it may hold edits and files that none has.
+        tree = BranchState("working tree", "", "waiting")
         tree.update(status["files"], status["pending"]["files"], status["pending"]["vectors"])
         others = [
             BranchState(b["name"], b["commit"], "ready" if b["indexed"] else "on demand") for b in listed

@@ -1,10 +1,13 @@
 """The gateway as a web site: who is signed in, and the pages that come before a key."""
 
 import json
+import re
+import shlex
 
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import BaseRoute
 
+from whereat.agents.access import Access
 from whereat.gateway import settings, signup
 from whereat.gateway.http import rendering
 from whereat.gateway.http.endpoints import HttpRequest, route
@@ -12,11 +15,14 @@ from whereat.gateway.http.pages import TABS, Exposure, Visitor
 from whereat.gateway.http.rendering import PageFrame
 from whereat.gateway.key_access import KeyAccess
 from whereat.gateway.keys import SESSION_SECONDS, Key
+from whereat.gateway.listing import REPOSITORIES
 from whereat.gateway.namespaces import Namespace
 from whereat.gateway.node import Node
 from whereat.protocol.errors import WhereatError
 
 _COOKIE = "whereat_session"
+# An address on this site. A browser takes `//` and `/\` for the start of another.
+_OWN_ADDRESS = re.compile(r"/(?![/\\])[!-~]*")
 # Somebody with no key. Only the common pool's pages are made for them.
 _STRANGER = Key(Namespace(""), "", "", "evaluation", 0, 0, 0, None, None)
 
@@ -27,7 +33,7 @@ class GatewaySite:
 
     def routes(self) -> list[BaseRoute]:
         return [
-            route("GET /login", lambda request: rendering.page("login", frame_for(None), "/", error=None)),
+            route("GET /login", self._ask_for_key),
             route("POST /login", self._log_in),
             route("POST /logout", self._log_out),
             route("GET /signup", self._sign_up),
@@ -50,15 +56,28 @@ class GatewaySite:
         key = self.key_if_any(request) if public else self.key(request)
         if key and spend:
             self._state.meters.spend(key, spend)
-        return Visitor(KeyAccess(self._node, key or _STRANGER, request.base_url), frame_for(key))
+        return Visitor(KeyAccess(self._node, key or _STRANGER, request.base_url), self.frame(request, key))
 
-    def snippets(self, request: HttpRequest) -> dict[str, str]:
+    def frame(self, request: HttpRequest, key: Key | None) -> PageFrame:
+        if not key:
+            return PageFrame(
+                TABS | ({"/signup": "Get a key"} if settings.configured().signs_up else {}), signs_in=True
+            )
+        tabs = TABS | {"/usage": "Usage"} | ({"/admin": "Admin"} if key.role == "admin" else {})
+        offered = KeyAccess(self._node, key, request.base_url).repositories()
+        return PageFrame(tabs, key.namespace.name, signs_in=True).searching(request, offered)
+
+    def snippets(self, request: HttpRequest, access: Access) -> dict[str, str]:
         url = f"{request.base_url}/mcp"
 
         def entry(table: str, **fields: str) -> str:
             headers = {"Authorization": "Bearer ${env:GATEWAY_KEY}"}
             return json.dumps({table: {"whereat": {**fields, "url": url, "headers": headers}}}, indent=2)
 
+        # The example must run as it is copied, so it names a repository that can answer.
+        names = [each["name"] for each in access.call(REPOSITORIES, {})["results"] if each["branches"]]
+        example = {"repository": names[0], "query": "where are passwords hashed"} if names else {}
+        method = "search" if names else "repositories"
         header = '"Authorization: Bearer $GATEWAY_KEY"'
         return {
             "First, in the shell that starts your agent": "export GATEWAY_KEY=your-key",
@@ -67,23 +86,30 @@ class GatewaySite:
             'bearer_token_env_var = "GATEWAY_KEY"',
             "Cursor, in ~/.cursor/mcp.json": entry("mcpServers"),
             "VS Code, in .vscode/mcp.json": entry("servers", type="http"),
-            "Any program": f"curl {request.base_url}/v1/search -H {header} \\\n"
-            """  -d '{"repository": "owner/repo", "query": "where are passwords hashed"}'""",
+            "Any program": f"curl {request.base_url}/v1/{method} -H {header} \\\n"
+            f"  -d {shlex.quote(json.dumps(example))}",
         }
 
+    def _ask_for_key(self, request: HttpRequest) -> Response:
+        return rendering.page("login", self.frame(request, None), "/login", error=None, wanted="/")
+
     def _log_in(self, request: HttpRequest) -> Response:
-        token = self._state.keys.start_session(
-            self._state.keys.by_secret(request.fields.get("key", "").strip())
-        )
         wanted = request.fields.get("next", "/")
-        response = RedirectResponse(wanted if wanted in (*TABS, "/usage", "/admin") else "/", 303)
+        try:
+            key = self._state.keys.by_secret(request.fields.get("key", "").strip())
+        except WhereatError as error:
+            if error.code != "unauthorized":
+                raise
+            return rendering.failure(error, self.frame(request, None), "/login", wanted)
+        token = self._state.keys.start_session(key)
+        response = rendering.redirect(wanted if _OWN_ADDRESS.fullmatch(wanted) else "/")
         secure = request.base_url.startswith("https:")
         response.set_cookie(_COOKIE, token, SESSION_SECONDS, secure=secure, httponly=True, samesite="lax")
         return response
 
     def _log_out(self, request: HttpRequest) -> Response:
         self._state.keys.end_session(request.raw.cookies.get(_COOKIE, ""))
-        response = RedirectResponse("/", 303)
+        response = rendering.redirect("/")
         response.delete_cookie(_COOKIE)
         return response
 
@@ -97,14 +123,5 @@ class GatewaySite:
             signup.sign_up(self._state, request.fields.get("email", ""), request.base_url)
         offer = {"days": configured.evaluation_days, "per_day": configured.evaluation_per_day}
         return rendering.page(
-            "signup", frame_for(None), "/signup", terms=configured.signup_terms, sent=sent, **offer
+            "signup", self.frame(request, None), "/signup", terms=configured.signup_terms, sent=sent, **offer
         )
-
-
-def frame_for(key: Key | None) -> PageFrame:
-    if key:
-        tabs = TABS | {"/usage": "Usage"} | ({"/admin": "Admin"} if key.role == "admin" else {})
-        return PageFrame(tabs, key.namespace.name, signs_in=True)
-    return PageFrame(
-        TABS | ({"/signup": "Get a key"} if settings.configured().signs_up else {}), signs_in=True
-    )
