@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.e2e.vscode import chromium
 from tests.gateway.node import Gateway
 from tests.harness import Repo
 from tests.pool.web import Web
@@ -64,3 +65,21 @@ def acme(tmp_path_factory, gateway):
     key, admin = gateway.key("acme"), gateway.key("acme", "--admin")
     gateway.wait_for(key, "acme/shop", repo)
     return SimpleNamespace(repo=repo, key=key, admin=admin, **connected)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    """It must load nothing from elsewhere, keep to the content policy, and have no error in its script."""
+    with browser.new_context(viewport={"width": 1100, "height": 700}) as context:
+        page, requests, complaints = context.new_page(), [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda line: "Security Policy" in line.text and complaints.append(line.text))
+        page.on("pageerror", lambda error: complaints.append(error))
+        yield page
+        assert len({url.split("/")[2] for url in requests}) == 1 and not complaints

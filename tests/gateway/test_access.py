@@ -11,6 +11,7 @@ import pytest
 from tests.gateway.node import bearer
 from whereat.gateway import policy
 from whereat.gateway.http.app import application
+from whereat.gateway.http.browser.routes import browser_routes
 from whereat.protocol import methods
 
 ABOUT_CODE = {
@@ -42,10 +43,20 @@ TOOLS = {
     "branch_diff": {"head": "sale"},
 }
 OTHER_TOOLS = {"ask_whereat": {}, "web_search": {"query": "what is a monad"}, "web_stats": {}}
+# The code browser's pages, each with fields that lead to something of `acme/shop`, and with that.
+PAGES = {
+    "/tree": ({"path": "shop"}, "cart.py"),
+    "/find": ({"name": "tax"}, "tax.py"),
+    "/search": ({"q": "country"}, "value added"),
+    **{page: ({"path": "shop/tax.py"}, "value added") for page in ("/file", "/raw", "/blame", "/history")},
+    "/symbol": ({"path": "shop/tax.py", "line": 1, "column": 5}, "value added"),
+    **{page: ({"branch": "sale"}, "discount") for page in ("/commit", "/compare")},
+}
 # What these answer with no key: each has a proof of its own, or tells nothing.
 OPEN = {
     "GET /": 200,
     "GET /style.css": 200,
+    "GET /script.js": 200,
     "GET /healthz": 200,
     "GET /login": 200,
     "POST /logout": 303,
@@ -72,6 +83,8 @@ def walk(gateway, acme, headers):
             sent = {"json": {"repository": "acme/shop", **ABOUT_CODE.get(path[4:], {})}}
         else:
             sent = {"params" if verb == "GET" else "data": fields}
+        if path in PAGES:
+            sent = {"params": {"repository": "acme/shop", **PAGES[path][0]}}
         yield spec, gateway.http.request(verb, path, headers=headers, **sent)
 
 
@@ -92,7 +105,8 @@ def test_without_a_good_key_every_route_is_shut(gateway, acme, kind):
     )
     for spec, response in walk(gateway, acme, headers):
         assert response.status_code == OPEN.get(spec, 401), spec
-        assert "acme" not in response.text
+        # The form for signing in repeats the address that was asked for.
+        assert "acme" not in re.sub(r'name="next" value="[^"]*"', "", response.text)
 
 
 @pytest.mark.parametrize("role", [[], ["--admin"]])
@@ -104,6 +118,50 @@ def test_another_namespaces_key_sees_and_changes_nothing(gateway, acme, namespac
         if spec.startswith("POST /admin") and not role:
             assert response.status_code == 403
     assert gateway.paths(acme.key, "def tax_rate") == ["shop/tax.py"]
+
+
+def test_every_page_of_code_answers_its_owner_and_is_the_same_404_for_others(gateway, acme, key):
+    def get(key, page, **fields):
+        return gateway.http.get(page, params=fields, headers=bearer(key), follow_redirects=True)
+
+    assert PAGES.keys() == {route.path for route in browser_routes(mock.Mock())}
+    for page, (fields, shown) in PAGES.items():
+        own = get(acme.key, page, repository="acme/shop", **fields)
+        assert (own.status_code, shown in own.text, str(gateway.home) in own.text) == (200, True, False), page
+        theirs, unknown = (get(key, page, repository=name, **fields) for name in ("acme/shop", "no/such"))
+        assert (theirs.status_code, theirs.text) == (404, unknown.text)
+        for unnamed in ("", "*"):
+            assert "acme" not in get(key, page, repository=unnamed, **fields).text
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"path": "../config"},
+        {"path": "/tmp/x"},
+        {"path_bytes": base64.b64encode(b"/tmp/\xff").decode()},
+        {"path_bytes": "é"},
+        {"path": "a\0", "of": "9-1", "offset": 999_999_999},
+        {"path": "shop/tax.py", "library": "json"},
+        {"path": "shop/tax.py", "line": 999_999_999, "column": "0", "offset": 999_999_999},
+        {"commit": "--all", "base": "a..b"},
+    ],
+)
+def test_a_damaged_address_is_no_failure_of_the_gateway(gateway, acme, fields):
+    for page in PAGES:
+        params = {"repository": "acme/shop", "q": "/(/", **fields}
+        response = gateway.http.get(page, params=params, headers=bearer(acme.key))
+        assert response.status_code < 500, page
+        assert str(gateway.home) not in response.text and "repositoryformatversion" not in response.text
+
+
+@pytest.mark.parametrize(
+    "wanted", ["//other.example", "/\\other.example", "/\t/other.example", "https://a.example"]
+)
+def test_signing_in_leads_to_no_other_site(gateway, acme, wanted):
+    response = gateway.http.post("/login", data={"key": acme.key, "next": wanted})
+    gateway.http.cookies.clear()
+    assert response.headers["location"] == "/"
 
 
 def test_every_method_answers_its_owner_and_is_the_same_404_for_others(gateway, acme, key):

@@ -1,63 +1,15 @@
-"""The pages in Chromium. With SCREENSHOTS set to a folder, each leaves its picture there."""
+"""The pages of the pool, of accounts and of repositories' state, in Chromium."""
 
-import os
+import json
+import subprocess
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.vscode import chromium
-from tests.gateway.conftest import SHOP
-from tests.gateway.node import launch
+from tests.e2e.programs import program
+from tests.gateway.browsing import FILE, MARKUP, PHONE, SCRIPT, follow, look, open_tab, press, search, sign_in
 from tests.gateway.outside import TOKEN, GitHost, Mail
-
-MARKUP = "<img src=x onerror=alert(1)>"
-FILE = f'{MARKUP}"&#.py'
-SCRIPT = "<script>alert(2)</script>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 1100, "height": 700}) as context:
-        page, requests, complaints = context.new_page(), [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda line: "Security Policy" in line.text and complaints.append(line.text))
-        yield page
-        assert len({url.split("/")[2] for url in requests}) == 1 and not complaints
-
-
-def look(page, name):
-    page.wait_for_load_state()
-    assert page.locator("img, script").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png", full_page=True)
-
-
-def open_tab(page, title):
-    page.get_by_role("navigation").get_by_role("link", name=title, exact=True).click()
-    expect(page.locator("[aria-current]")).to_have_text(title)
-
-
-def press(page, label):
-    with page.expect_navigation():
-        page.get_by_role("button", name=label).last.click()
-
-
-def sign_in(page, key):
-    page.get_by_label("Key").fill(key)
-    press(page, "Sign in")
-
-
-def search(page, query):
-    open_tab(page, "Search")
-    page.get_by_label("Query").fill(query)
-    press(page, "Search")
+from tests.harness import Repo, wait_until
+from tests.pool.web import completion
 
 
 def test_a_member_reads_the_pool_and_the_code_as_text(page, gateway, origin, key, namespace):
@@ -73,6 +25,8 @@ def test_a_member_reads_the_pool_and_the_code_as_text(page, gateway, origin, key
     expect(page.get_by_role("alert")).to_contain_text("wrong")
     look(page, "login")
     sign_in(page, key)
+    expect(page.locator("h1")).to_have_text("Pooled answers")
+    open_tab(page, "Dashboard")
     expect(page.locator("dd")).to_contain_text(["64%", "16", "9"])
     expect(page.locator("svg circle")).to_have_count(4)
     look(page, "dashboard")
@@ -80,16 +34,15 @@ def test_a_member_reads_the_pool_and_the_code_as_text(page, gateway, origin, key
     open_tab(page, "Pool")
     look(page, "entries")
     page.get_by_role("link", name=f"What does {MARKUP} do in HTML 3?").click()
-    expect(page.get_by_role("listitem").first).to_have_text("Go FAQ (example.org)")
+    expect(page.locator("main > ol > li").first).to_have_text("Go FAQ (example.org)")
     look(page, "entry")
 
     search(page, f"banner {SCRIPT}")
     expect(page.get_by_label("Query")).to_have_value(f"banner {SCRIPT}")
-    look(page, "search")
     page.get_by_role("link", name=FILE).click()
-    expect(page.locator("h1")).to_have_text(FILE)
+    expect(page.locator("h1")).to_contain_text(FILE)
     expect(page.locator("#L2")).to_contain_text(SCRIPT)
-    look(page, "file")
+    look(page, "file-of-markup")
 
     for tab, shown in (
         ("Repositories", origin.git("rev-parse", "--short=10", "HEAD")),
@@ -113,17 +66,114 @@ def test_an_admin_connects_a_repository_and_issues_and_revokes_a_key(page, gatew
         page.get_by_label("Label").fill(MARKUP)
         press(page, "Issue a key")
         issued = page.locator("#issued").inner_text()
+        page.reload()
+        expect(page.get_by_role("button", name="Revoke")).to_have_count(2)
+        assert issued not in page.content()
         assert gateway.paths(issued, "def total", "acme/private") == ["shop/cart.py"]
     assert TOKEN not in page.content()
     page.get_by_text("GitHub webhook").click()
     look(page, "admin")
-    page.set_viewport_size({"width": 390, "height": 700})
+    page.set_viewport_size(PHONE)
     page.emulate_media(color_scheme="dark")
     look(page, "admin-narrow")
+
+    press(page, "Remove")
+    expect(page.locator("h1")).to_have_text("Remove acme/private?")
+    assert gateway.ask(issued, "repositories")["results"]
     press(page, "Remove")
     assert gateway.ask(issued, "repositories") == {"results": []}
     press(page, "Revoke")
+    press(page, "Revoke")
     assert gateway.post(issued, "repositories").status_code == 401
+
+    press(page, "Revoke")
+    expect(page.get_by_role("alert")).to_contain_text("It is the only admin key")
+    look(page, "question")
+    follow(page, "Cancel")
+    expect(page.locator(".badge.active")).to_have_count(1)
+
+
+def test_an_empty_provider_key_is_saved_only_after_a_question(page, gateway, namespace):
+    def providers():
+        return gateway.command("namespace", "set", namespace)["results"][0]["providers"]
+
+    page.goto(gateway.url + "/admin")
+    sign_in(page, gateway.key(namespace, "--admin"))
+    page.get_by_label("API key").fill("a-key")
+    press(page, "Save")
+    press(page, "Save")
+    expect(page.locator("h1")).to_have_text("Remove the key for brave?")
+    assert providers() == ["brave"]
+    press(page, "Remove")
+    assert providers() == []
+
+
+def test_a_public_repository_stays_so_and_the_pages_tell_when_its_remote_is_down(
+    page, gateway, origin, namespace
+):
+    admin, name = gateway.key(namespace, "--admin"), "acme/private"
+    with GitHost(origin) as host:
+
+        def connect(*options):
+            command = ("repo", "add", host.url, "--namespace", namespace, "--token-stdin", *options)
+            return gateway.command(*command, stdin=TOKEN)["public"]
+
+        page.goto(gateway.url + "/admin")
+        sign_in(page, admin)
+        try:
+            assert connect("--public") and connect()
+            page.get_by_label("Git URL").fill(host.url)
+            page.get_by_label("Token").fill(f"another:{TOKEN}")
+            press(page, "Connect")
+            expect(page.get_by_role("status")).to_have_text(f"Connected {name}. It stays public.")
+        finally:
+            assert not connect("--private")
+        gateway.wait_for(admin, name, origin)
+        press(page, "Sync now")
+        expect(page.get_by_role("status")).to_have_text(f"Fetched {name} just now.")
+        host.down = True
+        press(page, "Sync now")
+        expect(page.get_by_role("alert")).to_contain_text(f"The sync of {name} failed")
+    search(page, "tax_rate")
+    expect(page.get_by_role("status")).to_contain_text("failed, so this is as it was fetched just now")
+    expect(page.locator("mark").first).to_have_text("tax_rate")
+
+
+def test_an_empty_remote_is_called_empty_and_the_curl_snippet_runs(
+    page, gateway, origin, key, namespace, tmp_path
+):
+    def run_snippet():
+        open_tab(page, "Set-up")
+        variables = {"GATEWAY_KEY": key, "PATH": program("curl").rpartition("/")[0]}
+        command = page.locator("pre").last.inner_text()
+        return json.loads(subprocess.check_output(command, shell=True, env=variables))
+
+    gateway.add(Repo(tmp_path / "empty", gateway).init(), namespace, "a/new")
+    wait_until(lambda: gateway.state(key, "a/new")["fetched_at"])
+    page.goto(gateway.url + "/repositories")
+    sign_in(page, key)
+    expect(page.locator(".badge")).to_have_text("empty")
+    follow(page, "a/new")
+    expect(page.get_by_role("alert")).to_contain_text("This repository is empty")
+    assert [each["name"] for each in run_snippet()["results"]] == ["a/new"]
+
+    gateway.add(origin, namespace, "b/shop")
+    gateway.wait_for(key, "b/shop", origin)
+    assert run_snippet()["root"] == "b/shop"
+
+
+def test_a_pooled_answer_is_rendered_as_markdown(page, gateway, providers, key, monkeypatch):
+    answer = (
+        f"A **defer** statement runs a call when its function returns, as in `defer f.Close()` [1]. {MARKUP}"
+    )
+    monkeypatch.setitem(providers.replies, "llm", completion(answer))
+    with gateway.settings(providers.table("searxng", "llm") | {"llm_model": "small"}):
+        entry = gateway.ask(key, "web", question="What does defer do in Go?")["entry"]
+    page.goto(f"{gateway.url}/pool/{entry}")
+    sign_in(page, key)
+    expect(page.locator(".markdown :is(strong, code)")).to_have_text(["defer", "defer f.Close()"])
+    expect(page.locator(".markdown")).to_contain_text(f"[1]. {MARKUP}")
+    look(page, "answer")
 
 
 def test_a_stranger_signs_up(page, gateway):
@@ -137,27 +187,3 @@ def test_a_stranger_signs_up(page, gateway):
         press(page, "Send me a key")
         expect(page.get_by_role("status")).to_contain_text("Check your mail")
     assert [letter["To"] for letter in mail.letters] == ["reader@example.com"]
-
-
-def test_the_dashboard_shows_one_users_daemon_to_the_browser_with_its_token(page, daemon, new_repo):
-    repo = new_repo(SHOP).write({FILE: "def uncommitted(): ...\n"})
-    repo.call("index", wait="text")
-    process, url = launch(daemon, "dashboard", "--no-browser", cwd=repo.path)
-    try:
-        assert page.goto(url.partition("/open")[0]).status == page.goto(url + "x").status == 401
-        page.goto(url)
-        expect(page.locator("main")).to_contain_text("The pool is off")
-        search(page, "uncommitted")
-        page.get_by_role("link", name=FILE).click()
-        expect(page.locator("#L1")).to_contain_text("def uncommitted")
-        for tab, shown in (
-            ("Repositories", "working tree"),
-            ("Pool", "no entries"),
-            ("Set-up", "whereat setup"),
-        ):
-            open_tab(page, tab)
-            expect(page.locator("main")).to_contain_text(shown)
-            look(page, f"local-{tab.lower()}")
-    finally:
-        process.terminate()
-        process.wait(60)

@@ -95,7 +95,7 @@ def ago(moment: float) -> str:
 
 def _with_code(message: str) -> Markup:
     """A message's backticks, as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 def _counted(count: int, noun: str) -> str:

@@ -14,6 +14,7 @@ from whereat.gateway.listing import REPOSITORIES
 from whereat.protocol import gaps, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
+from whereat.protocol.reasons import Reason
 from whereat.protocol.requests.indexes import BranchesAnswer
 from whereat.protocol.results import Origin
 
@@ -117,8 +118,10 @@ class Reading:
                 message, hint = "This repository is empty.", "Its files will be here after the first push."
             elif self.has_history:
                 hint = "Choose one of these, or type a tag or a commit."
-        elif "pattern" in message or "look-around" in message:
+        elif error.code == "bad_request" and self.request.fields.get("q", "").count("/") > 1:
             hint = "Between slashes is a regular expression. To find text as it is, put it in double quotes."
+        elif message.endswith(f"{Reason.BINARY}."):
+            hint = "Only text can be shown here. A clone of the repository has the file."
         page = self.page("failure", "", message=message, hint=hint, wrong_branch=wrong_branch)
         return rendering.failed(page, error)
 

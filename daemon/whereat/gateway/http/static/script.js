@@ -125,7 +125,7 @@ one("[data-copy]")?.addEventListener("click", async (event) => {
   setTimeout(() => (link.textContent = "Permalink"), 1500);
 });
 
-// The outline and the branch picker.
+// The outline, the branch picker, and tabs that do not all fit.
 
 for (const input of all("[data-filter]")) {
   const items = all("li", input.closest(".choices, .outline"));
@@ -134,6 +134,9 @@ for (const input of all("[data-filter]")) {
     for (const item of items) item.hidden = !one("a", item).lastChild.textContent.toLowerCase().includes(wanted);
   });
 }
+
+const tab = one(".site [aria-current]");
+if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.offsetLeft - 40;
 
 const outline = one(".outline");
 if (outline && isNarrow()) outline.open = false;
