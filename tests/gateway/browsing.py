@@ -1,4 +1,4 @@
-"""What a person does on the pages, in Chromium. With SCREENSHOTS set to a folder, `look` leaves pictures there."""
+"""What a person does on the pages, in Chromium. `look` leaves pictures in the folder SCREENSHOTS, if set."""
 
 import os
 

@@ -16,7 +16,8 @@ GUIDE = f"""# Guide
 
 See [the rate](../shop/tax.py#L3), [the code](/shop) and [below](#small-print). {SCRIPT}
 
-![the logo](logo.svg) ![a photo](photo.png) ![a badge](http://127.0.0.1:1/badge.png) [run](javascript:alert(3))
+![the logo](logo.svg) ![a photo](photo.png) ![a badge](http://127.0.0.1:1/badge.png)
+[run](javascript:alert(3))
 
 | Country | Rate |
 | :-: | --: |

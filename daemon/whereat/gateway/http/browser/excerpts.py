@@ -1,7 +1,6 @@
 """Makes the few lines that stand for a hit in a list, and puts a file's hits together."""
 
 import itertools
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple, cast
@@ -37,8 +36,7 @@ def by_file(hits: Iterable[tuple[Place, Hit]]) -> list[FileHits]:
 def _excerpt(file: Place, hit: SearchHit) -> Excerpt:
     """The hit's first line and those that match best, without the indent that all its lines share."""
     texts = hit["text"].split("\n")
-    indents = [text[: len(text) - len(text.lstrip())] for text in texts if text.strip()]
-    indent = len(os.path.commonprefix(indents))
+    indent = min((len(text) - len(text.lstrip()) for text in texts if text.strip()), default=0)
     marks = defaultdict[int, list[tuple[int, int]]](list)
     for line, column, end_column in _marks(hit):
         shift = indent + (hit.get("text_column", 1) - 1 if line == hit["line"] else 0)

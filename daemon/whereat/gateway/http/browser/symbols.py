@@ -17,7 +17,7 @@ def definition_and_uses(reading: Reading) -> Response:
     place, request = reading.place, reading.request
     position = {name: request.number(name) for name in ("line", "column")}
     name = request.fields.get("name", "")
-    target = {"path": as_sent(place.path), **position} if place.path else {"name": name}
+    target: dict[str, object] = {"path": as_sent(place.path), **position} if place.path else {"name": name}
     target["library"] = place.library or None
     certainty = "name_only" if "guesses" in request.fields else "likely"
     defined = reading.ask(methods.DEFINITION, **target, limit=_MOST_DEFINITIONS)
