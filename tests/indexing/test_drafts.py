@@ -6,6 +6,7 @@ import apsw
 import pytest
 
 from tests.analysis.languages.test_symbols import SAMPLES
+from tests.documents import pdf, word
 from tests.harness import Daemon, Repo, wait_until
 
 CALLERS = 250
@@ -15,6 +16,10 @@ FILES = {
     **{path: SAMPLES[path] for path in ("cart.go", "cart.rs", "cart.lua", "Cart.vue")},
     "page.html": '<h1>Kilns</h1>\n<a href="notes.md">Notes</a>\n<script>function heat() {}</script>\n',
     "notes.md": "# Notes\n\nSee [the page](page.html) and `fire`.\n",
+    "kiln.yaml": "kiln:\n  heat: 1\n",
+    "Makefile": "fire:\n\ttrue\n",
+    "manual.pdf": pdf("Load the kiln", "Fire it"),
+    "manual.docx": word("# Kilns", "Fire it"),
 }
 STORED = """
     SELECT hash, hint, note, chunks, facts, imports,

@@ -14,10 +14,14 @@ from typing import Any, NamedTuple
 from whereat.protocol.exact_names import READABLE
 from whereat.protocol.printable import printable
 from whereat.protocol.results import Hit
+from whereat.protocol.snippets import section_of
 from whereat.protocol.tokens import count_tokens
 
 _LONGEST_LINE = 240
-_KEPT_FIELDS = ("path", "line", "end_line", "name", "kind", "container", "certainty", "role", "change")
+_KEPT_FIELDS = (
+    *("path", "line", "end_line", "page", "heading"),
+    *("name", "kind", "container", "certainty", "role", "change"),
+)
 
 
 class Item(NamedTuple):
@@ -76,7 +80,8 @@ def block_item(hit: Hit, body: Sequence[str], section: str = "", remark: str = "
 def inside(hit: Hit) -> str:
     """The remark that names the symbol around a hit, and says if the hit is not sure."""
     doubt = hit.get("certainty", "resolved")
-    remarks = [f"in {hit['container']}"] if hit.get("container") else []
+    around = section_of(hit) or hit.get("container")
+    remarks = [f"in {around}"] if around else []
     return ", ".join(remarks if doubt == "resolved" else [*remarks, doubt])
 
 

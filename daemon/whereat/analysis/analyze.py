@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 
-from whereat.analysis import prose, syntax
+from whereat.analysis import configuration, prose, syntax
 from whereat.analysis.chunks import cut, lines_of
 from whereat.analysis.detection import PROSE_LANGUAGES, language_in
 from whereat.analysis.languages import LANGUAGES
@@ -15,7 +15,7 @@ from whereat.analysis.model import Analysis, Chunk, Structure, Symbol
 from whereat.analysis.terms import NAME_PHRASE, WHOLE_NAME, count_terms, name_terms, terms
 
 # Raise it whenever a change of the code gives the same text another analysis. `digests` sees to the rest.
-VERSION = 3
+VERSION = 4
 
 # The count of a `@@name` term says how prominent the definition is.
 VALUE, METHOD, FUNCTION, TYPE = 1, 2, 3, 4
@@ -61,7 +61,8 @@ def analyze(text: str, language: str, parse: bool = True, known: Structure | Non
         defined = symbols[bisect_left(symbol_lines, line) : bisect_left(symbol_lines, end_line + 1)]
         _add_names(counts, defined)
         rows.append(_row(counts))
-    return Analysis(language, structure, chunks, rows, note)
+    entries = configuration.outline(text, language) if parse else []
+    return Analysis(language, structure, chunks, rows, note, entries)
 
 
 def parsed(text: str, language: str, only_symbols: bool = False) -> Structure | None:

@@ -99,7 +99,7 @@ def _subjects(symbols: Sequence[Symbol], chunks: Sequence[Chunk]) -> list[list[S
 def _prose_cards(
     bodies: list[str], language: str, symbols: Sequence[Symbol], chunks: Sequence[Chunk]
 ) -> list[str]:
-    title = symbols[0].name if symbols and language != "mail" else ""
+    title = symbols[0].name if symbols and language not in ("mail", "pdf") else ""
     size = _BRIEF_CARD if _RELEASE_TITLE.search(title) else _PROSE_CARD
     found = []
     for body, chunk, subjects in zip(bodies, chunks, _subjects(symbols, chunks), strict=True):

@@ -50,7 +50,9 @@ def _forced(lines: list[str], symbols: Sequence[Symbol], language: str, size: in
     """The indexes of the lines that start a chunk however small its neighbours are."""
     if symbols and symbols[0].kind == HEADING:
         # In a short page each section is cheap to embed, and only its own vector can point at it.
-        pairs = pairwise(symbols if size <= _SHORT_PAGE else ())
+        # A hit in a PDF names one page, so no chunk has the text of two.
+        is_paged = language == "pdf" and len(symbols) < MAX_CHUNKS
+        pairs = pairwise(symbols if size <= _SHORT_PAGE or is_paged else ())
         return [
             below.first_line - 1
             for above, below in pairs

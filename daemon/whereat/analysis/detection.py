@@ -12,6 +12,8 @@ _PROSE = {
     "asciidoc": ".adoc .asciidoc",
     "html": ".html .htm .xhtml",
     "mail": ".eml .mbox",
+    "pdf": ".pdf",
+    "docx": ".docx",
     "text": ".txt .text .log .org .tex .rdoc .pod .wiki readme license licence copying notice authors "
     "changelog changes news history install contributing todo faq",
 }
@@ -32,6 +34,8 @@ _WITHOUT_GRAMMAR = {
     "cmake": ".cmake cmakelists.txt",
     "docker": ".dockerfile dockerfile containerfile",
 }
+# As `Dockerfile.dev` and `Makefile.am`.
+_WITH_ANY_ENDING = {"dockerfile": "docker", "containerfile": "docker", "makefile": "make"}
 PROSE_LANGUAGES = frozenset(_PROSE)
 DATA_LANGUAGES = frozenset(_DATA)
 # What people call a language, where that is neither its name here nor an extension of its files.
@@ -79,7 +83,8 @@ def language_of(path: str) -> str:
     stem, dot, last = name.rpartition(".")
     # An extension can have two parts, as `.blade.php` has.
     longer = names.get(name[stem.rfind(".") :]) if "." in stem else None
-    return names.get(name) or longer or (names.get(dot + last, "") if dot else "")
+    by_extension = longer or (names.get(dot + last, "") if dot else "")
+    return names.get(name) or by_extension or _WITH_ANY_ENDING.get(stem, "")
 
 
 def language_in(text: str) -> str:

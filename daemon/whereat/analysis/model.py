@@ -60,3 +60,4 @@ class Analysis:
     # letters, digits, `_`, `@` and non-ASCII characters.
     terms: list[str]
     note: str = ""  # Why there is text only, such as `minified`.
+    configuration: list[Symbol] = field(default_factory=list)  # Its keys, selectors, targets or stages.

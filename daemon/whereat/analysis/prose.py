@@ -143,6 +143,14 @@ def _plain(lines: list[str]) -> Iterator[_Heading]:
             yield _Heading(day[1].rstrip(), 1, number, day.start(1) + 1, number)
 
 
+def _extracted(lines: list[str]) -> Iterator[_Heading]:
+    """The pages of a PDF or the headings of a Word file, as `extraction` writes them."""
+    for number, line in enumerate(lines, 1):
+        if line.startswith("#"):
+            hashes, _, title = line.partition(" ")
+            yield _Heading(title, len(hashes), number, len(hashes) + 2, number)
+
+
 def _asciidoc(lines: list[str]) -> Iterator[_Heading]:
     block = ""
     for number, line in enumerate(lines, 1):
@@ -203,5 +211,7 @@ _FINDERS: dict[str, Callable[[list[str]], Iterator[_Heading]]] = {
     "asciidoc": _asciidoc,
     "html": _html,
     "mail": _mail,
+    "pdf": _extracted,
+    "docx": _extracted,
     "text": _plain,
 }

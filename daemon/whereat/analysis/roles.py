@@ -51,6 +51,9 @@ _TEST = re.compile(
     r"^(?:test[_-]|tests?\.\w+$|conftest\.py$)|[._-](?:tests?|spec|unittest)\.\w+$"
     r"|(?:Tests?|Spec|Suite)\.(?:java|kt|scala|cs|swift|php|hs)$"
 )
+_FIXTURE_OR_LOCK = re.compile(
+    r"(?:^|[/._-])(?:fixtures?|testdata|cassettes)[/._]|shrinkwrap\.\w+$|(?:^|/)pylock\.|[.-]lock\.\w+$", re.I
+)
 _RELEASE_NOTES = re.compile(
     r"(?:change[_-]?log|changes|history|news|releases|release[_-]?notes)(?![^._-])", re.I
 )
@@ -74,6 +77,14 @@ def is_prose(path: str) -> bool:
         folder = _folder(path.rpartition("/")[0])
         return folder.docs or not folder.pages_of_a_program
     return language in PROSE_LANGUAGES
+
+
+@functools.lru_cache(1 << 14)
+def is_maintained(path: str) -> bool:
+    """Whether a configuration file is neither a tool's output, such as a lock file, nor a test's data."""
+    above, _, name = path.rpartition("/")
+    is_fixture = _folder(above).tests and language_of(name) not in ("make", "docker")
+    return not (is_fixture or _FIXTURE_OR_LOCK.search(path) or role_of(path) is Role.GENERATED)
 
 
 @functools.lru_cache(1 << 17)

@@ -9,7 +9,7 @@ from whereat.cli.output import paint
 from whereat.protocol.errors import did_you_mean
 from whereat.protocol.gaps import of_any
 from whereat.protocol.libraries import title
-from whereat.protocol.snippets import best_lines
+from whereat.protocol.snippets import best_lines, section_of
 
 TYPE_CHECKING = False
 if not TYPE_CHECKING:
@@ -161,8 +161,13 @@ def _piped(answer: Answer[HitT]) -> None:
     for path, number, row in _rows(answer):
         if isinstance(row, str):
             output.line(f"{path}-{number}- {row}")
+        elif "page" in row and "\n" in row["text"] and "marks" in row:
+            # The top of a page tells nothing.
+            number, text = best_lines(cast("SearchHit", row), 2)[-1]
+            output.line(f"{path}:{number}:1: ", text, _bracketed(section_of(row)))
         else:
-            output.line(f"{path}:{number}:{row['column']}: ", row["text"].partition("\n")[0], _branches(row))
+            text, aside = row["text"].partition("\n")[0], _bracketed(section_of(row)) + _branches(row)
+            output.line(f"{path}:{number}:{row['column']}: ", text, aside)
 
 
 def grouped(answer: Answer[HitT], remark: Callable[[HitT], str]) -> Layout[HitT]:
@@ -194,7 +199,7 @@ def _grouped(answer: Answer[HitT], remark: Callable[[HitT], str], snippet_lines:
             yield _numbered(number, digits, paint(row, "dim"))
             continue
         (_, first), *rest = best_lines(cast("SearchHit", row), snippet_lines)
-        aside = paint(_bracketed(remark(row)) + _branches(row), "dim")
+        aside = paint(_bracketed(remark(row) or section_of(row)) + _branches(row), "dim")
         yield _numbered(number, digits, *_highlighted(row, number, first), aside)
         for following, text in rest:
             yield _numbered(following, digits, *_highlighted(row, following, text))

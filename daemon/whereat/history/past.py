@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 
 from whereat.analysis.decoding import is_binary, unify_line_ends
 from whereat.analysis.digests import digest_of
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES
 from whereat.analysis.layout import squeezed
 from whereat.analysis.model import Symbol
 from whereat.history import jobs
@@ -130,6 +131,9 @@ class Past:
 
     def _read(self, file: File) -> str:
         self.check()
+        # Git knows nothing of the lines that are extracted from one.
+        if self.rules.reading(file.path)[1] in DOCUMENT_LANGUAGES:
+            raise Unreadable(Reason.BINARY)
         if file.blob == IN_VIEW:
             return self.view.text(self.view.require(file.path))
         data = self._blob(file)

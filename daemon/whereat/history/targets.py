@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES
 from whereat.graph.imports.declarations import qualified
 from whereat.graph.nodes import files_at, nodes_named
 from whereat.graph.references import Navigator
@@ -63,7 +64,8 @@ def places_named(view: View, target: str, check: Callable[[], None]) -> list[Pla
             places.append(line)
         elif file.path != (path := view.relative(target)) and files_at(view, target):
             return Folder("" if path in (".", view.about.root) else path)
-        else:
+        # A document is followed by its path, as any binary file is.
+        elif view.language(node.file) not in DOCUMENT_LANGUAGES:
             places.append(Place(file))
     return refuse_if_vague(target, places)
 
@@ -82,6 +84,9 @@ def refuse_if_vague(target: str, places: list[Place]) -> list[Place]:
 def lines_in(view: View, path: str, first: int, last: int) -> Place:
     """A range may reach past the file's end, but not start there."""
     file = view.require(path)
+    if view.language(file) in DOCUMENT_LANGUAGES:
+        message = f"The lines of {view.path(file)} are extracted, and have no history."
+        raise WhereatError("bad_request", message, "`log` with its path lists the commits of the whole file.")
     count = len(view.lines(file))
     if first > min(count, last):
         problem = f"{view.path(file)} has {count:,} lines, so it has no line {first:,}."

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES
 from whereat.indexing.preparing import prepare
 from whereat.indexing.root import Root
 from whereat.protocol.errors import WhereatError
@@ -85,6 +86,8 @@ class Buffers:
         rules = root.rules()
         # An editor spells a path as the disk does, which git may not.
         spelled = {view.relative(path): text for path, text in texts.items()}
+        # What it has of a PDF or a Word file is not the text that is indexed.
+        spelled = {p: text for p, text in spelled.items() if rules.reading(p)[1] not in DOCUMENT_LANGUAGES}
         keys = {
             path: Key(digest, "utf-8", rules.reading(path)[1])
             for path, (digest, data) in spelled.items()

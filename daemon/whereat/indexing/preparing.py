@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from whereat.analysis import digests
 from whereat.analysis.decoding import is_binary
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES, NO_READER
 from whereat.indexing import text_jobs
 from whereat.indexing.workers import Lane, WorkerDied, Workers
 from whereat.protocol.reasons import Reason
@@ -14,6 +15,7 @@ from whereat.store.records import Key, PackedUses, Record
 T = TypeVar("T")
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+_FAILED = "the parser failed"
 
 log = logging.getLogger(__name__)
 
@@ -41,10 +43,22 @@ def prepare(
         outcome = attempt([file], outcome) if isinstance(outcome, str) else outcome
         return [] if isinstance(outcome, str) else outcome
 
+    def document(key: Key, data: bytes) -> Record:
+        # The first failure may have been somebody's `kill`.
+        outcome = attempt([(key, data)])
+        outcome = attempt([(key, data)]) if outcome == _FAILED else outcome
+        if isinstance(outcome, str):
+            return Record(key, Reason.BROKEN if outcome == _FAILED else Reason.TOO_SLOW)
+        return outcome[0]
+
     records, texts = [], []
     for key, data in files:
         if data.startswith(_LFS_POINTER):
             records.append(Record(key, Reason.LFS_POINTER))
+        elif key.encoding == NO_READER:
+            records.append(Record(key, Reason.NO_EXTRA))
+        elif key.encoding in DOCUMENT_LANGUAGES:
+            records.append(document(key, data))
         elif is_binary(data) and not key.encoding.startswith(("utf-16", "utf-32")):
             records.append(Record(key, Reason.BINARY))
         else:
@@ -76,4 +90,4 @@ def _or_why_not(job: Callable[[], T], subjects: object) -> T | str:
     except (WorkerDied, RuntimeError) as error:
         log.warning("analysis of %s failed: %s", subjects, error)
         timed_out = isinstance(error, WorkerDied) and error.status == text_jobs.TIMED_OUT
-        return "parsing took too long" if timed_out else "the parser failed"
+        return "parsing took too long" if timed_out else _FAILED

@@ -155,7 +155,7 @@ class Repository:
     def branch(self, revision: Revision, git: Git, rules: Rules) -> BranchIndex:
         """A branch's index, at its tip. That of a tag or a commit is kept in memory only."""
         # Worktrees may differ in their settings, and so in what they see of one branch.
-        name = str(revision.ref or revision.commit), repr(rules.settings)
+        name = str(revision.ref or revision.commit), repr((rules.settings, rules.readers))
         with self.changed:
             index = self.branches.pop(name, None)
             if index is None:

@@ -118,7 +118,7 @@ class Root:
     def rules(self) -> Rules:
         loaded = settings.load(self.path)
         with self._lock:
-            if not self._rules or self._rules.settings != loaded:
+            if not self._rules or self._rules.settings != loaded or self._rules.has_new_readers():
                 self._rules = Rules(loaded)
             return self._rules
 

@@ -9,6 +9,7 @@ from whereat.analysis.analyze import analyze, why_text_only
 from whereat.analysis.decoding import decode
 from whereat.analysis.detection import language_in
 from whereat.analysis.digests import NO_GRAMMAR
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.model import MAX_CHUNKS
 from whereat.analysis.prose import HEADING
@@ -87,6 +88,8 @@ def take_seeds(path: str, files: Sequence[tuple[Key, bytes]], languages: frozens
 
 
 def _seed(export: Export, key: Key, data: bytes, languages: frozenset[str]) -> Seed | None:
+    if key.language in DOCUMENT_LANGUAGES:
+        return None
     text, encoding = decode(data, key.encoding)
     language, text_hash = key.language or language_in(text), hash_text(text)
     if (language if language in LANGUAGES else NO_GRAMMAR) not in languages:
@@ -96,7 +99,7 @@ def _seed(export: Export, key: Key, data: bytes, languages: frozenset[str]) -> S
     parsed, cards = found
     definitions = [each for each in parsed.symbols if each.kind != HEADING]
     known = vetted(text, definitions, parsed.imports, parsed.facts) if parsed.facts else None
-    analysis = analyze(text, key.language, parse=known is not None, known=known)
+    analysis = analyze(text, key.language, parse=known is not None or language not in LANGUAGES, known=known)
     if known is None and analysis.language in LANGUAGES and not why_text_only(text, analysis.language):
         return None
     record = Record(key, encoding=encoding, text_hash=text_hash, analysis=pack(text, analysis))

@@ -8,6 +8,7 @@ from typing import TypeVar, TypeVarTuple
 
 from whereat.analysis.analyze import analyze, parsed
 from whereat.analysis.decoding import decode
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES, extract
 from whereat.analysis.model import Structure
 from whereat.protocol.reasons import Reason
 from whereat.sources.rules import is_private_key
@@ -35,7 +36,10 @@ def prepare(
     records, new = [], {}
     with contextlib.closing(ContentReader(store_path or "")) as store:
         for place, (key, data) in enumerate(files):
-            text, encoding = decode(data, key.encoding)
+            text, encoding = _read(key, data, seconds)
+            if isinstance(text, Reason):
+                records.append(Record(key, text))
+                continue
             records.append(record := Record(key, encoding=encoding, text_hash=hash_text(text)))
             if not (store_path and store.has_analysis(record.text_hash, key.language, digests)):
                 new[place] = text, key.language
@@ -50,6 +54,13 @@ def prepare(
         is_draft = as_drafts and structures.get(place) is not None
         records[place] = replace(records[place], analysis=pack(text, replace(analysis, note=note), is_draft))
     return records
+
+
+def _read(key: Key, data: bytes, seconds: float) -> tuple[str | Reason, str]:
+    """The text or why there is none, and the encoding."""
+    if key.encoding in DOCUMENT_LANGUAGES:
+        return _within(seconds, extract, data, key.encoding), key.encoding
+    return decode(data, key.encoding)
 
 
 def complete(drafts: Sequence[int], store_path: str, seconds: float) -> list[PackedUses]:

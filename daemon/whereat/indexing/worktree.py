@@ -10,12 +10,14 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES
 from whereat.indexing.changes import Changes
 from whereat.indexing.index import FILES_IN_A_SAVE, Index
 from whereat.indexing.pacing import Pacing
 from whereat.protocol.reasons import Reason
 from whereat.sources import stamps
 from whereat.sources.tree import Tree
+from whereat.store.catalog import Lookup
 from whereat.store.content import ContentStore
 from whereat.store.index_file import IndexFile
 from whereat.store.records import Key
@@ -142,6 +144,14 @@ class WorktreeIndex(Index):
             self.closed = True
             self._pacing.take_all()
             self.tree.watcher.close()
+
+    def _find(self, path: str, key: Key) -> Lookup:
+        """A document's text can be larger than its file."""
+        found = super()._find(path, key)
+        if key.language in DOCUMENT_LANGUAGES and isinstance(found, int):
+            size, _ = self.store.catalog.size_and_note(found)
+            return Reason.TOO_LARGE if size > self.tree.rules.max_bytes else found
+        return found
 
     def _row(self, path: str) -> tuple[bytes, bytes] | None:
         # A binary file has a row too, so that it is not read again after a restart.

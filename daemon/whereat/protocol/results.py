@@ -36,6 +36,8 @@ class Hit(WithPath):
     name: NotRequired[Shared[str]]
     kind: NotRequired[Shared[str]]
     container: NotRequired[Shared[str]]
+    page: NotRequired[Shared[int]]  # In a PDF, for `search` and `grep`.
+    heading: NotRequired[Shared[str]]  # The same in a Word file.
     score: NotRequired[Shared[float]]
     certainty: NotRequired[Shared[str]]
     root: NotRequired[Local[str]]  # In an answer about several roots, and in a library.

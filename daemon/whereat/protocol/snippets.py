@@ -32,3 +32,8 @@ def map_line(entry: MapEntry) -> str:
     """What follows the place of an entry in a task's map."""
     quote = f": {entry['text'].strip()[:_LONGEST_QUOTE]}" if entry["quoted"] else ""
     return f"{qualified(entry)} ({entry['why']}){quote}".lstrip()
+
+
+def section_of(hit: Hit) -> str:
+    """The page of a hit in a PDF, or its heading in a Word file. Empty for any other."""
+    return f"Page {hit['page']}" if "page" in hit else hit.get("heading", "")

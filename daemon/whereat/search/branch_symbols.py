@@ -26,13 +26,13 @@ def on_branches(views: Mapping[str, View], find: Callable[[View], list[Match]]) 
 
 def _has(view: View, path: str, identity: _Identity) -> bool:
     file = view.file(path)
-    return file is not None and identity in view.derived(file, _identities)
+    return file is not None and bool(view.outline(file)) and identity in view.derived(file, _identities)
 
 
 def _identities(view: View, file: int) -> list[_Identity]:
     earlier: Counter[tuple[str, str, str]] = Counter()
     found = []
-    for symbol in view.symbols(file):
+    for symbol in view.outline(file):
         key = symbol.container, symbol.name, symbol.kind
         found.append((*key, earlier[key]))
         earlier[key] += 1

@@ -52,7 +52,7 @@ def excerpt(view: View, path: str, line: int, end_line: int | None, most_lines: 
 def outline(view: View, file: int) -> Iterator[OutlineHit]:
     """A file's symbols in their order. `depth` counts the symbols whose definitions hold each one."""
     around: list[tuple[str, int]] = []
-    for ordinal, symbol in enumerate(view.symbols(file)):
+    for ordinal, symbol in enumerate(view.outline(file)):
         while around and not (symbol.line <= around[-1][1] and symbol.container.endswith(around[-1][0])):
             around.pop()
         yield {**symbol_hit(view, located_at(view, file, ordinal)), "depth": len(around)}
@@ -63,7 +63,7 @@ def with_container(view: View, hit: HitT) -> HitT:
     """Name the innermost definition or heading around a hit. One of a single line would add nothing."""
     around = [
         symbol
-        for symbol in view.symbols(view.paths.slots[hit["path"]])
+        for symbol in view.outline(view.paths.slots[hit["path"]])
         if symbol.first_line <= hit["line"] <= symbol.last_line and symbol.first_line < symbol.last_line
     ]
     if around:

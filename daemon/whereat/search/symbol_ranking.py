@@ -12,10 +12,12 @@ from typing import Any
 import numpy as np
 
 from whereat.analysis.analyze import prominence
+from whereat.analysis.configuration import CONFIGURATION_LANGUAGES
 from whereat.analysis.detection import PROSE_LANGUAGES
+from whereat.analysis.roles import is_maintained
 from whereat.search.name_query import NameQuery, Tier
 from whereat.store import attributes, roles
-from whereat.store.arrays import Ints
+from whereat.store.arrays import Ints, Mask
 from whereat.store.hits import located_at
 from whereat.store.name_list import fold
 from whereat.store.schema import SYMBOL_BITS
@@ -30,7 +32,17 @@ _VERBATIM = frozenset({Tier.EXACT, Tier.PREFIX, Tier.WORDS, Tier.SUBSTRING})
 
 
 class SymbolRanking:
-    def __init__(self, view: View, query: NameQuery, kind: str | None, check: Callable[[], None]) -> None:
+    """Of the entries of configuration files, or of all other symbols."""
+
+    def __init__(
+        self,
+        view: View,
+        query: NameQuery,
+        kind: str | None,
+        check: Callable[[], None],
+        of_configuration: bool,
+    ) -> None:
+        self._of_configuration = of_configuration
         self._view, self._query, self._kind, self._check = view, query, kind, check
         owner = query.qualifiers[-1] if query.qualifiers else ""
         self._finders = [SymbolFinder(layer, kind, owner) for layer in view.layers]
@@ -43,14 +55,15 @@ class SymbolRanking:
     def listed(self) -> Iterator[Ranked]:
         """All symbols, or all in a container or module, file by file."""
         view, query = self._view, self._query
-        files = np.flatnonzero(view.table["symbols"])
-        if query.qualifiers:
+        files = np.flatnonzero(view.present if self._of_configuration else view.table["symbols"])
+        files = files[self._are_wanted(files)]
+        if query.qualifiers and not self._of_configuration:
             owner = query.qualifiers[-1]
             naming = {*view.files_naming(owner)}
             files = files[[file in naming or owner in fold(view.path(file)) for file in files.tolist()]]
         for key, file in sorted(zip(_file_keys(view, files).tolist(), files.tolist(), strict=True)):
             self._check()
-            for ordinal, symbol in enumerate(view.symbols(file)):
+            for ordinal, symbol in enumerate(view.outline(file)):
                 wanted = not self._kind or symbol.kind == self._kind
                 if wanted and query.distance_to(symbol.container, view.path(file)) is not None:
                     yield (key,), located_at(view, file, ordinal)
@@ -94,6 +107,8 @@ class SymbolRanking:
         by_name = np.fromiter(map(keys.get, names, itertools.repeat(-1)), np.int64, len(names))
         ids, by_name = ids[by_name >= 0], by_name[by_name >= 0]
         which, files = self._view.layers[place].spread(ids >> SYMBOL_BITS)
+        are_wanted = self._are_wanted(files)
+        which, files = which[are_wanted], files[are_wanted]
         return np.array(
             [by_name[which] | _file_keys(self._view, files), ids[which], np.full(len(files), place)]
         )
@@ -121,8 +136,17 @@ class SymbolRanking:
     def _located(self, place: int, rows: list[Any]) -> Iterable[tuple[int, Located]]:
         """A layer's rows as the view's symbols, each with its file's part of the key."""
         found = self._view.locate(self._view.layers[place], rows)
-        file_keys = _file_keys(self._view, np.array([located.file for located in found], np.intp))
-        return zip(file_keys.tolist(), found, strict=True)
+        files = np.array([located.file for located in found], np.intp)
+        keyed = zip(_file_keys(self._view, files).tolist(), found, strict=True)
+        return itertools.compress(keyed, self._are_wanted(files).tolist())
+
+    def _are_wanted(self, files: Ints) -> Mask:
+        if not self._of_configuration:
+            # The pages of a PDF have numbers, and no names.
+            return ~self._view.whole.are_in_language(files, "pdf", *CONFIGURATION_LANGUAGES)
+        are = self._view.whole.are_in_language(files, *CONFIGURATION_LANGUAGES)
+        are[are] = [is_maintained(self._view.path(file)) for file in files[are].tolist()]
+        return are
 
     def _name_key(self, name: str, tier: Tier, distance: int) -> int:
         other_case = not self._query.same_case(name)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from whereat.analysis.captures import SCOPE_OF_KIND
+from whereat.analysis.configuration import CONFIGURATION_KINDS
 from whereat.analysis.prose import HEADING
 from whereat.protocol.errors import WhereatError
 from whereat.search.name_query import NameQuery, Tier
@@ -14,6 +15,8 @@ from whereat.store.view import Located, View
 KINDS = sorted([*SCOPE_OF_KIND, HEADING])
 _TIERS = tuple(Tier)
 _SHORTEST_SUBSTRING = 2
+# More than the first number of any rank.
+_AFTER_CODE = 1 << 40
 
 
 class Match(NamedTuple):
@@ -30,20 +33,43 @@ def find_symbols(
     kind: str | None = None,
     check: Callable[[], None] = lambda: None,
     loosest: Tier = Tier.TYPO,
+    of_configuration: bool = False,
 ) -> list[Match]:
     """The best `limit` symbols for a query. An empty one, or one such as `Class.`, lists symbols."""
-    search = _Search(view, limit, kind, check)
+    search = _Search(view, limit, kind, check, of_configuration)
     whole = NameQuery(query.strip().encode(errors="replace").decode().replace("\0", "?"))
     readings = [reading for reading in (whole, whole.qualified) if reading]
-    if kind and kind not in KINDS:
+    if kind and kind not in (kinds := sorted([*KINDS, *CONFIGURATION_KINDS])):
         raise WhereatError(
-            "bad_request", f"There is no kind `{kind[:100]}`.", f"The kinds: {', '.join(KINDS)}."
+            "bad_request", f"There is no kind `{kind[:100]}`.", f"The kinds: {', '.join(kinds)}."
         )
     for tier in _TIERS[: loosest + 1]:
         for reading in readings:
             if search.lacks(tier, reading):
                 search.run(tier, reading)
     return search.found
+
+
+def with_configuration(
+    view: View, query: str, limit: int, kind: str | None, check: Callable[[], None]
+) -> list[Match]:
+    """As `find_symbols`, with the entries of configuration after all code.
+
+    As among code, a name that was typed in full ends all guesses, and one that holds the query ends typos.
+    """
+    found = find_symbols(view, query, limit, kind, check)
+    sure = sum(each.tier <= Tier.SUBSTRING for each in found)
+    if sure == limit or kind in KINDS:
+        return found
+    entries = find_symbols(view, query, limit, kind, check, Tier.SUBSTRING if found else Tier.TYPO, True)
+    if not entries:
+        return found
+    loosest = Tier.SUBSTRING if entries[0].tier is Tier.EXACT else Tier.INITIALS
+    last = [
+        Match(max(tier, Tier.INITIALS), (_AFTER_CODE, tier, *rank), located)
+        for tier, rank, located in entries
+    ]
+    return [*(each for each in found if each.tier <= loosest), *last][:limit]
 
 
 def merged(found: Iterable[tuple[View, list[Match]]]) -> Iterator[tuple[View, Match]]:
@@ -53,7 +79,10 @@ def merged(found: Iterable[tuple[View, list[Match]]]) -> Iterator[tuple[View, Ma
 
 
 class _Search:
-    def __init__(self, view: View, limit: int, kind: str | None, check: Callable[[], None]) -> None:
+    def __init__(
+        self, view: View, limit: int, kind: str | None, check: Callable[[], None], of_configuration: bool
+    ) -> None:
+        self._of_configuration = of_configuration
         self.found: list[Match] = []
         self._view, self._limit, self._kind, self._check = view, limit, kind, check
         self._taken: set[tuple[int, int]] = set()
@@ -82,7 +111,9 @@ class _Search:
 
     def run(self, tier: Tier, query: NameQuery) -> None:
         if query not in self._rankings:
-            self._rankings[query] = SymbolRanking(self._view, query, self._kind, self._check)
+            self._rankings[query] = SymbolRanking(
+                self._view, query, self._kind, self._check, self._of_configuration
+            )
         ranking = self._rankings[query]
         for rank, located in ranking.of_tier(tier, self._limit) if query.folded else ranking.listed():
             if located[:2] not in self._taken:

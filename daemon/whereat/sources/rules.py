@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from whereat.analysis.detection import known_languages, language_of
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES, NO_READER, has_reader
 from whereat.globs import Globs
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.reasons import Reason
@@ -24,6 +25,8 @@ class Rules:
         self.settings = settings
         self.max_bytes = settings.max_file_bytes
         self.fingerprint = repr((settings.include, settings.max_file_bytes))
+        self.readers = tuple(filter(has_reader, DOCUMENT_LANGUAGES))
+        self._missed_readers: frozenset[str] = frozenset()
         self._include = _globs(settings.include, "include")
         self._exclude = _globs(settings.exclude, "exclude")
         self._languages = [
@@ -65,9 +68,17 @@ class Rules:
 
     def reading(self, path: str) -> tuple[str, str]:
         """The encoding and the language to read a path in; empty where its bytes must tell."""
-        if not (self._encodings or self._languages):
-            return "", language_of(path)
-        return _last_match(self._encodings, path), _last_match(self._languages, path) or language_of(path)
+        language = (self._languages and _last_match(self._languages, path)) or language_of(path)
+        if language not in DOCUMENT_LANGUAGES:
+            return _last_match(self._encodings, path) if self._encodings else "", language
+        if language in self.readers:
+            return language, language
+        self._missed_readers |= {language}
+        return NO_READER, language
+
+    def has_new_readers(self) -> bool:
+        """Whether the library for a document that had to be skipped has been installed since."""
+        return any(map(has_reader, self._missed_readers))
 
 
 def is_private_key(data: bytes) -> bool:

@@ -64,7 +64,8 @@ class ContentStore:
                         self._revive(content, record.key.language)
                     if content or record.reason:
                         row = (record.key.blob, record.key.encoding, content, record.encoding, record.reason)
-                        db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?, ?)", row)
+                        if record.is_lasting:
+                            db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?, ?, ?)", row)
                         blobs.append((record.key.blob, record.key.encoding, content or record.reason))
                 postings.add(db, terms, self.catalog)
             # First, so that no view has a draft that is not known as one.
@@ -103,7 +104,7 @@ class ContentStore:
         if content is None:
             db.execute("INSERT INTO contents(hash, text) VALUES (?, ?)", (record.text_hash, packed.text))
             content = db.last_insert_rowid()
-        row = (content, record.key.language, packed.language, packed.note, packed.size, len(packed.symbols))
+        row = (content, record.key.language, packed.language, packed.note, packed.size, packed.symbol_count)
         db.execute(
             """INSERT OR IGNORE INTO analyses(content, hint, language, note, size, symbols, chunks, version)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",

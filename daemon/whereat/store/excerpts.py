@@ -4,11 +4,12 @@ import numpy as np
 
 from whereat.analysis.model import Symbol
 from whereat.store.arrays import Ints
+from whereat.store.reader import NO_CONFIGURATION
 from whereat.store.schema import SYMBOL_BITS
 from whereat.store.view import View
 
-_SYMBOLS = """SELECT name, kind, container, line, col, first_line, last_line, '', '' FROM symbols
-              WHERE id >= ? AND id < ? AND last_line >= ? AND first_line <= ?"""
+_SYMBOLS = f"""SELECT name, kind, container, line, col, first_line, last_line, '', '' FROM symbols
+              WHERE id >= ? AND id < ? AND last_line >= ? AND first_line <= ? AND {NO_CONFIGURATION}"""
 
 
 def text_between(view: View, file: int, first: int, last: int) -> str:

@@ -58,8 +58,8 @@ def symbol_hit(view: View, located: Located) -> SymbolHit:
 
 
 def located_at(view: View, file: int, ordinal: int) -> Located:
-    """The symbol at a place in `view.symbols(file)`."""
-    symbol = view.symbols(file)[ordinal]
+    """The symbol at a place in `view.symbols(file)` or `view.outline(file)`."""
+    symbol = (view.symbols(file) or view.outline(file))[ordinal]
     return Located(file, ordinal, symbol, view.lines(file)[symbol.line - 1])
 
 

@@ -11,12 +11,15 @@ import zstandard
 from numpy.typing import NDArray
 
 from whereat.analysis import digests
+from whereat.analysis.configuration import CONFIGURATION_KINDS
 from whereat.analysis.model import Chunk, Import, Symbol
 from whereat.store.arrays import Ints
 from whereat.store.database import Readers
 from whereat.store.schema import SYMBOL_BITS
 
 SYMBOL_COLUMNS = "name, kind, container, line, col, first_line, last_line, signature, doc"
+# Only `outline` and `symbols` see the entries of configuration, which share the table.
+NO_CONFIGURATION = f"kind NOT IN {CONFIGURATION_KINDS}"
 
 
 def ids_in(joined: str | None) -> Ints:
@@ -65,13 +68,15 @@ class ContentReader(Readers):
         rows = self.rows("SELECT encoding FROM blobs WHERE blob = ? AND asked = ?", (blob, asked))
         return str(rows[0][0]) if rows else ""
 
-    def symbols(self, analysis: int) -> list[Symbol]:
+    def symbols(self, analysis: int, with_configuration: bool = False) -> list[Symbol]:
         sql = f"SELECT {SYMBOL_COLUMNS} FROM symbols WHERE id >= ? AND id < ?"
+        sql += "" if with_configuration else f" AND {NO_CONFIGURATION}"
         return list(map(Symbol._make, self.rows(sql, (analysis << SYMBOL_BITS, analysis + 1 << SYMBOL_BITS))))
 
     def symbols_named(self, name: str, other_case: bool = False) -> list[Any]:
         sql = f"""SELECT id, text, {SYMBOL_COLUMNS} FROM symbols
-                 WHERE name = ?1 COLLATE NOCASE AND name {"!=" if other_case else "="} ?1"""
+                 WHERE name = ?1 COLLATE NOCASE AND name {"!=" if other_case else "="} ?1
+                 AND {NO_CONFIGURATION}"""
         return self.rows(sql, (name,))
 
     def facts(self, analysis: int) -> bytes:

@@ -8,7 +8,9 @@ import msgpack
 import numpy as np
 import zstandard
 
+from whereat.analysis.extraction import NO_READER
 from whereat.analysis.model import MAX_CHUNKS, MAX_SYMBOLS, Analysis, Structure
+from whereat.protocol.reasons import Reason
 
 LONGEST_SHOWN_LINE = 1000
 # In place of a vector's key: the chunk needs none, or has not had its turn.
@@ -43,6 +45,7 @@ class PackedAnalysis:
     chunks: bytes
     terms: list[str]
     symbols: list[tuple[str | int, ...]]
+    symbol_count: int  # Without those of configuration.
     uses: PackedUses | None  # None for a draft.
 
 
@@ -55,6 +58,11 @@ class Record:
     encoding: str = ""
     text_hash: bytes = b""
     analysis: PackedAnalysis | None = None
+
+    @property
+    def is_lasting(self) -> bool:
+        """Not if a library seemed to be installed and could not be imported. A restart tries again."""
+        return self.reason != Reason.NO_EXTRA or self.key.encoding == NO_READER
 
 
 @dataclass(frozen=True)
@@ -77,7 +85,8 @@ def card_key(model: str, card: str) -> int:
 
 def pack(text: str, analysis: Analysis, is_draft: bool = False) -> PackedAnalysis:
     data, structure = text.encode(errors="replace"), analysis.structure
-    lines = text.split("\n") if structure.symbols else []
+    symbols = (structure.symbols + analysis.configuration)[:MAX_SYMBOLS]
+    lines = text.split("\n") if symbols else []
     return PackedAnalysis(
         text=_compressor.compress(data),
         size=len(data),
@@ -85,7 +94,8 @@ def pack(text: str, analysis: Analysis, is_draft: bool = False) -> PackedAnalysi
         note=analysis.note,
         chunks=np.array(analysis.chunks[:MAX_CHUNKS], "<i4").tobytes(),
         terms=analysis.terms[:MAX_CHUNKS],
-        symbols=[(*s, lines[s.line - 1][:LONGEST_SHOWN_LINE]) for s in structure.symbols[:MAX_SYMBOLS]],
+        symbols=[(*s, lines[s.line - 1][:LONGEST_SHOWN_LINE]) for s in symbols],
+        symbol_count=len(symbols) - len(analysis.configuration),
         uses=None if is_draft else pack_uses(structure),
     )
 

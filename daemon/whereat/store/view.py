@@ -9,7 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from whereat.analysis.configuration import CONFIGURATION_LANGUAGES
 from whereat.analysis.model import Import, Symbol
+from whereat.analysis.roles import is_maintained
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.submodules import Submodule
 from whereat.store import postings
@@ -340,6 +342,11 @@ class View(Lifetime):
     def symbols(self, file: int) -> Sequence[Symbol]:
         return self.derived(file, _symbols, 1.5)
 
+    def outline(self, file: int) -> Sequence[Symbol]:
+        """Its symbols, or the entries of a configuration file."""
+        is_configuration = self.language(file) in CONFIGURATION_LANGUAGES and is_maintained(self.path(file))
+        return self.derived(file, _configuration, 4) if is_configuration else self.symbols(file)
+
     def facts(self, file: int) -> bytes:
         self._refuse_drafts()
         layer, analysis = self._source(file)
@@ -393,6 +400,11 @@ def _lines(view: View, file: int) -> Sequence[str]:
 def _symbols(view: View, file: int) -> Sequence[Symbol]:
     layer, analysis = view._source(file)
     return layer.reader.symbols(analysis)
+
+
+def _configuration(view: View, file: int) -> Sequence[Symbol]:
+    layer, analysis = view._source(file)
+    return layer.reader.symbols(analysis, with_configuration=True)
 
 
 def _imports(view: View, file: int) -> Sequence[Import]:

@@ -15,7 +15,7 @@ from whereat.protocol.errors import did_you_mean
 from whereat.protocol.requests.history import CommitHit
 from whereat.protocol.requests.search import SearchAnswer, SearchHit
 from whereat.protocol.results import Hit, SymbolHit
-from whereat.protocol.snippets import best_lines, qualified
+from whereat.protocol.snippets import best_lines, qualified, section_of
 
 _SNIPPET_LINES = 5
 
@@ -125,4 +125,4 @@ def _ranked_item(hit: SearchHit) -> Item:
     if "\n" not in hit["text"]:
         return symbol_item(cast(SymbolHit, hit)) if "span" in hit else line_item(hit, remark=inside(hit))
     body = [f"{number}: {clipped(text.strip())}" for number, text in best_lines(hit, _SNIPPET_LINES)]
-    return block_item(hit, body, remark=qualified(hit))
+    return block_item(hit, body, remark=section_of(hit) or qualified(hit))

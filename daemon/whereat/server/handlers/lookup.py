@@ -36,7 +36,8 @@ from whereat.search.grep import grep as find_lines
 from whereat.search.grep import matching_files
 from whereat.search.line_pattern import LinePattern
 from whereat.search.name_query import Tier
-from whereat.search.symbols import Match, find_symbols, merged
+from whereat.search.sections import with_section
+from whereat.search.symbols import Match, merged, with_configuration
 from whereat.server import libraries
 from whereat.server.answers import answer, origin, with_library
 from whereat.server.call import Call
@@ -55,7 +56,7 @@ _MOST_NAMED = 10
 @may_trust_watcher
 def symbols(call: Call, request: SymbolsRequest) -> SymbolsAnswer:
     def find(view: View) -> list[Match]:
-        found = find_symbols(
+        found = with_configuration(
             view, request.query, request.offset + request.limit + 1, request.kind, call.check
         )
         components = components_named(view, request.query) if request.kind in (None, "", "module") else ()
@@ -201,10 +202,11 @@ def _hits_of_each_view(
 def _placed_hits(
     views: Sequence[View], request: GrepRequest | AstRequest, find: Callable[[View], Iterable[HitT]]
 ) -> Iterator[HitT]:
-    def with_containers(view: View) -> Iterator[HitT]:
-        return (files.with_container(view, hit) for hit in find(view))
+    def placed(view: View) -> Iterable[HitT]:
+        hits = (files.with_container(view, hit) for hit in find(view)) if request.enclosing else find(view)
+        return (with_section(view, hit) for hit in hits)
 
-    return _hits_of_each_view(views, request, with_containers if request.enclosing else find)
+    return _hits_of_each_view(views, request, placed)
 
 
 def _with_root_and_time(hit: HitT, view: View, request: FilteredRequest) -> HitT:

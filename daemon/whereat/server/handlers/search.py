@@ -13,6 +13,7 @@ from whereat.search.library_frames import in_libraries
 from whereat.search.ranked import ViewHit
 from whereat.search.ranking.semantic import Model
 from whereat.search.ranking.traces import Frame
+from whereat.search.sections import with_section
 from whereat.search.selection import Modified
 from whereat.server import libraries
 from whereat.server.answers import answer, origin
@@ -97,7 +98,7 @@ def query_model(call: Call) -> Model | None:
 
 
 def _placed(found: ViewHit, request: SearchRequest, times: Mapping[str, Modified]) -> SearchHit:
-    about, hit = found.view.about, found.hit
+    about, hit = found.view.about, with_section(found.view, found.hit)
     if request.in_ or request.everywhere:
         set_root(hit, about.root)
     when = times.get(about.root, about.modified)
