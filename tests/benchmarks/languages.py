@@ -2,10 +2,12 @@
 
     python -m tests.benchmarks.languages go=~/src/gin c=~/src/libuv [--show 20]
 
-ctags has no parser for Scala, Swift or Zig. They are compared with a scan for keywords.
+Where ctags has no parser, the other side is one of ast-grep's grammars (Dart, Nix, Solidity), the package
+graphql-core, which must be installed for it, or a scan for keywords (Scala, Swift, Terraform, Zig).
 """
 
 import argparse
+import contextlib
 import gc
 import json
 import random
@@ -21,6 +23,7 @@ from ast_grep_py import SgRoot
 
 from whereat.analysis.analyze import why_text_only
 from whereat.analysis.detection import language_of
+from whereat.analysis.masks import dialect
 from whereat.analysis.syntax import structure
 
 # Each language's parser in ctags, and those of its kinds that are definitions.
@@ -70,11 +73,9 @@ CTAGS = {
     "typescript": ("TypeScript", TYPESCRIPT_KINDS),
 }
 KEYWORDS = {
-    "graphql": r"(?:(?:type|input|interface|enum|union|scalar|query|mutation|fragment) "
-    r"(?=\w+ *(?:[{(=@i]|on |$))"
-    r"|(?<=^  )(?=\w+(?:\(|: \[?[A-Z])))(\w+)",
     "scala": r"(?:class|trait|object|def|type) +(\w+)",
     "swift": r"(?:class|struct|enum|protocol|actor|func|typealias) +(?!func|var|let)(\w+)",
+    "terraform": r'(?:variable|output|module|(?:resource|data) "\w+") "([\w-]+)"',
     "zig": r"(?:fn|const(?= \w+ = (?:\w+ )?(?:struct|enum|union)\b)) +(\w+)",
 }
 # In ast-grep's grammars, the field that holds a definition's name, and the nodes that are definitions.
@@ -143,6 +144,23 @@ def from_grammar(language, texts):
     ]
 
 
+def from_graphql(language, texts):
+    import graphql
+
+    tags = []
+
+    class Definitions(graphql.Visitor):
+        def enter(self, node, key, parent, steps, ancestors):
+            is_argument = "arguments" in steps
+            if node.kind.endswith("_definition") and getattr(node, "name", None) and not is_argument:
+                tags.append(Tag(path, node.name.loc.start_token.line, node.name.value, node.kind))
+
+    for path in texts:
+        with contextlib.suppress(graphql.GraphQLSyntaxError):
+            graphql.visit(graphql.parse(texts[path]), Definitions())
+    return tags
+
+
 def from_keywords(language, texts):
     pattern = re.compile(r"\s*(?:@?[a-z]\w*(?:[(\[]\w+[)\]])? +)*?" + KEYWORDS[language])
     return [
@@ -155,15 +173,20 @@ def from_keywords(language, texts):
 
 def bare(name):
     """The tools differ in how much of `a.b:c` they call the name, and in how they write operators."""
+    name = name.partition(":")[0] if re.fullmatch(r"(\w+:)+", name) else name  # A selector.
     name = re.sub(r"(?<=\w)\{.*", "", name.replace(" ", "").strip("`\"'"))
     return re.split(r"[.:](?=\w)", name.removeprefix("operator"))[-1].rstrip("=!?")
 
 
 def read(folder, language):
-    # A `.h` file is C by its name.
-    names = ("c", "cpp") if language == "cpp" else (language,)
+    # By its name, a `.h` file is C and a `.m` file Objective-C.
+    names = {"cpp": ("c", "cpp"), "objc": ("c", "objc"), "matlab": ("objc",)}.get(language, (language,))
     paths = (path for path in sorted(folder.rglob("*")) if language_of(path.name) in names and path.is_file())
     texts = {path: path.read_text("utf-8-sig", "replace") for path in paths}
+    if language in ("objc", "matlab"):
+        texts = {
+            path: text for path, text in texts.items() if dialect(text, language_of(path.name)) == language
+        }
     return {path: text for path, text in texts.items() if not why_text_only(text, language)}
 
 
@@ -179,9 +202,8 @@ def compare(language, folder, show):
     for path, found in symbols.items():
         for symbol in found:
             ours[path, bare(symbol.name)].append(symbol)
-    theirs = (from_ctags if language in CTAGS else from_grammar if language in NODES else from_keywords)(
-        language, texts
-    )
+    judges = {"graphql": from_graphql} | dict.fromkeys(CTAGS, from_ctags) | dict.fromkeys(NODES, from_grammar)
+    theirs = judges.get(language, from_keywords)(language, texts)
     missed, shared = [], set()
     for tag in theirs:
         same = [s for s in ours[tag.path, bare(tag.name)] if s.first_line <= tag.line <= s.last_line]

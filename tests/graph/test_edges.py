@@ -56,6 +56,20 @@ SHOP = split_files("""
     def go(): missing(), late()
 """)
 
+SCHEMAS = split_files("""
+    #- schema.sql
+    CREATE TABLE Carts (id int);
+    CREATE VIEW open AS SELECT c.ID FROM CARTS c;
+    #- report.sql
+    CREATE VIEW late AS SELECT * FROM carts JOIN Open ON true;
+    #- main.tf
+    module "tax" { source = "./tax" }
+    output "sum" { value = module.tax.rate }
+    #- tax/main.tf
+    variable "rate" {}
+    output "rate" { value = var.rate }
+""")
+
 OTHER_LANGUAGES = split_files("""
     #- go.mod
     module example.com/m
@@ -233,7 +247,9 @@ def edited(dice, originals, files):
 
 
 @pytest.mark.parametrize(
-    "originals", [SHOP, OTHER_LANGUAGES, FRAMEWORKS], ids=["python", "others", "frameworks"]
+    "originals",
+    [SHOP, OTHER_LANGUAGES, FRAMEWORKS, SCHEMAS],
+    ids=["python", "others", "frameworks", "schemas"],
 )
 @pytest.mark.parametrize("seed", range(int(os.environ.get("DERIVED_STATE_SEEDS", 1))))
 def test_after_any_edits_a_carried_table_gives_the_graph_of_a_new_one(view_of, originals, seed):
@@ -273,8 +289,8 @@ def many_homonyms():
 
 @pytest.mark.parametrize(
     "files",
-    [SHOP | OTHER_LANGUAGES, own_source(), many_homonyms(), FRAMEWORKS],
-    ids=["mixed", "real", "homonyms", "frameworks"],
+    [SHOP | OTHER_LANGUAGES, own_source(), many_homonyms(), FRAMEWORKS, SCHEMAS],
+    ids=["mixed", "real", "homonyms", "frameworks", "schemas"],
 )
 def test_stored_edges_give_what_a_search_gives(view_of, files, monkeypatch):
     monkeypatch.setattr(stored_uses, "FEWEST_FILES", 0)

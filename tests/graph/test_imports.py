@@ -495,3 +495,39 @@ def test_rust_includes_and_conditional_paths(check):
         include!("table.rs");                            -> src/table.rs
         mod pots { mod kiln; }                           -> src/pots/kiln.rs
     """)
+
+
+def test_terraform_powershell_and_dart(check):
+    check(r"""
+        #- net/main.tf
+        #- net/outputs.tf
+        #- net/README.md
+        #- net/vars.tf
+        variable "size" {}
+        #- vars.tf
+        variable "size" {}
+        #- data.tf
+        data "aws_ami" "base" {}
+        #- main.tf
+        module "a" { source = "./net" }         -> net/main.tf net/outputs.tf net/vars.tf
+        module "b" { source = "acme/net/aws" }
+        locals { one = var.size }               -> vars.tf
+        locals { two = data.aws_ami.base.id }   -> data.tf
+        #- shop/Shop.psm1
+        #- shop/lib/Tax.ps1
+        #- shop/Shop.psd1
+        @{ RootModule = 'Shop.psm1' }           -> shop/Shop.psm1
+        #- shop/run.ps1
+        . "$PSScriptRoot\lib\Tax.ps1"           -> shop/lib/Tax.ps1
+        Import-Module Pester
+        #- pkgs/tax/pubspec.yaml
+        name: vat
+        #- pkgs/tax/lib/src/rate.dart
+        #- pkgs/tax/lib/io.dart
+        #- app/lib/cart.dart
+        #- app/lib/main.dart
+        import 'package:vat/src/rate.dart';     -> pkgs/tax/lib/src/rate.dart
+        import 'cart.dart';                     -> app/lib/cart.dart
+        import 'package:other/io.dart';
+        import 'dart:io';
+    """)

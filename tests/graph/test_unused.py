@@ -139,3 +139,25 @@ def test_python(check):
 )
 def test_other_languages(check, text):
     check(text)
+
+
+def test_terraform_powershell_and_what_patterns_read(check):
+    repo = check("""
+        #- main.tf
+        variable "size" {}
+        variable "dead_size" {}
+        locals { dead_limit = 1 }
+        resource "aws_thing" "till" { count = var.size }
+        output "all" { value = 1 }
+        #- Shop.psd1
+        @{ FunctionsToExport = @('Get-Cart') }
+        #- Shop.psm1
+        function Get-Cart { get-rate }
+        function Get-Rate {}
+        function Dead-Cart {}
+        #- till.proto
+        service Till { rpc Pay(Bill) returns (Bill); }
+        #- till.py
+        def Pay(): ...
+    """)
+    assert repo.call("unused")["left_out"]["no_grammar"] == 2

@@ -8,12 +8,15 @@ import pytest
 from tests.analysis.languages.test_symbols import SAMPLES
 from tests.documents import pdf, word
 from tests.harness import Daemon, Repo, wait_until
+from whereat.analysis.detection import language_of
+from whereat.analysis.languages import LANGUAGES
 
 CALLERS = 250
 FILES = {
     "kiln.py": "def fire(): ...\n",
     **{f"pots/p{n}.py": f"from kiln import fire\n\ndef glaze_{n}():\n    fire()\n" for n in range(CALLERS)},
-    **{path: SAMPLES[path] for path in ("cart.go", "cart.rs", "cart.lua", "Cart.vue")},
+    **{path: SAMPLES[path] for path in ("cart.go", "cart.rs", "cart.lua", "Cart.vue", "cart.tf", "Cart.ps1")},
+    **{path: text for path, text in SAMPLES.items() if not LANGUAGES[language_of(path)].grammar},
     "page.html": '<h1>Kilns</h1>\n<a href="notes.md">Notes</a>\n<script>function heat() {}</script>\n',
     "notes.md": "# Notes\n\nSee [the page](page.html) and `fire`.\n",
     "kiln.yaml": "kiln:\n  heat: 1\n",

@@ -11,6 +11,7 @@ from whereat.analysis import configuration, prose, syntax
 from whereat.analysis.chunks import cut, lines_of
 from whereat.analysis.detection import PROSE_LANGUAGES, language_in
 from whereat.analysis.languages import LANGUAGES
+from whereat.analysis.masks import dialect
 from whereat.analysis.model import Analysis, Chunk, Structure, Symbol
 from whereat.analysis.terms import NAME_PHRASE, WHOLE_NAME, count_terms, name_terms, terms
 
@@ -39,6 +40,8 @@ _ENDINGS = _Endings()
 def analyze(text: str, language: str, parse: bool = True, known: Structure | None = None) -> Analysis:
     """`parse=False` runs no grammar, for a text on which one has crashed or hung. `known` spares it."""
     language = language or language_in(text)
+    if (row := LANGUAGES.get(language)) and LANGUAGES[other := dialect(text, language)].family != row.family:
+        language = other  # Two languages share the extension.
     lines = lines_of(text)
     note = why_text_only(text, language) if language in LANGUAGES else ""
     structure = Structure()

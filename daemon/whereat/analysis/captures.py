@@ -133,6 +133,7 @@ _RULES = [
 _KNOWN = {
     *_SUBJECTS,
     *_TOKENS,
+    "address",
     "body",
     "doc",
     "means",

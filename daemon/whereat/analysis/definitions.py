@@ -28,6 +28,7 @@ class _Region(Struct, gc=False):
     subject: str
     match: Match
     has_scope: bool = True
+    address: str = ""
 
 
 class _Frame(Struct, gc=False):
@@ -81,6 +82,7 @@ def _regions(captures: Captures) -> list[_Region]:
     regions: dict[int | tuple[int, int], _Region] = {}
     for subject, matches, settings in captures.groups:
         has_scope = settings.get("scope") != "none"
+        address = settings.get("address") or ""
         named = subject.startswith(("definition.", "declaration."))
         if not named and subject not in SCOPES:
             continue
@@ -94,7 +96,7 @@ def _regions(captures: Captures) -> list[_Region]:
                     regions[key] = _Region(start, -end, -1, subject, match)
                 elif not name.is_missing:
                     own = match if len(match["name"]) == 1 else match | {"name": [name]}
-                    regions[key] = _Region(start, -end, name.start_byte, subject, own, has_scope)
+                    regions[key] = _Region(start, -end, name.start_byte, subject, own, has_scope, address)
     return sorted(regions.values(), key=attrgetter("start", "negative_end", "name_start"))
 
 
@@ -140,7 +142,9 @@ class _Nesting:
         around = outer.type_container if is_field and not owned else outer.container
         if around is None:
             return
-        container = self._container(region.match, around)
+        container = _join(self._container(region.match, around), region.address)
+        for node in region.match.get("address", ()):
+            container = _join(container, self._source.slice(*node.byte_range))
         if owned or outer.kind is ScopeKind.TYPE:
             kind = {"function": "method", "variable": "field"}.get(kind, kind)
         elif kind == "variable" and name.isupper():

@@ -23,7 +23,7 @@ _DATA = {
     "svg": ".svg",
     "csv": ".csv .tsv",
     "gettext": ".po .pot",
-    "lock": ".lock go.sum",
+    "lock": ".lock go.sum .terraform.lock.hcl",
 }
 _WITHOUT_GRAMMAR = {
     "yaml": ".yaml .yml",
@@ -43,6 +43,8 @@ _NICKNAMES = {
     "c#": "csharp",
     "golang": "go",
     "makefile": "make",
+    "objective-c": "objc",
+    "pwsh": "powershell",
     "node": "javascript",
     "python3": "python",
     "shell": "bash",

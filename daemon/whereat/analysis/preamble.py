@@ -9,14 +9,16 @@ from whereat.analysis.source import Source
 MAX_DOC = 1000
 _QUOTED = re.compile(r"""[a-zA-Z~]{0,2}("{3}|'{3}|"|')(.*?)(?:\1)?""", re.DOTALL)
 _MARKERS = re.compile(
-    r"^[ \t]*(?:/\*+!?|//[/!]*|#+|--+(?:\[\[| ?[|^])?|\{-\|?|\*+(?!/))|(?:\*+/|-\})[ \t]*$", re.M
+    r"^[ \t]*(?:/\*+!?|//[/!]*|<#|#+(?!>$)(?:'(?!\S))?|--+(?:\[\[| ?[|^])?|\{-\|?|\*+(?!/))"
+    r"|(?:\*+/|-\}|#>)[ \t]*$",
+    re.M,
 )
 
 
 def clean_doc(written: str) -> str:
     """The words of a comment or a docstring, without markers and indentation."""
     written = written[: 2 * MAX_DOC]
-    quoted = _QUOTED.fullmatch(written)
+    quoted = _QUOTED.fullmatch(written.strip())
     words = quoted[2] if quoted else _MARKERS.sub("", written)
     return "\n".join(map(str.strip, words.split("\n"))).strip()[:MAX_DOC]
 

@@ -20,12 +20,15 @@ from whereat.analysis.languages.patterns import Rule
 from whereat.analysis.unparsed import Match, part
 
 _NAME = r"[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
+# The rest of a definition's head. Without a bound, a text of heads with no body would take quadratic time.
+_HEADER = r"[^;{]{0,1000}+"
 _ITEM = r"(?:\A|,)[\s&]*+(NAME)"
 _NOTHING = r"(?!)"
 _TERM = re.compile(r"(?<!\\)\b[A-Z][A-Z_]+\b")
 _REACHING = ("definition.", "declaration.", "scope")
 _FILE = "file"
-# Each level of bodies is read once more than the one around it, so deeper ones would take quadratic time.
+# Code is read once more for each definition around it, so endless nesting would take quadratic time. When
+# one rule has read all of it this often, the definitions that are left end with their heads.
 _MOST_READINGS = 16
 
 
@@ -52,7 +55,7 @@ def scan(source: bytes, language: str) -> Scan:
 def compiled(regex: str, language: str) -> re.Pattern[bytes]:
     """With the row's `terms` put in for their names."""
     row = LANGUAGES[language]
-    terms = {"NAME": _NAME} | row.patterns.terms
+    terms = {"NAME": _NAME, "HEADER": _HEADER} | row.patterns.terms
 
     def expanded(text: str) -> str:
         return _TERM.sub(
@@ -73,7 +76,7 @@ class _Scanner:
         self._brackets = Brackets(self._code, self._regex(self._bracket))
         self._chain_ends: dict[int, int] = {}  # For the start of each `a.b(c).d`, its end.
         self._levels = [_Level(_FILE, 0, self._brackets.level(0, len(code)))]
-        self._room = _MOST_READINGS * len(code)
+        self._room = 0
 
     def run(self) -> Scan:
         self._add_names()
@@ -120,7 +123,7 @@ class _Scanner:
             chain_starts[end], self._chain_ends[first] = first, end
 
     def _matches(self, rule: Rule) -> Iterator[Match]:
-        regex = self._regex(rule.regex)
+        regex, self._room = self._regex(rule.regex), _MOST_READINGS * len(self._code)
         # The list grows meanwhile, so a rule also reads the bodies that it finds itself.
         levels = (each for each in self._levels if each.kind in rule.inside)
         for kind, offset, code in levels if rule.inside else [_Level(_FILE, 0, self._code)]:
@@ -151,10 +154,13 @@ class _Scanner:
         if body and (end := self._brackets.ends.get(body[0])):
             self._add_level(rule.capture.rpartition(".")[2], body[0])
             return end
+        if self._room <= 0:
+            return head[1]
         if rule.until:
             end = self._brackets.end_at(head, self._regex(f"{rule.until}|{self._bracket}"))
         else:
             end = self._brackets.end_of_indented(head, self._regex(self._patterns.closing))
+        self._room -= end - head[0]
         return max(self._skip_back(end), head[0] + 1)
 
     def _add_level(self, kind: str, opener: int) -> None:

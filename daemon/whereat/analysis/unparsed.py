@@ -18,6 +18,8 @@ _WORD = re.compile(
     re.S | re.X,
 )
 
+_WITH_PREFIX = frozenset({"name", "member", "local", "key", "inner"})
+
 
 class _Part(NamedTuple):
     """A part of a node, with all that the engine reads of a name's node."""
@@ -29,11 +31,12 @@ class _Part(NamedTuple):
 
 
 def refine(matches: list[Match], settings: dict[str, str | None]) -> None:
-    """Puts the names inside the captured nodes in their place, as a pattern's `trim` or `each` asks."""
-    if marks := settings.get("trim"):
+    """Puts the names inside the captured nodes in their place, as `trim`, `skip` or `each` asks."""
+    marks, prefix = ((settings.get(key) or "").encode() for key in ("trim", "skip"))
+    if marks or prefix:
         for match in matches:
-            for capture in match.keys() & {"name", "member"}:
-                match[capture] = [_trimmed(node, marks.encode()) for node in match[capture]]
+            for capture in match.keys() & (_WITH_PREFIX if prefix else {"name", "member"}):
+                match[capture] = [_trimmed(node, marks, prefix) for node in match[capture]]
     if leaf := settings.get("each"):
         closed = (settings.get("except") or "").split()
         for match in matches:
@@ -49,8 +52,10 @@ def _leaves(nodes: list[Node], leaf: str, closed: list[str]) -> Iterator[Node]:
             nodes += node.named_children
 
 
-def _trimmed(node: Node, marks: bytes) -> Node:
+def _trimmed(node: Node, marks: bytes, prefix: bytes) -> Node:
     text = node.text or b""
+    if prefix and (skipped := re.match(prefix, text)):
+        text = text[skipped.end() :]
     start = node.end_byte - len(text.lstrip(marks))
     return part(start, start + len(text.strip(marks)))
 

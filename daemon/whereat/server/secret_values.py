@@ -12,6 +12,8 @@ _LISTS = ("results", "map")
 _TEXTS = ("text", "signature", "doc", "why")
 # Where a value needs no quotes.
 _OF_SETTINGS = ("bash", "docker", "ini", "json", "make", "toml", "xml", "yaml")
+# In these, as in SQL, a password may stand in a command or a connection string with no quotes of its own.
+_WITH_BARE_VALUES = ("powershell", "terraform")
 _SETTINGS_NAME = re.compile(r"(?:^|/)\.[^/]+$|\.(?:env|cnf|config)$")
 
 
@@ -40,4 +42,5 @@ def _kind_of(path: str) -> Kind:
     language = language_of(path)
     if language in _OF_SETTINGS or (not language and _SETTINGS_NAME.search(path)):
         return "settings"
-    return "code" if language in LANGUAGES else "prose"
+    row = LANGUAGES.get(language)
+    return "code" if row and row.grammar and row.family not in _WITH_BARE_VALUES else "prose"

@@ -11,6 +11,7 @@ import pytest
 
 from tests.harness import split_files
 from whereat.analysis.detection import language_of
+from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.syntax import structure
 
 SAMPLES = split_files((Path(__file__).parent / "symbols.txt").read_text("utf-8"))
@@ -60,6 +61,14 @@ def test_imports(path):
         "cart.ex": "def total(%Cart{items: []}, _tax), do: 0",
         "Cart.hs": "total :: Cart -> Int",
         "cart.zig": "pub fn total(self: Cart, tax: u32) u32",
+        "cart.dart": "int total(int tax)",
+        "Cart.m": "- (int)total:(int)tax rounded:(BOOL)up",
+        "cart.R": "total <- function(tax)",
+        "Cart.ps1": "[int] Total([int]$tax)",
+        "cart.sql": "CREATE OR REPLACE FUNCTION shop.total(tax int) RETURNS int AS",
+        "cart.tf": 'output "total"',
+        "cart.proto": "rpc Total(Cart) returns (Sum)",
+        "cart.graphql": "total(tax: Int): Int",
         "Cart.vue": "function total(tax: number)",
         "Cart.svelte": "function total(tax)",
     }.items(),
@@ -67,6 +76,31 @@ def test_imports(path):
 def test_signature_and_doc(path, signature):
     (total,) = (symbol for symbol in analysed(path).symbols if symbol.name.lower() == "total")
     assert (total.signature, total.doc) == (signature, "Adds up.")
+
+
+@pytest.mark.parametrize("path", [path for path in SAMPLES if not LANGUAGES[language_of(path)].grammar])
+def test_a_draft_by_patterns_has_the_same_symbols(path):
+    draft = structure(EXPECTATION.sub("", SAMPLES[path]), language_of(path), only_symbols=True)
+    assert draft.symbols == analysed(path).symbols
+
+
+@pytest.mark.timeout(30, method="thread")
+@pytest.mark.parametrize(
+    ("path", "piece"),
+    [
+        ("cart.sql", "create trigger a\n"),
+        ("cart.R", "function(a) "),
+        ("cart.ml", "(*"),
+        ("cart.dart", "abstract "),
+        ("cart.proto", "message a {"),
+        ("Cart.pm", "<<A;\n"),
+    ],
+)
+def test_patterns_get_through_a_text_that_closes_nothing(path, piece):
+    """In quadratic time, each would take many times as long. `tests.benchmarks.odd_texts` looks for more such texts."""
+    found = structure(EXPECTATION.sub("", SAMPLES[path]) + piece * 10_000, language_of(path)).symbols
+    names = [symbol.name for symbol in analysed(path).symbols]
+    assert [symbol.name for symbol in found[: len(names)]] == names
 
 
 @pytest.mark.parametrize("path", SAMPLES)

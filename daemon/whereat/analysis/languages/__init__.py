@@ -48,6 +48,14 @@ class Library:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Addresses:
+    """The containers of what a folder takes from those that import it, and of what it gives them."""
+
+    inputs: str
+    outputs: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Language:
     name: str
     grammar: str = ""
@@ -67,6 +75,7 @@ class Language:
     ignores_case: bool = False
     separator: str = "."
     visibility: Literal["file", "folder", "package", "global"] = "file"
+    addresses: Addresses | None = None
     self_names: frozenset[str] = frozenset()
     super_names: frozenset[str] = frozenset()
     constructors: frozenset[str] = frozenset()

@@ -16,6 +16,7 @@ _SIGIL = re.compile(r"[@$#]*")
 class Identifiers:
     reserved: str = ""  # The keywords, between spaces.
     implicit: str = ""  # The names that the language or its library calls by itself.
+    entry_kinds: str = ""  # The kinds of definitions that take effect though nothing names them.
     letters: str = ""  # What a name may hold besides letters, digits and `_`.
     endings: str = ""  # What it may end in besides.
     has_sigils: bool = False  # Whether a leading `@`, `#` or `$` says what sort of thing a name is.

@@ -5,11 +5,13 @@ from functools import cached_property
 
 from whereat.analysis.languages import LANGUAGES
 from whereat.analysis.roles import is_prose
+from whereat.graph.edits import identifiers
 from whereat.graph.file_graph import Check
 from whereat.store.view import View
 
 # A string that is a name, or a path that ends in one, as "a.b:name" is; and a Ruby symbol.
 _QUOTED = re.compile(r"""["'](?:[\w.:/#@\\-]*[.:/#@\\])?(\w+[?!]?)["']|(?<![\w:]):(\w+[?!]?)""")
+_WITH_HYPHENS = re.compile(r"""["'](\w++(?:-\w++)++)["']""")
 # The fixed part of a name that is put together: "visit_" + kind, "visit_%s", f"visit_{kind}", "%s_sql".
 _PREFIX = re.compile(r"""["'](\w*[a-z]_)(?:["']\s*(?:\+|\.\.?\s|\))|%s|[#$]?\{)""")
 _SUFFIX = re.compile(r"""(?:["'](?:%s|[#$]?\{[\w.]*\})|\+\s*["'])(_[a-z]\w*)["']""")
@@ -36,6 +38,8 @@ class Strings:
         for file in view.present.nonzero()[0].tolist():
             self._check()
             language = LANGUAGES.get(view.language(file))
+            # A schema or a build script names the code of other languages, and with no quotes.
+            language = language if language and language.grammar else None
             is_template = language is not None and language.container == "template"
             if (language is None or is_template) and is_prose(view.path(file)):
                 continue
@@ -49,6 +53,8 @@ class Strings:
                 quoted or (symbol if language.family == "ruby" else "")
                 for quoted, symbol in _QUOTED.findall(text)
             )
+            if "-" in identifiers.of_language(language.name).letters:
+                words.update(_WITH_HYPHENS.findall(text))
             if _REFLECTION.search(text):
                 prefixes.update(_PREFIX.findall(text))
                 suffixes.update(_SUFFIX.findall(text))

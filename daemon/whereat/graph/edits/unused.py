@@ -30,7 +30,7 @@ from whereat.graph.walk import START, Node
 from whereat.store.hits import located_at
 from whereat.store.view import Located, View
 
-Reason = Literal["entry_point", "api", "override", "registered", "in_string"]
+Reason = Literal["entry_point", "api", "override", "registered", "in_string", "no_grammar"]
 
 # Constructors run unnamed, variants are read by value, and a module is no more than what it holds.
 _NEVER_LISTED = ("constructor", "variant", "module", "namespace", "heading", "test")
@@ -155,6 +155,10 @@ class UnusedSearch:
     def _reason_to_keep(self, located: Located, definition: Definition, include_api: bool) -> Reason | None:
         project, symbol = self._project, located.symbol
         code, preamble = project[located.file], overriding.preamble(self._view, located)
+        if not code.language.grammar:
+            return "no_grammar"
+        if symbol.kind in identifiers.of_language(code.language.name).entry_kinds.split():
+            return "entry_point"
         is_implicit = identifiers.is_implicit(code.language.name, symbol.name) or symbol.name == "main"
         if is_implicit or (code.language.family == "javascript" and self._is_loaded(located, definition)):
             return "entry_point"
@@ -164,7 +168,7 @@ class UnusedSearch:
             return "override"
         if is_type(symbol) and self._is_registered(definition):
             return "registered"
-        if self._strings.hold(symbol.name):
+        if not code.language.addresses and self._strings.hold(symbol.name):
             return "in_string"
         return "api" if not include_api and self._api.has(located, definition) else None
 

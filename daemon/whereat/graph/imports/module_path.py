@@ -26,7 +26,8 @@ class FamilyResolver(Resolver):
     def module(self, view: View, file: int, imported: Import) -> Files:
         importer, module = view.path(file), imported.module
         if "/" in module or self.separator == "/" or module.endswith(self.extensions):
-            return self._by_path(importer, _COMPUTED_START.sub("", module))
+            path = module.replace("\\", "/") if self.separator == "/" else module
+            return self._by_path(importer, _COMPUTED_START.sub("", path))
         module = module.removeprefix(self.separator)
         files = self._declaring(view, module, imported.name, importer)
         if files or LANGUAGES[view.language(file)].visibility == "global":

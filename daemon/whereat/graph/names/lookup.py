@@ -7,6 +7,7 @@ to the overload that its arguments fit. The modules of this package need each ot
 
 from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.graph.names import (
+    addresses,
     conventions,
     expectations,
     extensions,
@@ -47,6 +48,8 @@ def resolve(project: Project, file: int, start: int) -> Resolution:
 
 def _resolve(project: Project, file: int, start: int) -> Resolution:
     code = project[file]
+    if code.language.addresses:
+        return addresses.resolve(project, file, start, code.language.addresses)
     name = code.name(start)
     if start in code.import_at and start != _path_start(code, start):
         found = modules.imported(project, file, code.import_at[start])

@@ -134,9 +134,8 @@ def same_signature(project: Project, one: Definition, other: Definition) -> bool
         return True
     if len(mine) != len(theirs):
         return False
-    if project[one.file].rules.requires_labels and [each.label for each in mine] != [
-        each.label for each in theirs
-    ]:
+    by_labels = project[one.file].rules.requires_labels
+    if any(a.label != b.label for a, b in zip(mine, theirs, strict=True) if by_labels or _is_labelled(a, b)):
         return False
     # A subtype puts its own types in the place of the variables.
     is_inherited = _holders(project, one) != _holders(project, other)
@@ -149,6 +148,10 @@ def same_signature(project: Project, one: Definition, other: Definition) -> bool
         if _keys(project, one.file, a).isdisjoint(_keys(project, other.file, b)):
             return False
     return True
+
+
+def _is_labelled(*parameters: Parameter) -> bool:
+    return all(each.kind == Kind.NAMED for each in parameters)
 
 
 def _keys(project: Project, file: int, parameter: Parameter) -> set[object]:
