@@ -49,7 +49,7 @@ _GENERATED = re.compile(
 )
 _TEST = re.compile(
     r"^(?:test[_-]|tests?\.\w+$|conftest\.py$)|[._-](?:tests?|spec|unittest)\.\w+$"
-    r"|(?:Tests?|Spec|Suite)\.(?:java|kt|scala|cs|swift|php|hs)$"
+    r"|(?:Tests?|Spec|Suite)\.(?:java|kt|scala|cs|swift|php|hs|m|ps1|groovy)$"
 )
 _FIXTURE_OR_LOCK = re.compile(
     r"(?:^|[/._-])(?:fixtures?|testdata|cassettes)[/._]|shrinkwrap\.\w+$|(?:^|/)pylock\.|[.-]lock\.\w+$", re.I

@@ -97,7 +97,7 @@ def test_a_draft_by_patterns_has_the_same_symbols(path):
     ],
 )
 def test_patterns_get_through_a_text_that_closes_nothing(path, piece):
-    """In quadratic time, each would take many times as long. `tests.benchmarks.odd_texts` looks for more such texts."""
+    """What stands before it keeps its symbols. `tests.benchmarks.odd_texts` times many more such texts."""
     found = structure(EXPECTATION.sub("", SAMPLES[path]) + piece * 10_000, language_of(path)).symbols
     names = [symbol.name for symbol in analysed(path).symbols]
     assert [symbol.name for symbol in found[: len(names)]] == names
