@@ -5,6 +5,8 @@ import textwrap
 import pytest
 
 from tests.search.views import view_of
+from whereat.analysis import configuration
+from whereat.analysis.detection import language_of
 from whereat.search.symbols import with_configuration
 
 OUTLINES = {
@@ -56,12 +58,14 @@ OUTLINES = {
           ["x"],
           {no = 1}, # ]
         ]
+        [tool.c]
         [[bin]]
         path = "a"
         [bin.more]
         [last]
         ''',
-        "name 1-3|tool>a.b 4-8|tool.a.b.lint>select 5-8|bin 9-10|last 12-12",
+        "name 1-3|tool 4-9|tool>a.b 4-8|tool.a.b>lint 5-8|tool.a.b.lint>select 5-8|tool>c 9-9|"
+        "bin 10-12|last 13-13",
     ),
     "site.scss": (
         """\
@@ -121,8 +125,7 @@ def outline(path, text):
     return [f"{each.container}>{each.name} {each.line}-{each.last_line}".lstrip(">") for each in entries]
 
 
-def found(files, query, limit=20, kind=None):
-    view = view_of(files)
+def found(view, query, limit=20, kind=None):
     matches = with_configuration(view, query, limit, kind, lambda: None)
     return [f"{view.path(each.located.file)}:{each.located.symbol.name}" for each in matches]
 
@@ -136,9 +139,10 @@ def test_each_format(path):
 @pytest.mark.parametrize("path", OUTLINES)
 def test_a_file_cut_anywhere_has_entries_within_it(path):
     text = textwrap.dedent(OUTLINES[path][0])
-    for end in range(1, len(text), 5):
+    for end in range(len(text)):
         lines = text[:end].count("\n") + 1
-        assert all(each.line <= each.last_line <= lines for each in view_of({path: text[:end]}).outline(0))
+        entries = configuration.outline(text[:end], language_of(path))
+        assert all(each.line <= each.last_line <= lines for each in entries)
 
 
 def test_keys_go_five_deep():
@@ -150,8 +154,8 @@ def test_locks_fixtures_data_and_large_files_add_none():
     paths = "package-lock.json pnpm-lock.yaml npm-shrinkwrap.json app/fixtures/a.json tests/a.json a.json"
     files = dict.fromkeys(paths.split(), text) | {"rows.jsonl": text * 2, "list.json": f"[{text}]"}
     files |= {"large.json": text + "\n" * 65536, "pylock.toml": "heat = 1\n", "tests/Makefile": "heat:\n"}
-    assert found(files, "heat") == found(files, "") == ["tests/Makefile:heat", "a.json:heat"]
     view = view_of(files)
+    assert found(view, "heat") == found(view, "") == ["tests/Makefile:heat", "a.json:heat"]
     assert [path for file, path in enumerate(view.paths.names) if view.outline(file)] == [
         "a.json",
         "tests/Makefile",
@@ -164,14 +168,15 @@ def test_entries_rank_after_code():
         "tests/b.py": "def preheat(): ...\ndef head(): ...\n"
         "def max_heat_zone(): ...\ndef run_pre_hook(): ...\n",
     }
+    view = view_of(files)
     every = ["tests/b.py:max_heat_zone", "tests/b.py:preheat", "a.yml:heat", "a.yml:heat", "a.yml:heater"]
-    assert [found(files, "heat", limit) for limit in range(1, 7)] == [every[:n] for n in range(1, 7)]
-    assert found(files, "mhz") == ["a.yml:mhz"]
-    assert found(files, "rph") == ["tests/b.py:run_pre_hook", "a.yml:rphx"]
-    assert found(files, "kiln.heat") == ["a.yml:heat"]
-    assert found(files, "kiln.") == ["a.yml:heat", "a.yml:mhz"]
-    assert found(files, "heat", kind="key") == every[2:]
-    assert found(files, "heat", kind="function") == every[:2]
+    assert [found(view, "heat", limit) for limit in range(1, 7)] == [every[:n] for n in range(1, 7)]
+    assert found(view, "mhz") == ["a.yml:mhz"]
+    assert found(view, "rph") == ["tests/b.py:run_pre_hook", "a.yml:rphx"]
+    assert found(view, "kiln.heat") == ["a.yml:heat"]
+    assert found(view, "kiln.") == ["a.yml:heat", "a.yml:mhz"]
+    assert found(view, "heat", kind="key") == every[2:]
+    assert found(view, "heat", kind="function") == every[:2]
 
 
 def test_through_the_daemon(new_repo):

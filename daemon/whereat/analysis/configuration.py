@@ -66,7 +66,6 @@ class _Entry:
     around: tuple[str, ...]
     start: int  # The offset of its name.
     end: int  # An offset in its last line.
-    signature: str = ""
 
 
 def outline(text: str, language: str) -> list[Symbol]:
@@ -86,7 +85,7 @@ def outline(text: str, language: str) -> list[Symbol]:
         if 0 < len(each.name) <= _LONGEST_NAME and len(each.around) < _DEEPEST:
             line, last = bisect_right(starts, each.start), bisect_right(starts, max(each.start, each.end))
             column, container = each.start - starts[line - 1] + 1, ".".join(each.around)
-            symbols.append(Symbol(each.name, kind, container, line, column, line, last, each.signature, ""))
+            symbols.append(Symbol(each.name, kind, container, line, column, line, last, "", ""))
     return symbols
 
 
@@ -141,23 +140,27 @@ def _json(text: str) -> Iterator[_Entry]:
 
 
 def _toml(text: str) -> Iterator[_Entry]:
-    tables: list[_Entry] = []
-    listed: tuple[str, ...] = ()
+    """Each part of a dotted name is a key, which goes on for as long as the next names start with it."""
+    entries: list[_Entry] = []
+    # The names of the current table, and of the latest list of tables.
+    table: list[str] = []
+    listed: list[str] = []
     position = 0
     while found := _TOML_START.search(text, position):
-        group = "table" if found["table"] else "key"
-        parts = list(_TOML_PART.finditer(text, *found.span(group)))
-        *around, name = (part[part.lastindex or 0] for part in parts)
+        parts = list(_TOML_PART.finditer(text, *found.span("table" if found["table"] else "key")))
+        names = [*([] if found["table"] else table), *(part[part.lastindex or 0] for part in parts)]
         position = found.end() if found["table"] else _end_of_value(text, found.end())
-        outer = () if found["table"] else _names(tables)
-        entry = _Entry(name, (*outer, *around), parts[-1].start(parts[-1].lastindex or 0), position - 1)
-        if not listed or entry.around[: len(listed)] != listed:
-            yield entry
-            listed = (*around, name) if found["opening"] == "[[" else ()
-        if found["table"]:
-            tables, entry.signature = [entry], found[0].strip()
-        elif tables:
-            tables[0].end = entry.end
+        table = names if found["table"] else table
+        if not listed or names[: len(listed)] != listed:
+            listed = names if found["opening"] == "[[" else []
+            while [entry.name for entry in entries] != names[: len(entries)]:
+                entries.pop()
+            for part in parts[len(entries) - len(names) :] if len(entries) < len(names) else ():
+                group = part.lastindex or 0
+                entries.append(_Entry(part[group], _names(entries), part.start(group), 0))
+                yield entries[-1]
+        for entry in entries:
+            entry.end = position - 1
 
 
 def _end_of_value(text: str, start: int) -> int:
