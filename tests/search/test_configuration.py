@@ -172,6 +172,7 @@ def test_entries_rank_after_code():
     every = ["tests/b.py:max_heat_zone", "tests/b.py:preheat", "a.yml:heat", "a.yml:heat", "a.yml:heater"]
     assert [found(view, "heat", limit) for limit in range(1, 7)] == [every[:n] for n in range(1, 7)]
     assert found(view, "mhz") == ["a.yml:mhz"]
+    assert found(view, "heatre") == ["a.yml:heater"]
     assert found(view, "rph") == ["tests/b.py:run_pre_hook", "a.yml:rphx"]
     assert found(view, "kiln.heat") == ["a.yml:heat"]
     assert found(view, "kiln.") == ["a.yml:heat", "a.yml:mhz"]

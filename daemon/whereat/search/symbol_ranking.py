@@ -43,6 +43,8 @@ class SymbolRanking:
         of_configuration: bool,
     ) -> None:
         self._of_configuration = of_configuration
+        # Whether something that may fit was left out so far, for being in a file of the other sort.
+        self.has_passed_over = not query.folded
         self._view, self._query, self._kind, self._check = view, query, kind, check
         owner = query.qualifiers[-1] if query.qualifiers else ""
         self._finders = [SymbolFinder(layer, kind, owner) for layer in view.layers]
@@ -143,7 +145,9 @@ class SymbolRanking:
     def _are_wanted(self, files: Ints) -> Mask:
         if not self._of_configuration:
             # The pages of a PDF have numbers, and no names.
-            return ~self._view.whole.are_in_language(files, "pdf", *CONFIGURATION_LANGUAGES)
+            others = self._view.whole.are_in_language(files, "pdf", *CONFIGURATION_LANGUAGES)
+            self.has_passed_over |= bool(others.any())
+            return ~others
         are = self._view.whole.are_in_language(files, *CONFIGURATION_LANGUAGES)
         are[are] = [is_maintained(self._view.path(file)) for file in files[are].tolist()]
         return are

@@ -33,21 +33,9 @@ def find_symbols(
     kind: str | None = None,
     check: Callable[[], None] = lambda: None,
     loosest: Tier = Tier.TYPO,
-    of_configuration: bool = False,
 ) -> list[Match]:
     """The best `limit` symbols for a query. An empty one, or one such as `Class.`, lists symbols."""
-    search = _Search(view, limit, kind, check, of_configuration)
-    whole = NameQuery(query.strip().encode(errors="replace").decode().replace("\0", "?"))
-    readings = [reading for reading in (whole, whole.qualified) if reading]
-    if kind and kind not in (kinds := sorted([*KINDS, *CONFIGURATION_KINDS])):
-        raise WhereatError(
-            "bad_request", f"There is no kind `{kind[:100]}`.", f"The kinds: {', '.join(kinds)}."
-        )
-    for tier in _TIERS[: loosest + 1]:
-        for reading in readings:
-            if search.lacks(tier, reading):
-                search.run(tier, reading)
-    return search.found
+    return _Search(view, limit, kind, check, of_configuration=False).find(query, loosest)
 
 
 def with_configuration(
@@ -57,11 +45,13 @@ def with_configuration(
 
     As among code, a name that was typed in full ends all guesses, and one that holds the query ends typos.
     """
-    found = find_symbols(view, query, limit, kind, check)
+    in_code = _Search(view, limit, kind, check, of_configuration=False)
+    found = in_code.find(query, Tier.TYPO)
     sure = sum(each.tier <= Tier.SUBSTRING for each in found)
-    if sure == limit or kind in KINDS:
+    if sure == limit or kind in KINDS or not in_code.has_passed_over():
         return found
-    entries = find_symbols(view, query, limit, kind, check, Tier.SUBSTRING if found else Tier.TYPO, True)
+    in_configuration = _Search(view, limit, kind, check, of_configuration=True)
+    entries = in_configuration.find(query, Tier.SUBSTRING if found else Tier.TYPO)
     if not entries:
         return found
     loosest = Tier.SUBSTRING if entries[0].tier is Tier.EXACT else Tier.INITIALS
@@ -82,11 +72,28 @@ class _Search:
     def __init__(
         self, view: View, limit: int, kind: str | None, check: Callable[[], None], of_configuration: bool
     ) -> None:
+        if kind and kind not in (kinds := sorted([*KINDS, *CONFIGURATION_KINDS])):
+            raise WhereatError(
+                "bad_request", f"There is no kind `{kind[:100]}`.", f"The kinds: {', '.join(kinds)}."
+            )
         self._of_configuration = of_configuration
         self.found: list[Match] = []
         self._view, self._limit, self._kind, self._check = view, limit, kind, check
         self._taken: set[tuple[int, int]] = set()
         self._rankings: dict[NameQuery, SymbolRanking] = {}
+
+    def find(self, query: str, loosest: Tier) -> list[Match]:
+        whole = NameQuery(query.strip().encode(errors="replace").decode().replace("\0", "?"))
+        readings = [reading for reading in (whole, whole.qualified) if reading]
+        for tier in _TIERS[: loosest + 1]:
+            for reading in readings:
+                if self.lacks(tier, reading):
+                    self.run(tier, reading)
+        return self.found
+
+    def has_passed_over(self) -> bool:
+        """If not, a second search for the entries of configuration would find none."""
+        return any(ranking.has_passed_over for ranking in self._rankings.values())
 
     def lacks(self, tier: Tier, query: NameQuery) -> bool:
         """Whether a tier is worth trying. Guesses would only bury a name that was typed in full."""
