@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from whereat_lsp.daemon import Daemon, File
-from whereat_lsp.folders import Folders, path_of
+from whereat_lsp.folders import Folders, path_of, split_revision
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -30,8 +30,11 @@ class Documents:
         self._daemon = daemon
         self._folders = folders
         self._open: dict[Path, Document] = {}
+        self._of_revisions: dict[tuple[str, Path], Document] = {}
 
     def get(self, uri: str) -> Document | None:
+        if key := _revision_key(uri):
+            return self._of_revisions.get(key)
         path = path_of(uri)
         return self._open.get(path) if path else None
 
@@ -41,7 +44,9 @@ class Documents:
         return split_lines(document.text if document else (path and _saved(path)) or "")
 
     def open(self, uri: str, language: str, text: str) -> None:
-        if path := path_of(uri):
+        if key := _revision_key(uri):
+            self._of_revisions[key] = Document(language, text, unsaved=False)
+        elif path := path_of(uri):
             self._open[path] = Document(language, text, unsaved=_differs(path, text, if_unknown=False))
             self._sync(path)
 
@@ -58,7 +63,9 @@ class Documents:
 
     def close(self, uri: str) -> None:
         self.save(uri)
-        if path := path_of(uri):
+        if key := _revision_key(uri):
+            self._of_revisions.pop(key, None)
+        elif path := path_of(uri):
             self._open.pop(path, None)
 
     def sync_all(self) -> None:
@@ -75,6 +82,12 @@ class Documents:
             # JSON can hold half of a surrogate pair, and the socket cannot.
             self._daemon.overlay(file, document.text.encode(errors="replace").decode())
         document.overlaid = file
+
+
+def _revision_key(uri: str) -> tuple[str, Path] | None:
+    """The same for every way to escape the URI of a file of another revision."""
+    commit, working = split_revision(uri)
+    return (commit, path) if commit and (path := path_of(working)) else None
 
 
 def _saved(path: Path) -> str | None:

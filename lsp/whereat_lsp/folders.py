@@ -7,11 +7,19 @@ from urllib.parse import unquote_to_bytes, urlsplit
 from whereat.protocol.worktrees import real_path, top_of
 from whereat_lsp.daemon import File
 
+REVISION_SCHEME = "whereat"
+
 
 def path_of(uri: str) -> Path | None:
     """The local file that a URI names. pygls's own reading loses bytes that are not UTF-8."""
     parts = urlsplit(uri)
     return Path(os.fsdecode(unquote_to_bytes(parts.path))) if parts.scheme == "file" else None
+
+
+def split_revision(uri: str) -> tuple[str | None, str]:
+    """The commit of `whereat://COMMIT/PATH`, and the URI of that path in the working tree."""
+    parts = urlsplit(uri)
+    return (parts.netloc, f"file://{parts.path}") if parts.scheme == REVISION_SCHEME else (None, uri)
 
 
 def _worktree_around(folder: Path) -> Path | None:
@@ -42,6 +50,17 @@ class Folders:
         """The root whose answers include a worktree's files: its parent, if it is a submodule of one."""
         parents = (root for root in self.roots() if top in self.submodules.get(root, ()))
         return min(parents, default=top)
+
+    def names(self) -> dict[str, str]:
+        """For each root, the shortest end of its path that no other root has."""
+        roots = self.roots()
+        names = {}
+        for root in roots:
+            ends = (root.parts[-length:] for length in range(1, len(root.parts) + 1))
+            others = [other.parts for other in roots if other != root]
+            own = next(end for end in ends if all(other[-len(end) :] != end for other in others))
+            names[str(root)] = str(Path(*own))
+        return names
 
     def file(self, uri: str) -> File | None:
         """As questions about code name it, so that a submodule's symbol has its uses in the parent too."""

@@ -12,9 +12,7 @@ from whereat.protocol.commit_words import SHORT_ID
 from whereat.protocol.requests.search import SearchHit
 from whereat.protocol.results import Hit, SymbolHit
 from whereat_lsp.documents import Documents, split_lines
-from whereat_lsp.folders import Folders
-
-REVISION_SCHEME = "whereat"
+from whereat_lsp.folders import REVISION_SCHEME, Folders
 
 _COMMIT_DIGITS = 12
 _TITLE_LENGTH = 80
@@ -51,6 +49,13 @@ class Places:
         self._folders = folders
         self._lines = functools.cache(documents.lines)
         self._codec = codec
+        self._folder_names = functools.cache(folders.names)
+
+    def where(self, hit: Hit) -> str:
+        """The path and line for a person to read, after the folder's name if there are several."""
+        names = self._folder_names()
+        folder = f"{names.get(hit['root'], Path(hit['root']).name)} • " if len(names) > 1 else ""
+        return f"{folder}{hit['path']}:{hit['line']}"
 
     def column(self, uri: str, position: types.Position) -> int:
         line = "".join(self._lines(uri)[position.line : position.line + 1])
@@ -64,7 +69,7 @@ class Places:
 
     def uri(self, hit: Hit) -> str:
         uri = self._folders.uri(Path(hit["root"], os.fsdecode(hit.get("path_bytes", hit["path"]))))
-        if commit := cast(RevisionHit, hit).get("revision"):
+        if (commit := cast(RevisionHit, hit).get("revision")) and "library" not in hit:
             return f"{REVISION_SCHEME}://{commit[:_COMMIT_DIGITS]}{uri.removeprefix('file://')}"
         return uri
 

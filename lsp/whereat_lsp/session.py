@@ -1,7 +1,6 @@
 """The state of one editor's session, and the questions that every feature asks through it."""
 
 import asyncio
-import itertools
 from collections.abc import Awaitable, Mapping
 from pathlib import Path
 from typing import Any, cast
@@ -12,17 +11,19 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import JsonRPCRequestMessage, default_converter
 
-from whereat.protocol import VERSION, gaps, libraries, methods
+from whereat.protocol import VERSION, libraries, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_WAIT_MS
 from whereat.protocol.requests.indexes import Progress
 from whereat.protocol.requests.navigation import ReferencesAnswer
-from whereat.protocol.results import Answer, HitT, Pending
+from whereat.protocol.results import Answer, HitT, Origin
+from whereat_lsp import shortfalls
 from whereat_lsp.connection import AnswerT
 from whereat_lsp.daemon import Daemon
 from whereat_lsp.documents import Documents
-from whereat_lsp.folders import Folders, path_of
+from whereat_lsp.folders import Folders, path_of, split_revision
+from whereat_lsp.merging import merged
 from whereat_lsp.options import Capability, Options
 from whereat_lsp.phases import Phases
 from whereat_lsp.places import Places
@@ -30,8 +31,6 @@ from whereat_lsp.status import StatusReporter
 
 Params = Mapping[str, object]
 
-# The command that shows what an answer of each method has left out.
-_COMMANDS: dict[str, str] = {methods.REFERENCES: "refs", methods.HIERARCHY: "hierarchy"}
 _NOTHING_THERE = ("not_found", "bad_request", "not_a_repository", "refused")
 
 
@@ -44,6 +43,11 @@ class RequestFailed(JsonRpcException):
 
 def _sentence(error: WhereatError) -> str:
     return f"{error.message} {error.hint}".strip()
+
+
+def _is_absent(failure: BaseException) -> bool:
+    """Whether a request failed only because a place has no index."""
+    return isinstance(failure, RequestFailed) and (failure.data or {}).get("code") in _NOTHING_THERE
 
 
 def _mark_hits(value: object, origin: Params) -> None:
@@ -81,7 +85,7 @@ class Session(LanguageServer):
         self.documents = Documents(self.daemon, self.folders)
         self._reporter = StatusReporter(self)
         self._followed: dict[Path, asyncio.Task[None]] = {}
-        self._problems_told: set[str] = set()
+        self._told = shortfalls.Told()
 
     def places(self) -> Places:
         return Places(self.folders, self.documents, self.workspace.position_codec)
@@ -95,6 +99,11 @@ class Session(LanguageServer):
 
     def warn(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"whereat: {message}"))
+
+    def warn_if_short(self, answer: Origin, *sentences: str) -> None:
+        """In one message, since in a terminal each would overwrite the last."""
+        if message := " ".join([*sentences, *self._told.news(answer)]):
+            self.warn(message)
 
     def follow_folders(self) -> None:
         """Have every folder indexed, and report on it."""
@@ -121,7 +130,7 @@ class Session(LanguageServer):
         return answer
 
     async def ask_every_folder(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
-        """One answer from all the folders, whose hits take turns, since their scores do not compare."""
+        """One answer from all the folders. It names those that failed, unless they have no index."""
         # The answers to these tell which folders are submodules of others.
         if len(self._followed) > 1:
             await asyncio.wait(self._followed.values())
@@ -131,33 +140,18 @@ class Session(LanguageServer):
         answers = [outcome for outcome in outcomes if not isinstance(outcome, BaseException)]
         if not answers:
             raise next((outcome for outcome in outcomes if isinstance(outcome, BaseException)), no_folder())
-        turns = itertools.zip_longest(*(answer["results"] for answer in answers))
-        return {
-            **answers[0],
-            "results": [hit for turn in turns for hit in turn if hit],
-            "truncated": any(answer["truncated"] for answer in answers),
-            "pending": Pending(
-                files=sum(answer["pending"]["files"] for answer in answers),
-                vectors=sum(answer["pending"]["vectors"] for answer in answers),
-            ),
-        }
+        failures = [
+            f"{root.name} was not searched. {outcome}"
+            for root, outcome in zip(roots, outcomes, strict=True)
+            if isinstance(outcome, BaseException) and not _is_absent(outcome)
+        ]
+        return merged(answers, failures)
 
     async def ask_complete(self, method: Method[object, Answer[HitT]], params: Params) -> Answer[HitT]:
         """A list that must not be silently short: wait for the text tier, and say if it was cut."""
         whole = {"wait_ms": MAX_WAIT_MS, "limit": self.options.reference_limit}
         answer = await self.ask(method, {**whole, **params})
-        if answer["truncated"]:
-            self.warn(
-                f"The list was cut at {len(answer['results']):,} places. "
-                "Raise the option referenceLimit, or run `whereat refs`."
-            )
-        for text in set(gaps.of_any(answer)) - self._problems_told:
-            self._problems_told.add(text)
-            self.warn(text)
-        if command := _COMMANDS.get(method):
-            remedy = f"`whereat {command} --min-certainty name_only`"
-            for text in gaps.of_uses(cast(ReferencesAnswer, answer), remedy):
-                self.warn(text)
+        self.warn_if_short(answer, *shortfalls.of_uses(method, cast(ReferencesAnswer, answer)))
         return answer
 
     async def find(
@@ -174,7 +168,7 @@ class Session(LanguageServer):
         try:
             return await asked
         except RequestFailed as error:
-            if error.data and error.data["code"] in _NOTHING_THERE:
+            if _is_absent(error):
                 return None
             raise
 
@@ -195,15 +189,18 @@ class Session(LanguageServer):
         self, capability: Capability | None, uri: str, position: types.Position | None = None
     ) -> dict[str, object] | None:
         """The daemon's parameters for a document or a place in it; None if it is not ours to answer."""
-        file, document = self.folders.file(uri), self.documents.get(uri)
-        if not file or (
-            capability and not self.options.allows(capability, document.language if document else "*")
-        ):
+        commit, working = split_revision(uri)
+        file, document = self.folders.file(working), self.documents.get(uri)
+        # A language is turned off in favour of its own server, which cannot read another revision.
+        language = document.language if document and not commit else "*"
+        if not file or (capability and not self.options.allows(capability, language)):
             return None
-        if position is None:
-            return file.to_wire()
-        column = self.places().column(uri, position)
-        return file.to_wire() | {"line": position.line + 1, "column": column}
+        target = file.to_wire()
+        if commit:
+            target["branch"] = commit
+        if position is not None:
+            target |= {"line": position.line + 1, "column": self.places().column(uri, position)}
+        return target
 
     async def _subscribe(self, root: Path) -> None:
         try:

@@ -24,6 +24,19 @@ def test_a_symbols_range_is_its_name(editor):
     }
 
 
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("GiftBasket.tot", "GiftBasket.total"),
+        ("GiftBasket::total", "GiftBasket::total"),
+        ("tax.tax_rate", "tax.tax_rate · tax_rate"),
+        ("digest_secert", "digest_secert · digest_secret"),
+    ],
+)
+def test_a_name_has_the_typed_letters_or_editors_would_drop_it(editor, typed, name):
+    assert editor.names(typed)[0] == name
+
+
 def test_one_question_mark_searches_by_meaning_under_names_that_sort_by_rank(editor):
     query = "?where are passwords hashed"
     symbols = editor.symbols(query)
@@ -126,6 +139,26 @@ def test_a_hit_on_another_branch_has_a_uri_that_get_reads(editor):
     )
 
 
+def test_a_file_of_another_revision_has_its_own_outline_and_definitions(new_repo, edit):
+    text = 'from tax import rate\ndef pay(): "😀😀😀😀😀😀"; rate()\n'
+    repo = new_repo({"tax.py": "\ndef rate(): ...\n", "a b.py": text})
+    old = "whereat://" + repo.git("rev-parse", "HEAD")[:12] + str(repo.path)
+    editor = edit(
+        repo.commit({"tax.py": "", "a b.py": None}), options={"disable": {"python": ["definition"]}}
+    )
+    document = {"uri": f"{old}/a%20b.py"}
+    item = document | {"languageId": "python", "version": 1, "text": text}
+    editor.notify("textDocument/didOpen", textDocument=item)
+    call = {"textDocument": document, "position": {"line": 1, "character": 30}}
+
+    outline = editor.request("textDocument/documentSymbol", textDocument=document)
+    [found] = editor.request("textDocument/definition", **call)
+    assert [symbol["name"] for symbol in outline] == ["pay"]
+    assert (found["uri"], found["range"]["start"]["line"]) == (f"{old}/tax.py", 1)
+    assert editor.request("textDocument/rename", **call, newName="levy") is None
+    assert editor.names("pay") == []
+
+
 def test_finds_files_by_their_paths(editor):
     hit = editor.request("whereat/files", query="shcart")["results"][0]
     assert (hit["uri"], hit["title"]) == (f"file://{editor.top}/shop/cart.py", "cart.py")
@@ -174,3 +207,9 @@ def test_history_gives_both_sides_of_each_commit(edit, new_repo):
     assert [c["change"] for c in editor.request("whereat/history", **place, end_line=3)["results"]] == [
         "added"
     ]
+
+
+def test_a_search_says_when_nothing_matches_well(editor):
+    assert editor.request("whereat/search", query="tax_rate")["gaps"] == []
+    answer = editor.request("whereat/search", query="volcanic eruptions on the moons of Jupiter")
+    assert answer["results"] and answer["gaps"] == ["Nothing matches well. These are only the nearest hits."]

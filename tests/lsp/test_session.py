@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
-from tests.harness import has_exited, wait_until
+from tests.harness import Repo, has_exited, wait_until
 from tests.lsp.editor import Editor, folder
 
 SAVED = {"a.py": "def saved(): ...\n"}
@@ -48,6 +48,19 @@ def test_folders_come_and_go(new_repo, edit):
     assert editor.names("item_") == ["item_a", "item_b"]
     editor.notify("workspace/didChangeWorkspaceFolders", event={"added": [], "removed": [folder(first.path)]})
     assert editor.names("item_") == ["item_b"]
+
+
+def test_a_hit_names_its_folder_where_there_are_several(repo, tmp_path, edit):
+    twin = Repo(tmp_path / "twin" / repo.path.name, repo.daemon)
+    repo.commit(SAVED).git("worktree", "add", "-q", "--detach", twin.path)
+    hits = edit(repo, twin).request("whereat/symbols", query="saved")["results"]
+    assert [hit["where"] for hit in hits] == [f"{tmp_path.name}/repo0 • a.py:1", "twin/repo0 • a.py:1"]
+
+
+def test_the_folder_with_the_surest_answer_goes_first(new_repo, edit):
+    weak, sure = new_repo({"a.py": "# A parcel.\n"}), new_repo({"b.py": "def weigh_parcel(): ...\n"})
+    answer = edit(weak, sure).request("whereat/search", query="weigh_parcel")
+    assert ([hit["path"] for hit in answer["results"]], answer["gaps"]) == (["b.py", "a.py"], [])
 
 
 def test_a_folder_that_cannot_be_indexed_is_reported_and_spoils_no_other(repo, tmp_path):
@@ -167,6 +180,7 @@ def test_a_folder_that_is_no_repository_is_reported_once_and_not_at_every_hover(
     (tmp_path / "a.py").write_text(TYPED)
     with Editor(daemon, tmp_path) as editor:
         assert editor.at("hover", "a.py", 0, 5) is None
+        assert editor.names("typed") == editor.names("?typed") == []
         assert "whereat collection add" in wait_until(editor.status)["error"]
 
 

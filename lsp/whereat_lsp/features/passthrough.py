@@ -4,7 +4,6 @@ import base64
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any, Final, cast
-from urllib.parse import urlsplit
 
 from lsprotocol import types
 
@@ -13,10 +12,13 @@ from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_WAIT_MS
 from whereat.protocol.requests.graph import DiffAnswer
-from whereat.protocol.results import Answer, Hit, HitT
+from whereat.protocol.requests.navigation import ReferencesAnswer
+from whereat.protocol.requests.search import SearchAnswer
+from whereat.protocol.results import Answer, Hit, HitT, Origin
+from whereat_lsp import shortfalls
 from whereat_lsp.connection import AnswerT
 from whereat_lsp.features.history import history
-from whereat_lsp.places import REVISION_SCHEME, Places, RevisionHit, title_of
+from whereat_lsp.places import Places, RevisionHit, title_of
 from whereat_lsp.session import Params, RequestFailed, Session, no_folder
 
 # The editor's parameters, which are JSON of any shape until the daemon has checked them.
@@ -41,8 +43,14 @@ async def _in_all_folders(
     return await (session.ask if _names_roots(params) else session.ask_every_folder)(method, params)
 
 
+async def _search(session: Session, sent: EditorParams) -> object:
+    answer = cast(SearchAnswer, await _in_all_folders(methods.SEARCH, session, sent))
+    return {**answer, "gaps": list(shortfalls.of_search(answer))}
+
+
 async def _references(session: Session, sent: EditorParams) -> object:
-    return await session.ask_complete(methods.REFERENCES, _with_root(session, sent))
+    answer = await session.ask_complete(methods.REFERENCES, _with_root(session, sent))
+    return {**answer, "gaps": list(shortfalls.of_uses(methods.REFERENCES, cast(ReferencesAnswer, answer)))}
 
 
 async def _diff(session: Session, sent: EditorParams) -> _DiffWithGaps:
@@ -71,6 +79,8 @@ async def _branch_impact(session: Session, sent: EditorParams) -> object:
     broken += [{**hit, "note": gaps.why_broken(hit, with_name=False)} for hit in diff["broken"]]
     changed = [{**hit, "note": _CHANGES.get(hit["change"], hit["change"])} for hit in diff["results"]]
     tests = [{**hit, "note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
+    if diff["truncated"]:
+        diff["gaps"].append(f"Only {len(changed):,} of the changed symbols are listed. Run `whereat diff`.")
     if usual := [each["path"] for each in diff["usually_changed"] or ()]:
         diff["gaps"].append(f"Usually changed with these, and not in your branch: {', '.join(usual)}.")
     return {**{field: diff[field] for field in _KEPT_OF_A_DIFF}, "results": broken + changed + tests}
@@ -102,11 +112,8 @@ def _for_daemon(session: Session, params: EditorParams) -> Params:
     rest = dict(params)
     if not (document := rest.pop("textDocument", None)):
         return rest
-    uri = urlsplit(document["uri"])
-    if uri.scheme == REVISION_SCHEME:
-        rest["branch"], uri = uri.netloc, uri._replace(scheme="file", netloc="")
     position = types.Position(**rest.pop("position")) if "position" in rest else None
-    if not (target := session.target(None, uri.geturl(), position)):
+    if not (target := session.target(None, document["uri"], position)):
         raise RequestFailed(
             WhereatError("not_found", "This file is not in the workspace.", "Open its folder first.")
         )
@@ -114,7 +121,7 @@ def _for_daemon(session: Session, params: EditorParams) -> Params:
 
 
 def _for_editor(places: Places, value: object) -> object:
-    """The answer as JSON, with a `uri`, a `range` and a `title` beside every hit's own fields."""
+    """The answer as JSON, with a `uri`, `range`, `title` and `where` beside every hit's own fields."""
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     if isinstance(value, list):
@@ -124,7 +131,8 @@ def _for_editor(places: Places, value: object) -> object:
     converted = {key: _for_editor(places, item) for key, item in value.items()}
     if value.keys() >= {"root", "path", "line", "text"}:
         hit = cast(Hit, value)
-        converted |= {"uri": places.uri(hit), "range": places.range(hit), "title": title_of(hit)}
+        converted |= {"uri": places.uri(hit), "range": places.range(hit)}
+        converted |= {"title": title_of(hit), "where": places.where(hit)}
     return converted
 
 
@@ -132,13 +140,16 @@ def _handler(
     ask: Callable[[Session, EditorParams], Awaitable[object]],
 ) -> Callable[[Session, EditorParams | None], Awaitable[object]]:
     async def handle(session: Session, params: EditorParams | None) -> object:
-        return _for_editor(session.places(), await ask(session, params or {}))
+        answer = cast(dict[str, Any], await ask(session, params or {}))
+        if "pending" in answer and "results" in answer:
+            answer["gaps"] = [*shortfalls.of_any(cast(Origin, answer)), *answer.get("gaps", ())]
+        return _for_editor(session.places(), answer)
 
     return handle
 
 
 HANDLERS = {
-    "whereat/search": _handler(partial(_in_all_folders, methods.SEARCH)),
+    "whereat/search": _handler(_search),
     "whereat/symbols": _handler(partial(_in_all_folders, methods.SYMBOLS)),
     "whereat/files": _handler(partial(_in_all_folders, methods.FILES)),
     "whereat/references": _handler(_references),

@@ -7,38 +7,61 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from whereat.protocol import methods
+from whereat.protocol.methods import Method
 from whereat.protocol.requests.base import MAX_LIMIT
-from whereat.protocol.results import Hit, SymbolHit
+from whereat.protocol.results import Answer, Hit, HitT, SymbolHit
 from whereat_lsp.places import Places, kind_of, title_of
-from whereat_lsp.session import Session
+from whereat_lsp.session import Params, Session
 
 _SEARCH_LIMIT = 20
 # VS Code sends only the first word of a query, so there a question is typed with hyphens for spaces.
 _HYPHENATED = re.compile(r"\w\S*-\S*")
+_QUALIFIER_END = re.compile(r"::|->|[.#:/\\]")
 
 
 async def workspace_symbols(
     session: Session, params: types.WorkspaceSymbolParams
 ) -> list[types.SymbolInformation]:
+    """Checks the whole tree at each key: LSP has no way to correct a list once typing pauses."""
     typed = params.query.strip()
     query = typed.lstrip("?").strip()
     if (typed and not query) or not session.options.allows("workspaceSymbol"):
         return []
     places = session.places()
     if not typed.startswith("?"):
-        symbols = await session.ask_every_folder(methods.SYMBOLS, {"query": query})
-        return [_information(places, hit, hit["name"]) for hit in symbols["results"]]
+        symbols = await _hits(session, methods.SYMBOLS, {"query": query})
+        return [_information(places, hit, _name_for(typed, hit)) for hit in symbols]
     if _HYPHENATED.fullmatch(query):
         query = query.replace("-", " ")
     scope = "docs" if typed.startswith("??") else "all"
-    answer = await session.ask_every_folder(
-        methods.SEARCH, {"query": query, "scope": scope, "limit": _SEARCH_LIMIT}
-    )
+    hits = await _hits(session, methods.SEARCH, {"query": query, "scope": scope, "limit": _SEARCH_LIMIT})
     # Editors drop the names that do not match what was typed, and sort the others.
     return [
-        _information(places, hit, f"{typed} · {rank:02} {title_of(hit)}")
-        for rank, hit in enumerate(answer["results"], 1)
+        _information(places, hit, f"{typed} · {rank:02} {title_of(hit)}") for rank, hit in enumerate(hits, 1)
     ]
+
+
+async def _hits(session: Session, method: Method[object, Answer[HitT]], params: Params) -> list[HitT]:
+    if not (answer := await session.unless_absent(session.ask_every_folder(method, params))):
+        return []
+    session.warn_if_short(answer)
+    return answer["results"]
+
+
+def _name_for(typed: str, hit: Hit) -> str:
+    """The plainest name that an editor keeps: one that has all the typed letters, in their order."""
+    name, container = hit["name"], hit.get("container", "")
+    names = [name]
+    if container and (separators := _QUALIFIER_END.findall(typed)):
+        names.append(separators[-1].join([*_QUALIFIER_END.split(container), name]))
+    kept = (candidate for candidate in names if _has_in_order(candidate, typed.replace(" ", "")))
+    # A module's name before the symbol's, or a typing error, is in no name.
+    return next(kept, f"{typed} · {name}")
+
+
+def _has_in_order(name: str, letters: str) -> bool:
+    rest = iter(name.casefold())
+    return all(letter in rest for letter in letters.casefold())
 
 
 async def document_symbols(
