@@ -12,6 +12,7 @@ _USER = """
     vim.notify = function(message) table.insert(notices, message) end
     vim.ui.select = function(items, options, choose)
       _G.offered = vim.tbl_map(options.format_item or tostring, items)
+      _G.prompt = options.prompt
       _G.choose = function(index) _G.offered = nil; choose(items[index], index) end
     end
 """
@@ -44,7 +45,13 @@ class Neovim:
         return [
             (name(item["bufnr"]).rpartition("/")[2], item["lnum"], item["col"], item["text"])
             for item in items
+            if item["valid"]
         ]
+
+    def quickfix_top(self, command):
+        """The text of the first line of the list that a command fills."""
+        self.quickfix(command)
+        return self.api.funcs.getqflist()[0]["text"]
 
     def choose(self, label=""):
         """Take the first offer that starts so, and return all of them."""

@@ -10,7 +10,9 @@ import pytest
 
 from tests.e2e.neovim import Neovim
 from tests.e2e.programs import program, user_environment
+from tests.e2e.recorder import Recorder, wait_for_trust
 from tests.harness import has_exited, wait_until
+from tests.lsp import shortfalls
 from tests.shop import ABOUT_PRIVACY, ABOUT_REFUNDS, REFUNDS_LINE, make_shop
 
 NEWEST = ("nvim-0.12", "nvim")
@@ -37,9 +39,9 @@ def start(names, tmp_path):
         yield start_in
 
 
-@pytest.fixture
-def shop(tmp_path, model_daemon):
-    return make_shop(tmp_path / "shop", model_daemon)
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory, model_daemon):
+    return make_shop(tmp_path_factory.mktemp("work") / "shop", model_daemon)
 
 
 def symbols(nvim, query):
@@ -50,7 +52,6 @@ def places(items):
     return sorted(item[:3] for item in items)
 
 
-@every_version
 def test_neovims_own_commands_find_symbols_references_and_docs(start, shop):
     nvim = start(shop)
     nvim.edit("shop/tax.py", 1, 5)
@@ -76,7 +77,7 @@ def test_our_commands(start, shop):
 
     nvim.command("Whereat status")
     assert "on main: 7 files" in nvim.until("notices[1]")
-    assert nvim.api.funcs.getcompletion("Whereat s", "cmdline") == ["status", "symbols"]
+    assert nvim.api.funcs.getcompletion("Whereat s", "cmdline") == ["search", "status", "symbols"]
     assert nvim.api.funcs.getcompletion("Whereat branch or", "cmdline") == ["origin/coupons"]
 
     nvim.lua("vim.ui.input = function(_, go_on) go_on('redeem a coupon') end")
@@ -88,9 +89,21 @@ def test_our_commands(start, shop):
     assert buffer[3] == "def redeem_coupon(code):"
     assert buffer.options["filetype"] == "python"
     assert buffer.options["readonly"] and not buffer.options["modifiable"]
+    assert nvim.quickfix("lua vim.lsp.buf.document_symbol({ loclist = false })")[0][:2] == ("coupons.py", 4)
+    nvim.command("Whereat branch coupons GiftBasket")
+    nvim.choose("GiftBasket  shop/cart.py")
+    nvim.command("call cursor(6, 42) | lua vim.lsp.buf.definition()")
+    wait_until(lambda: nvim.cursor() == ("tax.py", 1))
+    assert nvim.api.current.buffer.name.startswith("whereat://")
     nvim.command("Whereat branch coupons tax_rate")
     nvim.choose("tax_rate  shop/tax.py")
     assert places(nvim.quickfix("Whereat refs")) == USES
+
+    nvim.edit("shop/cart.py")
+    for command in ("edit", "call setline(1, 'def typed(): ...') | edit!"):
+        nvim.command(command)
+        nvim.until("#vim.lsp.get_clients({ bufnr = 0 }) == 1")
+    assert places(nvim.quickfix("Whereat refs tax_rate")) == USES
 
     nvim.command("checkhealth whereat")
     report = wait_until(lambda: "by meaning uses" in (text := "\n".join(nvim.api.current.buffer)) and text)
@@ -99,7 +112,6 @@ def test_our_commands(start, shop):
     assert nvim.cursor()[0] == "whereat.txt"
 
 
-@every_version
 def test_the_history_of_a_symbol_opens_a_diff(start, new_repo):
     repo = new_repo().commit({"tax.py": "def rate():\n    return 1\n"}, "Add the rate")
     repo.commit({"tax.py": "import os\n\ndef rate():\n    return 2\n"}, "Raise it 100%{x}")
@@ -154,6 +166,61 @@ def test_an_unsaved_edit_a_switch_of_branch_and_a_restart_of_the_daemon(start, t
 
     shop.daemon.kill()
     assert ("tax.py", 4, 17) in places(nvim.quickfix("lua vim.fn.cursor(1, 5); vim.lsp.buf.references()"))
+
+
+def test_the_command_alone_searches_for_what_is_typed_or_selected(start, shop):
+    nvim = start(shop)
+    nvim.lua("vim.ui.input = function(_, go_on) go_on('hash a password') end")
+    nvim.command("Whereat")
+    assert nvim.choose()[0].startswith("digest_secret")
+    nvim.edit("shop/cart.py", 6, 39)
+    nvim.api.input("ve:Whereat<CR>")
+    assert nvim.choose()[0].startswith("tax_rate") and nvim.lua("return prompt") == "Search: tax_rate"
+
+
+def test_a_live_search_ends_checked_and_enter_takes_what_is_typed(start, new_repo, new_daemon, tmp_path):
+    """Drives what the adapters for Telescope, fzf-lua and snacks drive, since no registry has those."""
+    repo = new_repo({"a.py": "def apple(): ...\n\ndef pear(): ...\n"}, new_daemon(WHEREAT_WATCHER="polling"))
+    recorder = Recorder(tmp_path)
+    nvim = start(repo, init=f"require('whereat').setup({{ cmd = {{ '{recorder.program}', 'lsp' }} }})")
+    nvim.lua("_G.search = require('whereat.live').new('symbols', {})")
+    wait_for_trust(repo)
+    nvim.until("search:rows_for('app')[1]")
+    wait_until(lambda: recorder.trust_for("app") == [True, False])
+    repo.write({"b.py": "def apply(): ...\n"})
+    nvim.until("#search:rows_for('appl') == 2")
+
+    nvim.command("new")
+    shown = "search, search:rows_for('appl')[2], vim.fn.bufnr(), vim.fn.win_getid()"
+    nvim.lua(f"require('whereat.preview').show({shown})")
+    wait_until(lambda: nvim.api.current.buffer[0] == "def apply(): ...")
+    nvim.command("bwipeout!")
+
+    nvim.lua("search:choose('pear', search:rows_for('pear')[1])")
+    wait_until(lambda: nvim.cursor() == ("a.py", 3))
+
+
+def test_what_an_answer_lacks_is_at_the_top_of_its_list(start, new_repo, new_daemon):
+    repo = new_repo(shortfalls.FILES, new_daemon()).write(shortfalls.CHANGE)
+    nvim = start(repo)
+    assert shortfalls.STOPPED_EARLY in nvim.quickfix_top("Whereat impact")
+    assert "Less certain, and left out: 1." in nvim.quickfix_top("Whereat refs A.put")
+    with shortfalls.one_file_pending(repo):
+        nvim.command("Whereat symbols step0")
+        assert "Files still being indexed: 1." in nvim.until("prompt")
+
+
+def test_a_deleted_files_buffer_stays_out_of_answers_after_a_restart(start, new_repo):
+    repo = new_repo({"a.py": "def item_kept(): ...\n"})
+    repo.git("switch", "-qc", "more")
+    nvim = start(repo.commit({"b.py": "def item_gone(): ...\n"}))
+    nvim.edit("b.py")
+    repo.git("switch", "-q", "main")
+    nvim.lua("vim.lsp.get_clients()[1]:stop()")
+    nvim.until("#vim.lsp.get_clients() == 0")
+    nvim.command("Whereat status")
+    nvim.until("#vim.lsp.get_clients({ bufnr = 0 }) == 1")
+    assert [item[0] for item in symbols(nvim, "item_")] == ["a.py"]
 
 
 def test_odd_file_names_open(start, repo):

@@ -34,6 +34,13 @@ local function is_file(buffer)
   return vim.bo[buffer].buftype == "" and vim.startswith(name, "/") and not name:find("/.git/", 1, true)
 end
 
+--- @return string? path Where a buffer's file is, or would be if it is of another revision.
+function M.path_of(buffer)
+  local name = vim.api.nvim_buf_get_name(buffer)
+  local of_revision = name:match("^whereat://[^/]*(/.*)")
+  return of_revision and vim.uri_decode(of_revision) or is_file(buffer) and name or nil
+end
+
 --- @return string?
 function M.root_above(path)
   local marker = vim.fs.find(config.options.root_markers, { path = path, upward = true })[1]
@@ -46,6 +53,13 @@ function M.root()
   return vim.b.whereat_root or M.root_above(vim.fn.getcwd())
 end
 
+--- The server takes a text that differs from its file for an unsaved edit, but git may have changed the file.
+local function say_if_saved(client, buffer)
+  if not vim.bo[buffer].modified then
+    client.rpc.notify("textDocument/didSave", { textDocument = { uri = vim.uri_from_bufnr(buffer) } })
+  end
+end
+
 local function client_config(root)
   local capabilities = vim.lsp.protocol.make_client_capabilities()
   capabilities.general.positionEncodings = { M.ENCODING }
@@ -56,6 +70,7 @@ local function client_config(root)
     capabilities = capabilities,
     init_options = yielding.server_options(),
     on_init = yielding.hide,
+    on_attach = say_if_saved,
     handlers = {
       ["whereat/didChangeStatus"] = function(_, status)
         statuses[root] = without_nulls(status)
@@ -65,14 +80,13 @@ local function client_config(root)
   }
 end
 
+--- Once for each reading of a file, so that a client which the user stopped stays stopped until `:edit`.
 --- @param buffer integer
-function M.attach(buffer)
-  if not (vim.api.nvim_buf_is_loaded(buffer) and is_file(buffer)) then
-    return
-  end
-  local root = M.root_above(vim.fs.dirname(vim.api.nvim_buf_get_name(buffer)))
-  -- Once for each buffer, so that a client which the user stopped stays stopped.
-  if not root or vim.b[buffer].whereat_root == root then
+--- @param was_read? boolean Reading a file again detaches every client.
+function M.attach(buffer, was_read)
+  local path = vim.api.nvim_buf_is_loaded(buffer) and M.path_of(buffer)
+  local root = path and M.root_above(vim.fs.dirname(path))
+  if not root or (vim.b[buffer].whereat_root == root and not was_read) then
     return
   end
   vim.b[buffer].whereat_root = root
@@ -100,7 +114,11 @@ local function start(root)
 end
 
 local function started(root)
-  local id = not running(root) and start(root)
+  local client = running(root)
+  if client then
+    return client
+  end
+  local id = start(root)
   vim.wait(START_MS, function()
     local starting = id and vim.lsp.get_client_by_id(id)
     return not starting or starting.initialized or starting.rpc.is_closing()
@@ -113,14 +131,17 @@ function M.status()
   return statuses[vim.b.whereat_root or ""]
 end
 
+function M.show_error(message)
+  vim.notify("whereat: " .. message, vim.log.levels.ERROR)
+end
+
 --- Send `whereat/<method>` to the current repository's client.
 --- @param on_answer fun(answer: table)
 --- @param on_error? fun(message: string) By default the message is shown.
-function M.request(method, params, on_answer, on_error)
-  on_error = on_error or function(message)
-    vim.notify("whereat: " .. message, vim.log.levels.ERROR)
-  end
-  local root = M.root()
+--- @param root? string Another repository than the current one.
+function M.request(method, params, on_answer, on_error, root)
+  on_error = on_error or M.show_error
+  root = root or M.root()
   local problem = M.missing() or not root and "This is not in a git repository. Open a file of one."
   local client = not problem and started(root)
   if not client then

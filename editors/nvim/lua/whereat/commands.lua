@@ -1,10 +1,13 @@
 --- The subcommands of :Whereat, and their completion.
 local client = require("whereat.client")
 local hits = require("whereat.hits")
+local live = require("whereat.live")
+local pickers = require("whereat.pickers")
 
 local M = {}
 
 local SEARCH_LIMIT = 20
+local TITLE_LENGTH = 60
 local COMPLETION_MS = 2000
 
 --- Go on with what was typed after the command, or else ask for it.
@@ -19,12 +22,29 @@ local function with_query(typed, prompt, go_on)
   end)
 end
 
+--- The text that a range stands for: the last selection if the range is its lines, and else whole lines.
+local function selected(call)
+  local first, last = vim.fn.getpos("'<"), vim.fn.getpos("'>")
+  if first[2] == call.line1 and last[2] == call.line2 and vim.fn.visualmode() == "v" then
+    return table.concat(vim.fn.getregion(first, last), "\n")
+  end
+  return table.concat(vim.fn.getline(call.line1, call.line2), "\n")
+end
+
 local function finder(prompt, method, params)
-  return function(typed, bang)
+  return function(typed, bang, call)
+    if typed == "" and call and call.range > 0 then
+      typed = vim.trim(selected(call))
+    end
+    -- A picker's prompt holds one line.
+    local picker = not bang and not typed:find("\n") and pickers.chosen()
+    if picker then
+      return picker.open(live.new(method, params), prompt, typed)
+    end
     with_query(typed, prompt, function(query)
       client.request(method, vim.tbl_extend("error", params, { query = query }), function(answer)
         local show = bang and hits.list or hits.pick
-        show(answer, ("%s: %s"):format(prompt, query))
+        show(answer, ("%s: %s"):format(prompt, vim.fn.strcharpart(hits.plain(query), 0, TITLE_LENGTH)))
       end)
     end)
   end
@@ -37,14 +57,11 @@ local function branch_names(answer)
 end
 
 local function search_branch(branch, typed)
-  with_query(typed, "Search " .. branch, function(query)
-    client.request("search", { query = query, branch = branch, limit = SEARCH_LIMIT }, function(answer)
-      hits.pick(answer, ("%s: %s"):format(branch, query))
-    end)
-  end)
+  finder("Search " .. branch, "search", { branch = branch, limit = SEARCH_LIMIT })(typed)
 end
 
 local subcommands = {
+  search = finder("Search", "search", { limit = SEARCH_LIMIT }),
   docs = finder("Find doc about", "search", { scope = "docs", limit = SEARCH_LIMIT }),
   code = finder("Find code about", "search", { scope = "code", limit = SEARCH_LIMIT }),
   symbols = finder("Find symbol", "symbols", {}),
@@ -90,11 +107,12 @@ end
 --- @param call table What `nvim_create_user_command` passes.
 function M.run(call)
   local name, rest = call.args:match("^%s*(%S*)%s*(.-)%s*$")
+  name = name == "" and "search" or name
   if subcommands[name] then
     return subcommands[name](rest, call.bang, call)
   end
   local known = table.concat(M.complete("", "Whereat "), ", ")
-  vim.notify(("whereat: There is no subcommand `%s`. Use one of: %s."):format(name, known), vim.log.levels.ERROR)
+  client.show_error(("There is no subcommand `%s`. Use one of: %s."):format(name, known))
 end
 
 --- @param lead string The word being typed.

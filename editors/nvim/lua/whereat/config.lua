@@ -6,6 +6,7 @@
 --- @field yield? boolean Leave to a language's own server what that server can do.
 --- @field disable? table<string, string[]> Capabilities to turn off, by filetype or "*".
 --- @field reference_limit? integer Where a list of references is cut.
+--- @field picker? "telescope"|"fzf-lua"|"snacks"|"select" By default the first that is installed.
 
 local M = {}
 

@@ -48,6 +48,7 @@ function M.check()
   end
   vim.health.ok("Found " .. vim.fn.exepath(config.options.cmd[1]))
   check_index()
+  vim.health.info("Searches are shown by " .. (select(2, require("whereat.pickers").chosen()) or "vim.ui.select"))
   for filetype, capabilities in vim.spairs(yielding.disabled) do
     vim.health.info(("Turned off for %s: %s"):format(filetype, table.concat(vim.fn.sort(capabilities), ", ")))
   end

@@ -37,7 +37,7 @@ function M.show(target, call)
       return
     end
     vim.ui.select(answer.results, {
-      prompt = title,
+      prompt = hits.prompt(answer, title),
       kind = "whereat",
       format_item = function(commit)
         return hits.plain(("%s  %s  (%s; %s)"):format(commit.commit:sub(1, 10), commit.subject, commit.change, commit.byline))

@@ -8,24 +8,37 @@ local function plain(text)
   return vim.trim((text:gsub("%c+", " ")))
 end
 
---- Say what the list lacks, and return whether it has anything.
+--- Sentences about what the answer lacks, each marked as a warning.
+function M.warnings(answer)
+  return vim.tbl_map(function(gap)
+    return "⚠ " .. plain(gap)
+  end, answer.gaps)
+end
+
+--- The title, and after it what the answer lacks. A message would be hidden by the picker.
+function M.prompt(answer, title)
+  return table.concat({ title, unpack(M.warnings(answer)) }, "  ")
+end
+
+--- Return whether the answer has any hit, and say so if not.
 local function worth_showing(answer, title)
-  if answer.pending.files > 0 then
-    vim.notify(("whereat: %d files are not indexed yet."):format(answer.pending.files), vim.log.levels.WARN)
-  end
-  for _, gap in ipairs(answer.gaps or {}) do
-    vim.notify("whereat: " .. gap, vim.log.levels.WARN)
-  end
-  for wrong, right in pairs(answer.corrections or {}) do
-    vim.notify(("whereat: searched for %s in place of %s."):format(right, wrong))
-  end
   if #answer.results == 0 then
-    vim.notify(("whereat: %s: nothing found."):format(title))
+    vim.notify("whereat: " .. M.prompt(answer, title .. ": nothing found."))
   end
   return #answer.results > 0
 end
 
 M.plain, M.worth_showing = plain, worth_showing
+
+function M.label(hit)
+  return ("%s  %s"):format(plain(hit.title), plain(hit.where))
+end
+
+--- @param split? string A command that makes the window to open the hit in.
+function M.open(hit, split)
+  vim.cmd(split or "")
+  vim.lsp.util.show_document({ uri = hit.uri, range = hit.range }, client.ENCODING, { focus = true })
+end
 
 --- Let the user choose a hit, in the order of the answer.
 function M.pick(answer, title)
@@ -33,14 +46,12 @@ function M.pick(answer, title)
     return
   end
   vim.ui.select(answer.results, {
-    prompt = title,
+    prompt = M.prompt(answer, title),
     kind = "whereat",
-    format_item = function(hit)
-      return ("%s  %s:%d"):format(plain(hit.title), plain(hit.path), hit.line)
-    end,
+    format_item = M.label,
   }, function(hit)
     if hit then
-      vim.lsp.util.show_document({ uri = hit.uri, range = hit.range }, client.ENCODING, { focus = true })
+      M.open(hit)
     end
   end)
 end
@@ -50,7 +61,7 @@ local function byte_column(hit, line)
   return skipped + math.max(vim.fn.byteidxcomp(line, hit.column - 1 - skipped), 0) + 1
 end
 
---- Put the hits in the quickfix list, in the order of the answer.
+--- Put the hits in the quickfix list, in the order of the answer and below what it lacks.
 function M.list(answer, title)
   if not worth_showing(answer, title) then
     return
@@ -64,7 +75,11 @@ function M.list(answer, title)
       text = plain(hit.note and ("%s: %s"):format(hit.note, hit.title) or line),
     }
   end, answer.results)
-  vim.fn.setqflist({}, " ", { title = answer.truncated and title .. " (cut)" or title, items = items })
+  local warnings = vim.tbl_map(function(warning)
+    return { text = warning }
+  end, M.warnings(answer))
+  title = answer.truncated and title .. " (cut)" or title
+  vim.fn.setqflist({}, " ", { title = title, items = vim.list_extend(warnings, items) })
   vim.cmd("botright copen")
 end
 

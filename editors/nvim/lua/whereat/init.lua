@@ -16,6 +16,15 @@ function M.setup(options)
       client.attach(event.buf)
     end,
   })
+  vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, {
+    group = group,
+    callback = function(event)
+      -- A buffer that is read for the first time waits for its filetype.
+      if vim.b[event.buf].whereat_root then
+        client.attach(event.buf, true)
+      end
+    end,
+  })
   vim.api.nvim_create_autocmd({ "LspAttach", "LspDetach" }, {
     group = group,
     -- Scheduled, since a client that detaches is still listed during the event.
@@ -32,7 +41,7 @@ function M.setup(options)
   vim.api.nvim_create_user_command("Whereat", function(call)
     require("whereat.commands").run(call)
   end, {
-    nargs = "+",
+    nargs = "*",
     bang = true,
     range = true,
     desc = "Search this repository",

@@ -8,7 +8,7 @@ local READ_MS = 20000
 --- @param buffer integer
 function M.read(buffer)
   local uri = vim.api.nvim_buf_get_name(buffer)
-  local path = vim.uri_decode(uri:match("^whereat://[^/]*(.*)"))
+  local path = client.path_of(buffer) or ""
   local options = vim.bo[buffer]
   options.buftype, options.swapfile, options.modeline = "nofile", false, false
   vim.b[buffer].whereat_root = client.root_above(vim.fs.dirname(path))
@@ -17,6 +17,7 @@ function M.read(buffer)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, answer and vim.split(answer.results[1].text, "\n") or {})
   options.modifiable, options.readonly = false, true
   options.filetype = vim.filetype.match({ filename = path, buf = buffer }) or ""
+  client.attach(buffer, true)
   if not answer or answer.truncated then
     vim.notify("whereat: " .. (problem or "This is only the start of the file."), vim.log.levels.WARN)
   end

@@ -58,8 +58,11 @@ function M.hide(client)
     -- Neovim 0.10 calls this as a function with `{ bufnr = n }`, and later versions as a method with `n`.
     local method, where = select(... == client and 2 or 1, ...)
     local buffer = type(where) == "table" and where.bufnr or type(where) == "number" and where or 0
+    -- No other server can read a file of another revision.
+    local of_revision = vim.startswith(vim.api.nvim_buf_get_name(buffer), "whereat://")
+    local disabled = of_revision and config.options.disable or M.disabled
     for _, key in ipairs({ "*", vim.bo[buffer].filetype }) do
-      if CAPABILITIES[method] and vim.list_contains(M.disabled[key] or {}, CAPABILITIES[method]) then
+      if CAPABILITIES[method] and vim.list_contains(disabled[key] or {}, CAPABILITIES[method]) then
         return false
       end
     end
