@@ -77,10 +77,14 @@ def chromium():
 
 
 class Window:
-    def __init__(self, browser, address, folder):
+    def __init__(self, browser, address, opened):
+        """`opened` is a folder, or a workspace's file."""
+        self.address, self.opened = address, opened
         self.page = browser.new_page(viewport={"width": 1200, "height": 720})
         self.page.set_default_timeout(PATIENT_MS)
-        self.page.goto(f"{address}/?folder={quote(os.fsencode(folder))}")
+        self.page.goto(
+            f"{address}/?{'folder' if opened.is_dir() else 'workspace'}={quote(os.fsencode(opened))}"
+        )
         self.press = self.page.keyboard.press
         find = self.page.locator
         self.input = find(".quick-input-widget .quick-input-box input")
@@ -89,6 +93,10 @@ class Window:
         self.status = find('[id="whereat.whereat.whereat.status"]')
         self.cursor = find('[id="status.editor.selection"]')
         self.tab = find(".tab.active")
+        self.tabs = find(".tabs-container .tab")
+        self.outline = find(".outline-tree .monaco-list-row")
+        self.hover = find(".monaco-hover:visible")
+        self.kept = find(".sidebar .customview-tree .monaco-list-row")
         self.text = find(".editor-instance .view-lines").first
         self.peek = find(".peekview-widget")
         self.toasts = find(".notifications-toasts")
@@ -121,8 +129,9 @@ class Window:
         expect(self.page.locator(".quick-input-title")).to_have_text(title)
         self.input.fill(query)
 
-    def open(self, name, line=1, column=1):
-        self.run(f"{name}:{line}:{column}", name)
+    def open(self, path, line=1, column=1):
+        name = path.rpartition("/")[2]
+        self.run(f"{path}:{line}:{column}", name)
         self.expect_at(name, line)
 
     def expect_at(self, name, line):

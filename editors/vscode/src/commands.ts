@@ -1,6 +1,8 @@
 /** The commands of the palette that search. */
 import * as vscode from "vscode";
-import { locationOf, pickFrom, pickLive } from "./picker";
+import { pickFrom, pickLive, type Search } from "./picker";
+import type { Results } from "./results";
+import { locationOf } from "./rows";
 import type { Server } from "./server";
 import { asLabel } from "./text";
 
@@ -17,11 +19,26 @@ export async function chooseRoot(): Promise<string | undefined> {
   return folder?.uri.fsPath;
 }
 
-export function find(server: Server, title: string, scope: "docs" | "code"): void {
-  pickLive(title, (query, token) => server.request("search", { query, scope, limit: SEARCH_LIMIT }, token));
+function searchWith(server: Server, params: object): Search {
+  return (query, trustWatcher, token) =>
+    server.request("search", { ...params, query, limit: SEARCH_LIMIT, trust_watcher: trustWatcher }, token);
 }
 
-export async function searchBranch(server: Server): Promise<void> {
+export function find(server: Server, tree: Results, title: string, scope: "docs" | "code"): void {
+  pickLive(title, searchWith(server, { scope }), tree);
+}
+
+/** The selected text, which may be a whole stack trace, or else the word at the cursor. */
+export async function searchSelection(server: Server, tree: Results): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const selection = editor?.selection;
+  const range = selection?.isEmpty ? editor?.document.getWordRangeAtPosition(selection.active) : selection;
+  const query = range && editor?.document.getText(range).trim();
+  if (!query) throw new Error("Select some text first, or put the cursor on a word.");
+  await tree.keep(query, () => searchWith(server, {})(query, false));
+}
+
+export async function searchBranch(server: Server, tree: Results): Promise<void> {
   const root = await chooseRoot();
   if (!root) return;
   const { results } = await server.request("branches", { root });
@@ -32,14 +49,13 @@ export async function searchBranch(server: Server): Promise<void> {
   }));
   const branch = (await vscode.window.showQuickPick(items, { title: "Search which branch?" }))?.name;
   if (!branch) return;
-  pickLive(`Search ${branch}`, (query, token) =>
-    server.request("search", { root, branch, query, limit: SEARCH_LIMIT }, token),
-  );
+  pickLive(`Search ${branch}`, searchWith(server, { root, branch }), tree);
 }
 
-export async function showImpact(server: Server): Promise<void> {
+export async function showImpact(server: Server, tree: Results): Promise<void> {
   const root = await chooseRoot();
-  if (root) await pickFrom("Impact of this branch", (token) => server.request("branchImpact", { root }, token));
+  if (!root) return;
+  await pickFrom("Impact of this branch", (token) => server.request("branchImpact", { root }, token), tree);
 }
 
 export async function findReferences(server: Server): Promise<void> {
@@ -52,10 +68,14 @@ export async function findReferences(server: Server): Promise<void> {
     position: { line: at.line, character: at.character },
     include_definition: true,
   };
-  const { results } = await vscode.window.withProgress(
+  const { results, gaps } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: "Finding references" },
     () => server.request("references", params),
   );
-  if (results.length === 0) return void vscode.window.showInformationMessage("Whereat: No references found.");
-  await vscode.commands.executeCommand("editor.action.showReferences", uri, at, results.map(locationOf));
+  if (results.length > 0) {
+    await vscode.commands.executeCommand("editor.action.showReferences", uri, at, results.map(locationOf));
+  } else if (gaps.length === 0) {
+    // The server has shown the gaps, which this would contradict.
+    void vscode.window.showInformationMessage("Whereat: No references found.");
+  }
 }

@@ -1,6 +1,7 @@
 /** "History of this symbol": its commits in a quick pick, and what the chosen one did to it in a diff. */
 import { createHash } from "node:crypto";
 import * as vscode from "vscode";
+import { warningOf } from "./picker";
 import type { Commit, Side } from "./protocol";
 import type { Server } from "./server";
 import { asLabel } from "./text";
@@ -39,8 +40,7 @@ export async function showHistory(server: Server): Promise<void> {
     description: commit.commit.slice(0, 10),
     detail: asLabel(`${commit.change} · ${commit.byline}`),
   }));
-  const notices = gaps.map((gap) => ({ label: `$(warning) ${asLabel(gap)}` }));
-  const chosen = await vscode.window.showQuickPick<Item>([...items, ...notices], {
+  const chosen = await vscode.window.showQuickPick<Item>([...gaps.map(warningOf), ...items], {
     title: asLabel(`History of ${targets.join(", ")}`),
     placeHolder: "Choose a commit to see its diff",
     matchOnDescription: true,

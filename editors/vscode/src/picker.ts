@@ -1,129 +1,180 @@
-/** Quick picks of hits, which preview the one under the cursor. */
+/**
+ * Quick picks of hits, which preview the one under the cursor.
+ *
+ * A search as one types trusts the daemon's watcher. If the daemon says that it did not check the whole tree, a pause
+ * in typing or Enter asks again with the full check. Enter always takes a hit of the query that is in the box.
+ */
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
+import { Preview } from "./preview";
 import type { Answer, Hit } from "./protocol";
-import { asLabel, asMessage } from "./text";
+import type { Results } from "./results";
+import { detailOf, locationOf, reveal } from "./rows";
+import { asLabel, asMessage, showError } from "./text";
 
-const TYPING_PAUSE_MS = 60;
-const DETAIL_LENGTH = 200;
+const BETWEEN_KEYS_MS = 60;
+const PAUSE_MS = 400;
+const KEEP: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("pin"), tooltip: "Keep these results open" };
 
 interface Item extends vscode.QuickPickItem {
-  location?: vscode.Location;
+  hit?: Hit;
 }
 
-export function locationOf({ uri, range: { start, end } }: Hit): vscode.Location {
-  const range = new vscode.Range(start.line, start.character, end.line, end.character);
-  return new vscode.Location(vscode.Uri.parse(uri), range);
-}
+export type Search = (query: string, trustWatcher: boolean, token?: vscode.CancellationToken) => Promise<Answer>;
 
 /** Ask again as the user types, and show the hits in the order given. */
-export function pickLive(
-  title: string,
-  ask: (query: string, token: vscode.CancellationToken) => Promise<Answer>,
-): void {
-  const picker = openPicker(title, "Describe it in your own words");
+export function pickLive(title: string, search: Search, results: Results): void {
+  const picker = new Picker(title, "Describe it in your own words");
+  const { box } = picker;
   let asking = new vscode.CancellationTokenSource();
+  let shown = { query: "", checked: true };
 
-  async function refresh(query: string, token: vscode.CancellationToken): Promise<void> {
-    await new Promise((resume) => setTimeout(resume, TYPING_PAUSE_MS));
-    const answered = ask(query, token);
-    const items = await answered.then(itemsOf, itemsOfError);
-    const corrected = await answered.then(({ corrections }) => Object.values(corrections ?? {}), () => []);
-    if (token.isCancellationRequested) return;
-    picker.title = corrected.length > 0 ? `${title} (spelling corrected to ${corrected.join(", ")})` : title;
-    picker.items = items.map((item) => ({ ...item, alwaysShow: true }));
-    picker.busy = false;
-  }
-
-  picker.onDidChangeValue((query) => {
+  function askAnew(): vscode.CancellationToken {
     asking.cancel();
     asking = new vscode.CancellationTokenSource();
-    picker.busy = query.trim() !== "";
-    if (picker.busy) void refresh(query, asking.token);
-    else picker.items = [];
+    return asking.token;
+  }
+
+  /** Returns whether the list is now of this query. */
+  async function refresh(query: string, trustWatcher: boolean, token: vscode.CancellationToken): Promise<boolean> {
+    const answer = token.isCancellationRequested ? undefined : await answerOf(search(query, trustWatcher, token));
+    if (!answer || token.isCancellationRequested) return false;
+    picker.list(answer, { narrows: false, keepsPlace: shown.query === query });
+    shown = { query, checked: !answer.unchecked };
+    return true;
+  }
+
+  async function follow(query: string, token: vscode.CancellationToken): Promise<void> {
+    await sleep(BETWEEN_KEYS_MS);
+    if (!(await refresh(query, true, token)) || shown.checked) return;
+    await sleep(PAUSE_MS);
+    await refresh(query, false, token);
+  }
+
+  async function accept(query: string): Promise<void> {
+    const seen = shown.query === query ? picker.active() : undefined;
+    if (!(seen && shown.checked) && !(await refresh(query, false, askAnew()))) return;
+    // If the full check has taken the chosen hit away, the new list stays open.
+    if (!seen || isSame(seen, picker.active())) picker.choose();
+  }
+
+  box.onDidChangeValue((query) => {
+    const token = askAnew();
+    box.busy = query.trim() !== "";
+    if (box.busy) void follow(query, token);
+    else picker.clear();
   });
-  picker.onDidHide(() => asking.cancel());
+  box.onDidAccept(() => {
+    if (box.value.trim()) void accept(box.value);
+  });
+  box.onDidTriggerButton(() => {
+    const query = box.value;
+    if (!query.trim()) return;
+    box.hide();
+    results.keep(query, () => search(query, false)).catch(showError);
+  });
+  box.onDidHide(() => asking.cancel());
 }
 
 /** Show one answer, which typing narrows. */
 export async function pickFrom(
   title: string,
-  ask: (token: vscode.CancellationToken) => Promise<Answer>,
+  ask: (token?: vscode.CancellationToken) => Promise<Answer>,
+  results: Results,
 ): Promise<void> {
-  const picker = openPicker(title, "Filter by name or path");
+  const picker = new Picker(title, "Filter by name or path");
+  const { box } = picker;
   const asking = new vscode.CancellationTokenSource();
-  picker.onDidHide(() => asking.cancel());
-  picker.matchOnDescription = picker.matchOnDetail = picker.busy = true;
-  const answered = ask(asking.token).then(
-    (answer) => {
-      const gaps = [...(answer.truncated ? ["The list was cut"] : []), ...(answer.gaps ?? [])];
-      return [...itemsOf(answer), ...gaps.map((gap) => notice("warning", gap))];
-    },
-    itemsOfError,
-  );
-  picker.items = await answered;
-  picker.busy = false;
+  box.onDidHide(() => asking.cancel());
+  box.onDidAccept(() => picker.choose());
+  box.onDidTriggerButton(() => {
+    box.hide();
+    results.keep(title, ask).catch(showError);
+  });
+  box.matchOnDescription = box.matchOnDetail = box.busy = true;
+  picker.list(await answerOf(ask(asking.token)), { narrows: true, keepsPlace: false });
 }
 
-function itemsOf({ results, pending }: Answer): Item[] {
-  const items: Item[] = results.map((hit) => ({
-    label: asLabel(hit.title),
-    description: asLabel(`${hit.path}:${hit.line}`),
-    detail: asLabel(hit.note ?? excerpt(hit)).slice(0, DETAIL_LENGTH),
-    location: locationOf(hit),
-  }));
-  if (pending.files > 0) return [...items, notice("sync", `${pending.files} files are not indexed yet`)];
-  return items.length > 0 ? items : [notice("info", "Nothing found")];
+/** What went wrong is shown where the hits would be. */
+function answerOf(asked: Promise<Answer>): Promise<Answer> {
+  return asked.catch((error: unknown) => ({ results: [], truncated: false, gaps: [asMessage(error)] }));
 }
 
-/** A section's text starts with its heading and underline, which the label shows already. */
-function excerpt({ kind, text }: Hit): string {
-  return kind === "heading" ? text.replace(/^.*\n([-=~^]+\n)?/, "") : text;
+/** Its line may have changed. */
+function isSame(hit: Hit, other: Hit | undefined): boolean {
+  return hit.uri === other?.uri && hit.title === other.title;
 }
 
-function itemsOfError(error: unknown): Item[] {
-  return [notice("error", asMessage(error))];
+/** A row holds about one sentence, so the others go in its second line. */
+export function warningOf(gap: string): vscode.QuickPickItem {
+  const [first = "", ...rest] = asLabel(gap).split(/(?<=\.) /);
+  return { label: `$(warning) ${first}`, detail: rest.join(" ") || undefined };
 }
 
-function notice(icon: string, text: string): Item {
-  return { label: `$(${icon}) ${asLabel(text)}` };
-}
-
-function openPicker(title: string, placeholder: string): vscode.QuickPick<Item> {
-  const before = vscode.window.activeTextEditor;
-  const placeBefore = { viewColumn: before?.viewColumn, selection: before?.selection };
+class Picker {
   // `sortByLabel` is not in the published types. Left on, it lifts the labels that hold the typed letters.
-  const picker = Object.assign(vscode.window.createQuickPick<Item>(), { title, placeholder, sortByLabel: false });
-  let chosen: vscode.Location | undefined;
+  readonly box = Object.assign(vscode.window.createQuickPick<Item>(), { sortByLabel: false, buttons: [KEEP] });
+  private readonly preview = new Preview();
+  private chosen: Hit | undefined;
+  private isOpen = true;
   // One at a time, or a slow preview would land on top of the choice.
-  let showing: Thenable<unknown> = Promise.resolve();
-  const show = (next: () => Thenable<unknown> | undefined) => {
-    showing = showing.then(next).then(undefined, (error: unknown) => {
-      void vscode.window.showErrorMessage(asMessage(error));
-    });
-  };
+  private showing: Promise<unknown> = Promise.resolve();
 
-  picker.onDidChangeActive(([item]) => {
-    show(() => (item?.location && item === picker.activeItems[0] ? reveal(item.location, true) : undefined));
-  });
-  picker.onDidAccept(() => {
-    chosen = picker.activeItems[0]?.location;
-    if (chosen) picker.hide();
-  });
-  picker.onDidHide(() => {
-    picker.dispose();
-    show(() => {
-      if (chosen) return reveal(chosen, false);
-      return before && vscode.window.showTextDocument(before.document, placeBefore);
+  constructor(title: string, placeholder: string) {
+    Object.assign(this.box, { title, placeholder });
+    this.box.onDidChangeActive(([item]) => {
+      this.inTurn(async () => {
+        if (!this.isOpen || !item?.hit || item !== this.box.activeItems[0]) return;
+        // A file that cannot be previewed says why when it is chosen.
+        await this.preview.show(locationOf(item.hit)).catch(() => undefined);
+      });
     });
-  });
-  picker.show();
-  return picker;
-}
+    this.box.onDidHide(() => {
+      this.isOpen = false;
+      this.box.dispose();
+      this.inTurn(async () => {
+        await this.preview.close();
+        if (this.chosen) await reveal(locationOf(this.chosen), { preview: false });
+      });
+    });
+    this.box.show();
+  }
 
-async function reveal({ uri, range }: vscode.Location, preview: boolean): Promise<void> {
-  // The cursor alone: a selection left by a preview would be lost to the next key.
-  const selection = new vscode.Range(range.start, range.start);
-  const editor = await vscode.window.showTextDocument(uri, { preview, preserveFocus: preview, selection });
-  // The quick pick covers the top of the editor.
-  editor.revealRange(selection, vscode.TextEditorRevealType.InCenter);
+  /** Warnings come first, where they are seen, and the cursor starts below them. */
+  list({ results, gaps }: Answer, { narrows, keepsPlace }: { narrows: boolean; keepsPlace: boolean }): void {
+    const hits = results.map((hit) => ({
+      hit,
+      label: asLabel(hit.title),
+      description: asLabel(hit.where),
+      detail: asLabel(detailOf(hit)),
+    }));
+    const nothing = hits.length + gaps.length === 0 ? [{ label: "$(info) Nothing found" }] : [];
+    const items: Item[] = [...gaps.map(warningOf), ...hits, ...nothing].map((item) => ({
+      ...item,
+      alwaysShow: !narrows,
+    }));
+    const before = keepsPlace ? this.active() : undefined;
+    const distance = ({ hit }: Item) => Math.abs((hit?.line ?? 0) - (before?.line ?? 0));
+    const same = items.filter(({ hit }) => before && isSame(before, hit)).sort((a, b) => distance(a) - distance(b));
+    this.box.items = items;
+    this.box.activeItems = [...same, ...items.filter(({ hit }) => hit)].slice(0, 1);
+    this.box.busy = false;
+  }
+
+  clear(): void {
+    this.box.items = [];
+  }
+
+  active(): Hit | undefined {
+    return this.box.activeItems[0]?.hit;
+  }
+
+  choose(): void {
+    this.chosen = this.active();
+    if (this.chosen) this.box.hide();
+  }
+
+  private inTurn(step: () => Promise<void>): void {
+    this.showing = this.showing.then(step).catch(showError);
+  }
 }

@@ -1,48 +1,54 @@
 /** Finds and runs the `whereat` program. */
 import { execFile } from "node:child_process";
-import { accessSync, constants } from "node:fs";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
+
+const VERSION_MS = 20_000;
+const REMEDY =
+  'Install it with "uv tool install ." in a clone of whereat, or give its full path in the setting whereat.path.';
 
 export function settings(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration("whereat");
 }
 
 function configured(): string {
-  return settings().get("path", "whereat").replace(/^~(?=\/)/, homedir());
+  return (settings().get("path", "").trim() || "whereat").replace(/^~(?=\/)/, homedir());
 }
 
 function canRun(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
-    return true;
+    return statSync(file).isFile();
   } catch {
     return false;
   }
 }
 
-export function findProgram(): string | undefined {
+function findProgram(): string {
   // An editor that a desktop started often lacks the folder where uv and pipx put programs.
   const folders = [...(process.env.PATH ?? "").split(path.delimiter), path.join(homedir(), ".local", "bin")];
-  return folders
-    .filter((folder) => path.isAbsolute(folder))
-    .map((folder) => path.resolve(folder, configured()))
-    .find(canRun);
+  const name = configured();
+  const files = folders.filter((folder) => path.isAbsolute(folder)).map((folder) => path.resolve(folder, name));
+  const program = files.find(canRun);
+  if (program) return program;
+  const fault = files.some(existsSync) ? `"${name}" is no program.` : `The program "${name}" was not found.`;
+  throw new Error(`${fault} ${REMEDY}`);
 }
 
-export function missingProgram(): string {
-  return (
-    `The program "${configured()}" was not found. Install it with "uv tool install ." in a clone of whereat, ` +
-    "or give its full path in the setting whereat.path."
-  );
+/** The program, once it has said that it is whereat. Any other would fail in ways that explain nothing. */
+export async function checkedProgram(): Promise<string> {
+  const program = findProgram();
+  const said = await promisify(execFile)(program, ["--version"], { timeout: VERSION_MS }).catch(() => undefined);
+  if (said?.stdout.startsWith("whereat ")) return program;
+  throw new Error(`"${program}" is not whereat, or is broken. ${REMEDY}`);
 }
 
 /** What a command prints. If it fails, the error is what it said about that. */
 export async function runProgram(root: string, ...args: string[]): Promise<string> {
   const program = findProgram();
-  if (!program) throw new Error(missingProgram());
   try {
     return (await promisify(execFile)(program, ["-C", root, ...args])).stdout;
   } catch (error) {

@@ -1,8 +1,12 @@
 /** The language server's own requests and notifications, as far as the extension reads them. */
 import type { Range } from "vscode-languageclient/node";
 
+/** Of `whereat://COMMIT/PATH`, a file of another revision. */
+export const REVISION_SCHEME = "whereat";
+
 export interface Hit {
-  path: string;
+  /** The path and line, after the folder if the workspace has several. */
+  where: string;
   line: number;
   text: string;
   uri: string;
@@ -16,10 +20,9 @@ export interface Answer<Result = Hit> {
   results: Result[];
   truncated: boolean;
   /** Sentences that say where the answer is short. */
-  gaps?: string[];
-  pending: { files: number; vectors: number };
-  /** Of a search: each misspelt word, and what was searched for in its place. */
-  corrections?: Record<string, string>;
+  gaps: string[];
+  /** With `trust_watcher`: only the files of the hits were checked. */
+  unchecked?: boolean;
 }
 
 export interface Branch {
@@ -61,7 +64,7 @@ export interface Answers {
   get: Answer;
   branchImpact: Answer;
   branches: Answer<Branch>;
-  history: Answer<Commit> & { targets: string[]; gaps: string[] };
+  history: Answer<Commit> & { targets: string[] };
 }
 
 /** Capabilities that are turned off, by language id or `*`. */

@@ -6,6 +6,7 @@ import { asLabel } from "./text";
 export class StatusBar {
   private readonly item = vscode.window.createStatusBarItem("whereat.status", vscode.StatusBarAlignment.Left);
   private readonly statuses = new Map<string, Status>();
+  private problem: string | undefined;
   private readonly listeners = [
     vscode.window.onDidChangeActiveTextEditor(() => this.render()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => this.render()),
@@ -20,8 +21,10 @@ export class StatusBar {
     this.render();
   }
 
-  showProblem(message: string): void {
-    this.show("$(warning) whereat", message, "whereat.restart");
+  /** Why no server runs. It hides every status until one does. */
+  setProblem(problem: string | undefined): void {
+    this.problem = problem;
+    this.render();
   }
 
   dispose(): void {
@@ -37,12 +40,13 @@ export class StatusBar {
 
   private render(): void {
     const status = this.current();
-    if (!status) return;
-    if (status.error) {
-      this.showProblem(status.error);
-      return;
-    }
-    const { activity, branch, commit, files, root } = status;
+    const problem = this.problem ?? status?.error;
+    if (problem) this.show("$(warning) whereat", problem, "whereat.restart");
+    else if (status) this.showStatus(status);
+    else this.item.hide();
+  }
+
+  private showStatus({ activity, branch, commit, files, root }: Status): void {
     const where = asLabel(branch ?? commit?.slice(0, 8) ?? "no branch");
     const text = activity
       ? `$(sync~spin) whereat: ${where}, ${activity.title.toLowerCase()} ${activity.percentage}%`

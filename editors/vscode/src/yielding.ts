@@ -2,12 +2,14 @@
  * Keeps whereat out of the way of a language's own server.
  *
  * VS Code does not tell who provides what. So a language counts as served once an outline of one of its
- * documents has a symbol that is not ours.
+ * documents has a symbol that is not ours. Until then, as in a file that only re-exports, a name is left to whoever
+ * else can say where it is defined. No other server can read another revision, so there only the outline is left.
  */
 import * as vscode from "vscode";
 import type { DocumentSelector, LanguageClient, Middleware } from "vscode-languageclient/node";
+import { isAskingOthers, othersDefine } from "./others";
 import { settings } from "./program";
-import type { Disabled } from "./protocol";
+import { type Disabled, REVISION_SCHEME } from "./protocol";
 
 // A zero-width space: the detail that tells our symbols from others' in a merged outline.
 const OURS = "\u200b";
@@ -19,6 +21,8 @@ export class Yielding {
   private client: LanguageClient | undefined;
   private listener: vscode.Disposable | undefined;
   private readonly served = new Set<string>();
+  /** The languages that others give an outline of on another revision too. */
+  private readonly outlined = new Set<string>();
 
   readonly middleware: Middleware = {
     provideDocumentSymbols: async (document, token, next) => {
@@ -28,15 +32,16 @@ export class Yielding {
       void this.isServed(document);
       return symbols;
     },
-    provideHover: (document, at, token, next) => this.unlessServed(document, () => next(document, at, token)),
-    provideDefinition: (document, at, token, next) => this.unlessServed(document, () => next(document, at, token)),
+    provideHover: (document, at, token, next) => this.unlessServed(document, at, () => next(document, at, token)),
+    provideDefinition: (document, at, token, next) =>
+      isAskingOthers(document, at) ? null : this.unlessServed(document, at, () => next(document, at, token)),
     provideImplementation: (document, at, token, next) =>
-      this.unlessServed(document, () => next(document, at, token)),
+      this.unlessServed(document, at, () => next(document, at, token)),
     provideReferences: (document, at, context, token, next) =>
-      this.unlessServed(document, () => next(document, at, context, token)),
-    prepareRename: (document, at, token, next) => this.unlessServed(document, () => next(document, at, token)),
+      this.unlessServed(document, at, () => next(document, at, context, token)),
+    prepareRename: (document, at, token, next) => this.unlessServed(document, at, () => next(document, at, token)),
     provideRenameEdits: (document, at, name, token, next) =>
-      this.unlessServed(document, () => next(document, at, name, token)),
+      this.unlessServed(document, at, () => next(document, at, name, token)),
   };
 
   /** The server's options: what the user turned off, and what other servers provide. */
@@ -61,19 +66,22 @@ export class Yielding {
 
   private async unlessServed<T>(
     document: vscode.TextDocument,
+    at: vscode.Position,
     ask: () => vscode.ProviderResult<T>,
   ): Promise<T | null | undefined> {
-    return (await this.isServed(document)) ? null : ask();
+    if (!settings().get("yieldToOtherServers") || document.uri.scheme === REVISION_SCHEME) return ask();
+    return (await this.isServed(document)) || (await othersDefine(document, at)) ? null : ask();
   }
 
   private async isServed(document: vscode.TextDocument): Promise<boolean> {
     if (!settings().get("yieldToOtherServers")) return false;
-    if (!this.served.has(document.languageId)) {
+    const served = document.uri.scheme === REVISION_SCHEME ? this.outlined : this.served;
+    if (!served.has(document.languageId)) {
       const outline = await vscode.commands
         .executeCommand<vscode.DocumentSymbol[] | undefined>("vscode.executeDocumentSymbolProvider", document.uri)
         .then(undefined, () => undefined);
       if (!outline?.some((symbol) => symbol.detail !== OURS)) return false;
-      this.served.add(document.languageId);
+      served.add(document.languageId);
       void this.apply();
     }
     return true;
@@ -85,13 +93,15 @@ export class Yielding {
     await this.client?.sendNotification("workspace/didChangeConfiguration", { settings: { whereat: options } });
     // Registering anew also makes VS Code drop the outline that it has from us.
     for (const capability of YIELDED) {
-      const wanted = languages.filter(
-        (language) => !["*", language].some((key) => options.disable[key]?.includes(capability)),
+      const allowedBy = (disable?: Disabled) =>
+        languages.filter((language) => !["*", language].some((key) => disable?.[key]?.includes(capability)));
+      const onRevisions = allowedBy(settings().get<Disabled>("disable")).filter(
+        (language) => capability !== "rename" && !(capability === "documentSymbol" && this.outlined.has(language)),
       );
-      this.register(
-        `textDocument/${capability}`,
-        wanted.map((language) => ({ scheme: "file", language })),
-      );
+      this.register(`textDocument/${capability}`, [
+        ...allowedBy(options.disable).map((language) => ({ scheme: "file", language })),
+        ...onRevisions.map((language) => ({ scheme: REVISION_SCHEME, language })),
+      ]);
     }
     // VS Code asks one provider alone for a hierarchy, and prefers any that names the language to a `*`.
     for (const request of HIERARCHIES) this.register(`textDocument/${request}`, [{ language: "*" }]);
