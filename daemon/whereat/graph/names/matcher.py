@@ -47,6 +47,8 @@ class ReferenceMatcher:
             each[-1] != target.name for each in modules.origins(project, found)
         ):
             return None
+        if not found.definitions and project[file].language.addresses:
+            return None if found.values else Certainty.NAME_ONLY
         if not found.definitions:
             # Most languages let a repository add members to built-in types.
             built_in = found.values and found.complete and not project[file].rules.is_open_world
