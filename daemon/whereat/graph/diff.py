@@ -119,7 +119,7 @@ def diff(
     code = (Node(f.new) for f in files if f.new is not None and new.language(f.new) in LANGUAGES)
     seeds += (node for node in code if new.path(node.file) not in with_symbols or is_test(new, node))
     seeds = list(dict.fromkeys(seeds))
-    tests = TestsToRun(symbol_graph(new, Certainty.LIKELY, check), seeds, depth)
+    tests = TestsToRun(symbol_graph(new, Certainty.LIKELY, check, is_long_walk=depth > 0), seeds, depth)
     unfollowed = search.unfollowed + checking.unfollowed + tests.graph.unfollowed
     mentions = outdated(old, new, files, changes, check)
     docs = [each for each in mentions if each.certainty >= Certainty.LIKELY]
