@@ -8,11 +8,12 @@ MARKUP = "<img src=x onerror=alert(1)>"
 FILE = f'{MARKUP}"&#.py'
 SCRIPT = "<script>alert(2)</script>"
 PHONE = {"width": 390, "height": 700}
+_FOREIGN = "[onerror], img[src]:not([src^='/raw?']), script:not([src^='/script.js?'])"
 
 
 def look(page, name):
     page.wait_for_load_state()
-    assert page.locator("img:not([src^='/raw?']), script:not([src^='/script.js?'])").count() == 0
+    assert page.locator(_FOREIGN).count() == 0
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     if folder := os.environ.get("SCREENSHOTS"):
         page.screenshot(path=f"{folder}/{name}.png", full_page=True)

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import sqlite3
 import urllib.request
 from unittest import mock
 
@@ -93,17 +94,19 @@ def assert_tells_nothing(text, gateway, acme):
     assert not [each for each in private if each in text]
 
 
-@pytest.mark.parametrize("kind", ["none", "wrong", "revoked", "session of a revoked key"])
+@pytest.mark.parametrize("kind", ["none", "wrong", "revoked", "expired", "session of a revoked key"])
 def test_without_a_good_key_every_route_is_shut(gateway, acme, kind):
     key = gateway.key("acme", "--admin")
     cookie = gateway.http.post("/login", data={"key": key}).headers["set-cookie"].partition(";")[0]
     gateway.http.cookies.clear()
     assert gateway.http.get("/admin", headers={"Cookie": cookie}).status_code == 200
-    gateway.command("key", "revoke", key)
-    headers = {"none": {}, "wrong": bearer(acme.key[:-1]), "revoked": bearer(key)}.get(
-        kind, {"Cookie": cookie}
-    )
-    for spec, response in walk(gateway, acme, headers):
+    if kind == "expired":
+        with sqlite3.connect(gateway.home / "data/gateway/gateway.db") as database:
+            database.execute("UPDATE keys SET expires_at = 1 WHERE id = ?", (key.split("_")[1],))
+    else:
+        gateway.command("key", "revoke", key)
+    sent = {"none": {}, "wrong": bearer(acme.key[:-1]), "session of a revoked key": {"Cookie": cookie}}
+    for spec, response in walk(gateway, acme, sent.get(kind, bearer(key))):
         assert response.status_code == OPEN.get(spec, 401), spec
         # The form for signing in repeats the address that was asked for.
         assert "acme" not in re.sub(r'name="next" value="[^"]*"', "", response.text)
@@ -128,6 +131,7 @@ def test_every_page_of_code_answers_its_owner_and_is_the_same_404_for_others(gat
     for page, (fields, shown) in PAGES.items():
         own = get(acme.key, page, repository="acme/shop", **fields)
         assert (own.status_code, shown in own.text, str(gateway.home) in own.text) == (200, True, False), page
+        assert "default-src 'none'" in own.headers["Content-Security-Policy"]
         theirs, unknown = (get(key, page, repository=name, **fields) for name in ("acme/shop", "no/such"))
         assert (theirs.status_code, theirs.text) == (404, unknown.text)
         for unnamed in ("", "*"):

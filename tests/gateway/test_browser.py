@@ -6,18 +6,26 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
+from tests.documents import pdf
 from tests.gateway.browsing import FILE, MARKUP, PHONE, SCRIPT, enter, follow, look, open_tab, search, sign_in
 from tests.gateway.conftest import SHOP
 from tests.gateway.node import launch
 from tests.harness import Repo
+from tests.indexing.test_submodules import add
 from whereat.gateway.http.browser.files import PART_LINES
+from whereat.gateway.http.dashboard import LocalSite
 
+ASSETS = {"/style.css", "/script.js"}
 GUIDE = f"""# Guide
 
 See [the rate](../shop/tax.py#L3), [the code](/shop) and [below](#small-print). {SCRIPT}
 
 ![the logo](logo.svg) ![a photo](photo.png) ![a badge](http://127.0.0.1:1/badge.png)
 [run](javascript:alert(3))
+
+<div align="center" style="position: fixed"><img src="logo.svg" alt="a tag">
+<img src="http://127.0.0.1:1/a.png">
+<details><summary onclick="alert(4)">More</summary>Folded</details>
 
 | Country | Rate |
 | :-: | --: |
@@ -32,10 +40,12 @@ MORE = {
     "docs/logo.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="12" height="9">'
     '<script>document.documentElement.id = "ran"</script></svg>',
     "docs/photo.png": b"\x89PNG\r\n\x1a\n" + bytes(64),
+    "docs/terms.pdf": pdf("Our terms", "Refunds take a fortnight"),
     "docs/long.txt": "".join(
         {3000: "walrus\n", PART_LINES + 5: "narwhal\n"}.get(line, "-\n") for line in range(1, PART_LINES + 10)
     ),
     "shop/stock.go": "package shop\n\nfunc Stock() int {\n\tif true {\n\t\treturn 1\n\t}\n    return 0\n}\n",
+    "shop/twice.py": "def twice(count): ...\nfour = twice(twice(1))\n",
     "shop/shelves.py": "".join(f"shelf_{number} = {number}\n" for number in range(1, 26)),
 }
 
@@ -49,6 +59,7 @@ def shop(tmp_path_factory, gateway):
     repo.git("switch", "-c", "sale/june")
     repo.commit({"shop/sale.py": "def discount(): ...\n", "shop/tax.py": "VAT = 0\n"}).git("switch", "main")
     other = Repo(tmp_path_factory.mktemp("other"), gateway).init().commit({"cafe.py": "def total(): ...\n"})
+    add(other, repo, "vendor/shop")
     key = gateway.key("readers")
     for name, each in (("b/shop", repo), ("a/cafe", other)):
         gateway.add(each, "readers", name)
@@ -92,15 +103,16 @@ def test_folders_lead_to_a_file_and_a_name_to_its_definition_uses_and_history(pa
     look(page, "history")
 
 
-def test_blame_leads_to_a_commit(page, visit):
+def test_blame_and_a_question_about_the_past_lead_to_commits(page, visit):
     visit("/file?path=shop/tax.py#L3")
     follow(page, "Blame")
     expect(page.locator(".blame a")).to_have_text(["Open the shop", f"Raise the rate {MARKUP}"])
     follow(page.locator(".line.chosen"), "Raise the rate")
     expect(page.locator(".line:is(.removed, .added) code")).to_have_text(["return 0.2", "return 0.25"])
     look(page, "commit")
-    page.go_back()
-    follow(page, "Open the shop")
+    search(page, "when was tax_rate added")
+    follow(page, "shop/tax.py")
+    expect(page.locator("h1")).to_have_text("Open the shop")
     expect(page.locator("main")).to_contain_text("History starts here")
 
 
@@ -130,6 +142,10 @@ def test_hits_show_the_marked_lines_and_have_a_next_page(page, visit):
     assert numbers(page.locator(".line:has(mark)")) == [3, 4]
     expect(page.locator("mark")).to_have_text(["prices", "prices"])
     look(page, "search")
+
+    search(page, "who calls twice")
+    assert numbers(page.locator(".line")) == [2]
+    expect(page.locator("mark")).to_have_text(["twice", "twice"])
 
     search(page, r"/shelf_\d+/")
     assert numbers(page.locator(".line")) == list(range(1, 21))
@@ -214,9 +230,11 @@ def test_a_tab_is_as_wide_as_four_spaces_and_lines_are_copied_as_they_are(page, 
 def test_markdown_is_rendered_safely_and_leads_to_the_repositorys_files(page, visit):
     visit("/file?path=docs/guide.md")
     text = page.locator(".markdown")
-    expect(text).to_contain_text(SCRIPT)
+    expect(text.locator("script, [style], [onclick]")).to_have_count(0)
+    expect(text.get_by_text("Folded")).to_have_js_property("open", False)
     expect(text).to_contain_text("[run](javascript:alert(3))")
-    expect(text.get_by_role("img", name="the logo")).to_have_js_property("naturalWidth", 12)
+    for name in ("the logo", "a tag"):
+        expect(text.get_by_role("img", name=name)).to_have_js_property("naturalWidth", 12)
     expect(text.get_by_role("cell", name="0.2")).to_have_css("text-align", "right")
     look(page, "markdown")
     follow(text, "below")
@@ -229,6 +247,41 @@ def test_markdown_is_rendered_safely_and_leads_to_the_repositorys_files(page, vi
     expect(page.locator("#L1")).to_contain_text("# Guide")
     visit("/raw?path=docs/logo.svg")
     assert page.evaluate("document.documentElement.id") == ""
+
+
+def test_an_absent_submodule_is_named_where_it_is_missed(page, visit, gateway):
+    page.goto(gateway.url + "/search?repository=a/cafe&q=total")
+    expect(page.get_by_role("status")).to_contain_text("Submodules are left out")
+    for link in ("cafe.py", "a/cafe", "vendor"):
+        follow(page.locator("main"), link)
+        expect(page.get_by_role("status")).to_have_count(0)
+    expect(page.locator(".entries li").last).to_have_text("shop submodule not downloaded")
+    follow(page.locator(".entries"), "shop")
+    expect(page.locator("main")).to_contain_text("This is a submodule, and its files are not here")
+    assert page.goto(page.url + "s").status == 404
+
+
+def test_a_hit_in_a_pdf_names_its_page_and_opens_its_text(page, visit):
+    visit("/search?q=fortnight")
+    expect(page.locator(".hits .remark")).to_have_text("Page 2")
+    follow(page, "Refunds")
+    expect(page.locator(".line.chosen")).to_contain_text("Refunds take a fortnight")
+    expect(page.locator(".outline a")).to_contain_text(["Page 1", "Page 2"])
+    expect(page.get_by_role("link", name="Blame")).to_have_count(0)
+    look(page, "pdf")
+    follow(page, "History")
+    expect(page.locator(".subject")).to_have_text(["Open the shop"])
+
+
+def test_a_script_that_got_into_a_page_would_not_run(browser, gateway):
+    with browser.new_page() as page:
+        page.goto(gateway.url)
+        page.evaluate("""() => {
+            const script = document.createElement("script");
+            script.text = "document.title = 'ran'";
+            document.body.append(script);
+        }""")
+        assert page.title().endswith("whereat")
 
 
 def test_the_keyboard_alone_finds_a_file_and_follows_a_name(page, visit):
@@ -249,6 +302,9 @@ def test_the_keyboard_alone_finds_a_file_and_follows_a_name(page, visit):
     expect(page.locator(":focus")).to_have_text("shop/cart.py:3")
     page.keyboard.press("Escape")
     expect(page.locator("#L3 :focus")).to_have_text("total")
+    with page.expect_navigation():
+        page.keyboard.press("?")
+    expect(page.locator("h2")).to_have_text("Keys")
     page.keyboard.press("/")
     expect(page.get_by_label("Query")).to_be_focused()
 
@@ -266,14 +322,17 @@ def test_every_page_fits_a_phone_in_the_dark(page, visit):
 
 
 def test_the_dashboard_opens_on_the_working_tree_for_the_browser_with_its_token(page, daemon, new_repo):
-    repo = new_repo(SHOP).write({FILE: "from shop.tax import tax_rate\n\ndef uncommitted(): ...\n"})
+    repo = new_repo(SHOP)
+    add(repo, new_repo().commit({"money.py": "def cents(): ...\n"}, "Count in cents"), "lib")
+    repo.write({FILE: "from shop.tax import tax_rate\n\ndef uncommitted(): ...\n"})
     head = repo.git("rev-parse", "HEAD")
     repo.call("index", wait="text")
     process, url = launch(daemon, "dashboard", "--no-browser", cwd=repo.path / "shop")
     try:
-        assert page.goto(url.partition("/open")[0] + "/tree").status == page.goto(url + "x").status == 401
+        for path in {route.path for route in LocalSite().application().router.routes} - ASSETS:
+            assert page.request.get(url.partition("/open")[0] + path).status == 401, path
         page.goto(url)
-        expect(page.locator(".entries a")).to_have_text(["shop", FILE, "README.md"])
+        expect(page.locator(".entries a")).to_contain_text(["lib", "shop", FILE, "README.md"])
         search(page, "uncommitted")
         follow(page, FILE)
         expect(page.locator(".toolbar")).to_contain_text("not committed")
@@ -285,6 +344,11 @@ def test_the_dashboard_opens_on_the_working_tree_for_the_browser_with_its_token(
         expect(page.locator("#L2 .n")).to_have_attribute("href", re.compile(f"commit={head}"))
         follow(page, "Compare")
         expect(page.locator(".symbols")).to_contain_text("added uncommitted")
+
+        search(page, "cents")
+        follow(page, "lib/money.py")
+        follow(page, "Blame")
+        expect(page.locator(".blame a")).to_have_text(["Count in cents"])
         for tab, shown in (
             ("Repositories", "files on disk"),
             ("Dashboard", "The pool is off"),

@@ -66,6 +66,34 @@ def test_where_a_link_or_an_image_leads(written, address):
         assert (page.a and page.a["href"], page.img) == (address, None)
 
 
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("<script>alert(1)</script><style>p {}</style><!-- a -->", ""),
+        ('<form action="/logout"><button>Go</button></form><iframe src="/"></iframe>', "Go"),
+        ('</div></main><div class="panel" id="main" data-key="t">a', '<div id="md-main">a</div>'),
+        ('<img src="/admin" srcset="//a.example/b 2x" onerror="a()" alt="b">', '<img alt="b">'),
+        ('<p><a href="java&#9;script:a()" name="Top">a</a></p>', '<p><a name="md-top" {rel}>a</a></p>'),
+        ('<p><a href="/\\a.example">a</a></p>', '<p><a href="/file?path=%5Ca.example" {rel}>a</a></p>'),
+    ],
+)
+def test_only_harmless_tags_of_a_file_are_kept(written, kept):
+    assert markdown.of_file(written, Place(path="a.md")) == kept.format(rel='rel="noreferrer nofollow"')
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "text", "shown"),
+    [
+        ("a.h", "cpp", "namespace a {}", '<span class="k">namespace</span>'),
+        ("a.m", "matlab", "% a remark", '<span class="c">% a remark</span>'),
+        ("a.scss", "css", "// a remark", '<span class="c">// a remark</span>'),
+        ("a.clj", "clojure", "(in-stock? a)", '">in-stock?</a>'),
+    ],
+)
+def test_the_language_decides_colours_and_names(name, language, text, shown):
+    assert shown in highlighted(text, name, language, linked=True)[0].html
+
+
 def test_an_answer_keeps_its_citations_and_has_no_link_into_the_site():
     page = parsed(markdown.of_answer("See [1] and [this](/admin).\n\n[1]: example.org"))
 

@@ -25,6 +25,7 @@ from whereat.gateway.listing import REPOSITORIES, ListedRepository, Repositories
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
+from whereat.protocol.worktrees import top_of
 
 AnswerT = TypeVar("AnswerT")
 
@@ -46,7 +47,7 @@ class LocalSite:
 
     def visit(self, request: HttpRequest, exposure: Exposure, spend: str = "") -> Visitor:
         self._check(request.raw.cookies.get(self._cookie, ""))
-        access, frame = _Listing([os.getcwd()]), _FRAME
+        access, frame = _Listing([top_of(os.getcwd()) or os.getcwd()]), _FRAME
         # Outside any repository, the search box starts with all that are registered.
         with contextlib.suppress(WhereatError):
             frame = frame._replace(place=Place(access.resolve(None).name))

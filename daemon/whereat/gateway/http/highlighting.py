@@ -15,13 +15,16 @@ from markupsafe import Markup
 from pygments import lexers, token
 from pygments.util import ClassNotFound
 
+from whereat.analysis.languages import LANGUAGES
+
 # A longer line is minified code or data, on which some lexers take minutes.
 LONGEST_COLOURED_LINE = 5000
 
 # The first and the last column, plus one, of each marked word, by line.
 Marks = Mapping[int, Sequence[tuple[int, int]]]
 
-_NAME = re.compile(r"[^\W\d]\w*")
+# Within one token, a dash or a closing mark is part of the name, as in Lisp and Ruby.
+_NAME = re.compile(r"[^\W\d](?:[\w-]*\w)?[?!]?")
 # A kind of token that is not here has the style of its nearest ancestor that is.
 _STYLES = {
     token.Comment: "c",
@@ -51,6 +54,7 @@ _STYLES = {
     token.Generic.Prompt: "c",
     token.Token: "",
 }
+CLASSES = frozenset(filter(None, _STYLES.values()))
 
 
 class Line(NamedTuple):
@@ -66,7 +70,7 @@ def highlighted(
     marks: Marks | None = None,
     linked: bool = False,
 ) -> list[Line]:
-    """`first` is the number of the text's first line. `language` counts if the file's name tells nothing."""
+    """`first` is the number of the text's first line. `language` is the index's, or a fence's in Markdown."""
     lines: list[list[str]] = [[]]
     number, column, marks = first, 1, marks or {}
     for kind, value in _tokens(text, _lexer(file_name, language)):
@@ -91,10 +95,14 @@ def highlighted(
 
 @functools.lru_cache(maxsize=1024)
 def _lexer(file_name: str, language: str) -> Any:
+    """The index knows whose a shared extension such as `.h` or `.m` is, and the name may tell a dialect."""
+    by_name = lexers.find_lexer_class_for_filename(file_name)
     try:
-        return lexers.find_lexer_class_for_filename(file_name) or lexers.find_lexer_class_by_name(language)
+        by_language = lexers.find_lexer_class_by_name(language)
     except ClassNotFound:
-        return None
+        return by_name
+    is_dialect = by_name and (language not in LANGUAGES or issubclass(by_name, by_language))
+    return by_name if is_dialect else by_language
 
 
 def _tokens(text: str, lexer: Any) -> Iterable[tuple[Any, str]]:

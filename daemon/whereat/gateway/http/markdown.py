@@ -1,34 +1,47 @@
-"""Renders Markdown that nobody has vouched for. Raw HTML stays text, and nothing is loaded from outside.
+"""Renders Markdown that nobody has vouched for. Nothing in it runs, and nothing is loaded from outside.
 
-markdown-it makes the tokens, and refuses addresses such as `javascript:`. Before they are rendered, relative
-links are pointed at the repository's pages, and each image that cannot be shown becomes a link to it.
+markdown-it makes the HTML, with the tags that a file has of its own. nh3 then keeps only harmless elements
+and attributes, and closes what was left open. As it does, relative links are pointed at the repository's
+pages. An image that cannot be shown becomes a link to it, or if it was a tag, its description.
 """
 
+import functools
 import itertools
 import posixpath
 import re
 from collections import Counter
 from urllib.parse import unquote
 
+import nh3
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from whereat.gateway.http.highlighting import highlighted
+from whereat.gateway.http.highlighting import CLASSES, highlighted
 from whereat.gateway.http.place import Place
 
 # Keeps a heading from taking the id of a part of the page.
-_HEADING_PREFIX = "md-"
+_ID_PREFIX = "md-"
 _OUTSIDE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _LINES = re.compile(r"L(\d{1,9})(?:-L(\d{1,9}))?")
-_TAGS = re.compile(r"<[A-Za-z/!].*>", re.DOTALL)
+# These would pass for parts of the page, to its style sheet and to a screen reader.
+_LANDMARKS = {"article", "aside", "footer", "header", "nav"}
+_ATTRIBUTES = {
+    "*": {"align", "id", "title"},
+    "a": {"href", "name"},
+    "details": {"open"},
+    "img": {"alt", "height", "src", "width"},
+    "ol": {"start"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan"},
+}
 
 
 def _code(text: str, language: str, attributes: str) -> str:
     return "\n".join(line.html for line in highlighted(text.removesuffix("\n"), language=language.lower()))
 
 
-_FILES = MarkdownIt("js-default", {"html": False, "highlight": _code})
+_FILES = MarkdownIt("js-default", {"html": True, "highlight": _code})
 # `[1]: text` in an answer is a citation, which would vanish as the definition of a link.
 _ANSWERS = MarkdownIt("js-default", {"html": False, "highlight": _code, "breaks": True}).disable("reference")
 
@@ -38,6 +51,7 @@ def of_file(text: str, file: Place) -> Markup:
 
 
 def of_answer(text: str) -> Markup:
+    """A tag in an answer is what it speaks of, and so stays text."""
     return _rendered(_ANSWERS, text, None)
 
 
@@ -46,39 +60,57 @@ def _rendered(parser: MarkdownIt, text: str, file: Place | None) -> Markup:
     for block, inline in itertools.pairwise(blocks):
         # The content policy allows no `style`.
         if alignment := block.attrs.pop("style", ""):
-            block.attrSet("class", str(alignment).removeprefix("text-align:"))
+            block.attrSet("align", str(alignment).removeprefix("text-align:"))
         if inline.children is None:
             continue
-        inline.children = _with_own_links(inline.children, file)
+        inline.children = _without_outside_images(inline.children, file)
         if block.type == "heading_open" and block.map:
-            block.attrSet("id", _HEADING_PREFIX + _slug(inline.children, slugs))
+            block.attrSet("id", _slug(inline.children, slugs))
             inline.children.insert(0, _html(Markup('<span id="L{}"></span>').format(block.map[0] + 1)))
-        elif block.type == "paragraph_open" and _TAGS.fullmatch(inline.content):
-            block.attrSet("class", "markup")
-    return Markup(parser.renderer.render(blocks, parser.options, {}))
+    html = nh3.clean(
+        parser.renderer.render(blocks, parser.options, {}),
+        tags=nh3.ALLOWED_TAGS - _LANDMARKS,
+        attributes=_ATTRIBUTES,
+        attribute_filter=functools.partial(_attribute, file),
+        allowed_classes={"a": {"image"}, "span": {"image", *CLASSES}},
+        link_rel="noreferrer nofollow",
+    )
+    return Markup(html)
 
 
-def _with_own_links(tokens: list[Token], file: Place | None) -> list[Token]:
+def _attribute(file: Place | None, tag: str, name: str, value: str) -> str | None:
+    """What an attribute becomes. None drops it."""
+    if name == "href":
+        return _address(value.strip(), file) or None
+    if name == "src":
+        return _picture(value.strip(), file)
+    if name in ("id", "name") and not _LINES.fullmatch(value):
+        return _ID_PREFIX + value.lower()
+    return value
+
+
+def _without_outside_images(tokens: list[Token], file: Place | None) -> list[Token]:
     shown, in_link = [], False
     for token in tokens:
         if token.type in ("link_open", "link_close"):
             in_link = token.type == "link_open"
-        if token.type == "link_open":
-            address = _address(str(token.attrs.pop("href")), file)
-            token.attrs |= {"href": address, "rel": "noreferrer nofollow"} if address else {}
-        shown.append(_image(token, file, in_link) if token.type == "image" else token)
+        is_outside = token.type == "image" and not _picture(str(token.attrs["src"]), file)
+        shown.append(_stand_in(token, in_link) if is_outside else token)
     return shown
 
 
-def _image(token: Token, file: Place | None, in_link: bool) -> Token:
-    """Of a repository's images only SVG is text, and so in the index."""
-    source = str(token.attrs["src"])
-    target, label = _file_at(source, file), token.content or source.rpartition("/")[2][:80]
-    if target and target.path.lower().endswith(".svg"):
-        return _html(Markup('<img src="{}" alt="{}">').format(target.url("/raw"), label))
-    if in_link or source.lower().startswith("data:") or not (address := _address(source, file)):
+def _picture(source: str, file: Place | None) -> str | None:
+    """The address of an image that can be shown. Of a repository's only SVG is text, and so in the index."""
+    target = _file_at(source, file)
+    return target.url("/raw") if target and target.path.lower().endswith(".svg") else None
+
+
+def _stand_in(image: Token, in_link: bool) -> Token:
+    source = str(image.attrs["src"])
+    label = image.content or source.partition("?")[0].rpartition("/")[2][:80]
+    if in_link or source.lower().startswith("data:"):
         return _html(Markup('<span class="image">{}</span>').format(label))
-    return _html(Markup('<a class="image" href="{}" rel="noreferrer nofollow">{}</a>').format(address, label))
+    return _html(Markup('<a class="image" href="{}">{}</a>').format(source, label))
 
 
 def _address(written: str, file: Place | None) -> str:
@@ -86,7 +118,7 @@ def _address(written: str, file: Place | None) -> str:
     if _OUTSIDE.match(written):
         return written
     fragment = written.partition("#")[2]
-    heading = f"#{_HEADING_PREFIX}{fragment.lower()}" if fragment else ""
+    heading = f"#{_ID_PREFIX}{fragment.lower()}" if fragment else ""
     if written.startswith("#") or not (target := _file_at(written, file)):
         return heading if written.startswith("#") else ""
     if lines := _LINES.fullmatch(fragment):

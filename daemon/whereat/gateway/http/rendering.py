@@ -134,6 +134,7 @@ _templates.filters |= {
     "percent": "{:.0%}".format,
     "plotted": _plotted,
     "qualified": snippets.qualified,
+    "section": snippets.section_of,
     "short_id": lambda commit: commit[: commit_words.SHORT_ID],
     "short_name": short_name,
     "size_label": _size_label,

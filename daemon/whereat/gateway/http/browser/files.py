@@ -1,13 +1,12 @@
-"""The pages of a folder and of a file, with its outline or its blame, and finding a file by name."""
+"""The pages of a file: with its outline, with its blame, or as plain text."""
 
 import contextlib
 import re
-from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from starlette.responses import Response
 
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES
 from whereat.analysis.languages import LANGUAGES
 from whereat.gateway.http import markdown, rendering
 from whereat.gateway.http.browser.reading import Reading
@@ -17,44 +16,13 @@ from whereat.protocol import commit_words, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import MAX_LIMIT
 from whereat.protocol.requests.history import BlameHit
-from whereat.protocol.requests.lookup import FileText, GetAnswer
+from whereat.protocol.requests.lookup import GetAnswer
 
 # A browser takes seconds to lay out more. A longer file is shown in parts of this length.
 PART_LINES = 10_000
-_ENTRIES_A_PAGE = 1000
-_FOUND_A_PAGE = 50
-_MARKDOWN = ("markdown", "mdx")
-_README = re.compile(r"readme(\.(md|markdown|mdx|rst|txt|adoc))?", re.IGNORECASE)
+MARKDOWN = ("markdown", "mdx")
 # An SVG that is opened on its own is a document, and must run nothing.
 _RAW_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
-
-
-class Entry(NamedTuple):
-    place: Place
-    file_count: int  # Of a folder, at any depth. 0 for a file.
-
-
-def folder(reading: Reading) -> Response:
-    place, entries = reading.place, _entries(reading)
-    if place.path and not entries and not reading.notices:
-        raise WhereatError("not_found", f"There is no folder `{place.path}` here, or no text file in it.")
-    readmes = [each.place for each in entries if not each.file_count and _README.fullmatch(each.place.name)]
-    readme = min(readmes, key=lambda each: not each.name.lower().endswith(".md"), default=None)
-    return reading.page(
-        "folder",
-        "/tree",
-        entries=entries[reading.offset :][:_ENTRIES_A_PAGE],
-        size=_ENTRIES_A_PAGE,
-        truncated=len(entries) > reading.offset + _ENTRIES_A_PAGE,
-        status=None if place.library else reading.ask(methods.STATUS),
-        readme=readme and _readme(reading, readme),
-    )
-
-
-def by_name(reading: Reading) -> Response:
-    query = reading.request.fields.get("name", "")
-    answer = reading.ask(methods.FILES, query=query, offset=reading.offset, limit=_FOUND_A_PAGE)
-    return reading.page("find", "/tree", answer=answer, size=_FOUND_A_PAGE)
 
 
 def file(reading: Reading) -> Response:
@@ -62,13 +30,15 @@ def file(reading: Reading) -> Response:
         answer = _part(reading)
     except WhereatError as error:
         # A link in Markdown does not say whether it names a file or a folder.
-        if not reading.place.path or (error.code == "not_found" and next(_paths_in(reading), None)):
+        if not reading.place.path or (error.code == "not_found" and next(paths_in(reading), None)):
             return rendering.redirect(reading.place.url("/tree"))
         raise
     return _file_page(reading, answer, None)
 
 
 def blame(reading: Reading) -> Response:
+    if inner := reading.within_submodule():
+        return rendering.redirect(inner.url("/blame", line=reading.request.number("line")))
     answer = _part(reading)
     [text] = answer["results"]
     lines = {"line": text["line"], "end_line": text["end_line"]} if text["total_lines"] else {}
@@ -92,14 +62,14 @@ def raw(reading: Reading) -> Response:
 def whole_lines(reading: Reading, file: Place) -> list[str]:
     lines: list[str] = []
     while True:
-        answer = _get(reading, file, line=len(lines) + 1)
+        answer = get(reading, file, line=len(lines) + 1)
         [text] = answer["results"]
         lines += text["text"].split("\n") if text["total_lines"] else []
         if not answer["truncated"] or len(lines) >= text["total_lines"]:
             return lines
 
 
-def _get(reading: Reading, file: Place, **lines: int) -> GetAnswer:
+def get(reading: Reading, file: Place, **lines: int) -> GetAnswer:
     where = {"path": as_sent(file.path), "branch": file.revision, "library": file.library or None}
     return reading.ask(methods.GET, **where, **lines)
 
@@ -107,19 +77,19 @@ def _get(reading: Reading, file: Place, **lines: int) -> GetAnswer:
 def _part(reading: Reading) -> GetAnswer:
     """The part of the file that has the line asked for, or the last if the file is shorter."""
     line = reading.request.number("line") or 1
-    answer = _get(reading, reading.place, limit=PART_LINES)
+    answer = get(reading, reading.place, limit=PART_LINES)
     total = answer["results"][0]["total_lines"]
     if line > max(total, 1):
         reading.notices.append(f"There is no line {line:,} here. The file has {total:,}.")
     if first := max(min(line, total) - 1, 0) // PART_LINES * PART_LINES:
-        return _get(reading, reading.place, line=first + 1, limit=PART_LINES)
+        return get(reading, reading.place, line=first + 1, limit=PART_LINES)
     return answer
 
 
 def _file_page(reading: Reading, answer: GetAnswer, runs: dict[int, BlameHit] | None) -> Response:
     """`runs` is the blame, by the first line of each run."""
     place, [text] = reading.place, answer["results"]
-    is_markdown = text["language"] in _MARKDOWN and text["line"] == 1 and not answer["truncated"]
+    is_markdown = text["language"] in MARKDOWN and text["line"] == 1 and not answer["truncated"]
     rendered, lines = None, []
     if is_markdown and runs is None and "line" not in reading.request.fields:
         rendered = markdown.of_file(text["text"], place)
@@ -135,6 +105,7 @@ def _file_page(reading: Reading, answer: GetAnswer, runs: dict[int, BlameHit] | 
         lines=lines,
         rendered=rendered,
         is_markdown=is_markdown,
+        is_document=text["language"] in DOCUMENT_LANGUAGES,
         runs=runs,
         part_lines=PART_LINES,
         found=found,
@@ -149,25 +120,12 @@ def _commit_with(reading: Reading, on_disk: GetAnswer) -> str | None:
     if place.commit and not place.library:
         # A new file is not found there, and a shorter one may lack the line.
         with contextlib.suppress(WhereatError):
-            [committed] = _get(reading, place, line=text["line"], limit=PART_LINES)["results"]
+            [committed] = get(reading, place, line=text["line"], limit=PART_LINES)["results"]
             return place.commit if committed["text"] == text["text"] else None
     return None
 
 
-def _entries(reading: Reading) -> list[Entry]:
-    """Folders first, and each kind by name."""
-    place, files, folders = reading.place, [], Counter[str]()
-    start = len(place.path) + 1 if place.path else 0
-    for path in _paths_in(reading):
-        if (slash := path.find("/", start)) < 0:
-            files.append(Entry(place.at(path), 0))
-        else:
-            folders[path[:slash]] += 1
-    entries = [*(Entry(place.at(path), count) for path, count in folders.items()), *files]
-    return sorted(entries, key=lambda entry: (not entry.file_count, entry.place.name.casefold()))
-
-
-def _paths_in(reading: Reading) -> Iterator[str]:
+def paths_in(reading: Reading) -> Iterator[str]:
     """Of all the files under the place's folder."""
     place, offset = reading.place, 0
     prefix = place.path and place.path + "/"
@@ -181,16 +139,3 @@ def _paths_in(reading: Reading) -> Iterator[str]:
         if not answer["truncated"]:
             return
         offset += len(answer["results"])
-
-
-class Readme(NamedTuple):
-    place: Place
-    text: FileText
-    rendered: str | None  # If it is Markdown.
-
-
-def _readme(reading: Reading, place: Place) -> Readme:
-    [text] = _get(reading, place, limit=PART_LINES)["results"]
-    return Readme(
-        place, text, markdown.of_file(text["text"], place) if text["language"] in _MARKDOWN else None
-    )

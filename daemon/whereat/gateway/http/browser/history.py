@@ -2,6 +2,7 @@
 
 from starlette.responses import Response
 
+from whereat.gateway.http import rendering
 from whereat.gateway.http.browser import patches
 from whereat.gateway.http.browser.reading import Reading
 from whereat.gateway.http.place import as_sent
@@ -14,6 +15,8 @@ def commits(reading: Reading) -> Response:
     """`of` is a symbol of the file, or some of its lines, as `10-20`."""
     path, fields = reading.place.path, reading.request.fields
     part, words = fields.get("of", ""), fields.get("words", "")
+    if inner := reading.within_submodule():
+        return rendering.redirect(inner.url("/history", of=part))
     target = f"{path}:{part}" if path and part else path
     about = {"target": as_sent(target), "patch": True} if target else {"query": words}
     answer = reading.ask(methods.LOG, **about, offset=reading.offset, limit=_COMMITS_A_PAGE)

@@ -1,5 +1,6 @@
 """One request for a page about code: asks the methods about its place, and puts their failures to people."""
 
+import functools
 from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
@@ -9,21 +10,25 @@ from whereat.agents.access import Repository
 from whereat.gateway.http import rendering
 from whereat.gateway.http.endpoints import HttpRequest
 from whereat.gateway.http.pages import Site, Visitor
-from whereat.gateway.http.place import EVERY_REPOSITORY, Place
+from whereat.gateway.http.place import EVERY_REPOSITORY, Place, path_of
 from whereat.gateway.listing import REPOSITORIES
 from whereat.protocol import gaps, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
 from whereat.protocol.reasons import Reason
-from whereat.protocol.requests.indexes import BranchesAnswer
+from whereat.protocol.requests.indexes import BranchesAnswer, Status
 from whereat.protocol.results import Origin
 
 AnswerT = TypeVar("AnswerT")
 
 # A revision that nobody has read yet is indexed while its first reader waits.
 _WAIT_MS = 15_000
+# If that was not enough, the page's other questions do not each wait as long again.
+_LATER_WAIT_MS = 500
 # The hints of these name parameters and commands, unless they offer near names.
 _HINTS_FOR_PROGRAMS = ("bad_request", "not_found", "too_large", "unknown_branch")
+# These answer in full or fail, whatever else the index lacks.
+_NEVER_SHORT = (methods.GET, methods.OUTLINE)
 
 
 class Reading:
@@ -32,6 +37,8 @@ class Reading:
         self.repository: Repository | None = None
         self.branches: BranchesAnswer | None = None
         self.notices: list[str] = []  # Where the page is short, stale or in doubt.
+        self.pending_files = 0  # As the last answer that had any counted them.
+        self.wait_ms = _WAIT_MS
 
     def open(self) -> None:
         """Find the repository and its branches. There is none if the place does not single one out."""
@@ -78,16 +85,40 @@ class Reading:
     def ask(self, method: Method[object, AnswerT], **params: object) -> AnswerT:
         """About this place's repository and revision, unless `params` name others."""
         where = {"root": self.repository and self.repository.root, "branch": self.place.revision}
-        answer = self.visitor.access.call(method, {**where, "wait_ms": _WAIT_MS, **params})
+        wait_ms = _LATER_WAIT_MS if self.pending_files else self.wait_ms
+        answer = self.visitor.access.call(method, {**where, "wait_ms": wait_ms, **params})
         origin = cast(Origin, answer)
-        if count := origin["pending"]["files"]:
-            self.notices.append(f"Files are still being indexed, so this page may be short: {count:,} to go.")
-        self.notices += gaps.of_any(origin)
+        self.pending_files = origin["pending"]["files"] or self.pending_files
+        if method not in _NEVER_SHORT:
+            self.notices += gaps.of_any(origin)
         return answer
 
     def found_in(self, answer: Origin) -> Place:
         """Where an answer's lines are: in its commit, unless they were read from the disk."""
         return self.place if self.in_working_tree else self.place.pinned(answer["commit"])
+
+    def submodules(self) -> dict[str, str | None]:
+        """By path, with the reason if its files are absent."""
+        return {path_of(each): each["reason"] for each in self.status.get("submodules", ())}
+
+    @functools.cached_property
+    def status(self) -> Status:
+        """It would wait for references too, which no page needs of it."""
+        where = {"root": self.repository and self.repository.root, "branch": self.place.revision}
+        return self.visitor.access.call(methods.STATUS, {**where, "wait_ms": 0})
+
+    def within_submodule(self) -> Place | None:
+        """The same path on disk, with the submodule that it is in as the repository."""
+        place = self.place
+        if not self.in_working_tree or not place.path or place.library:
+            return None
+        holders = [path for path in self.submodules() if f"{place.path}/".startswith(f"{path}/")]
+        if not holders:
+            return None
+        top = max(holders, key=len)
+        inner = Place(f"{place.repository}/{top}", path=place.path.removeprefix(top).lstrip("/"))
+        # One that is absent, or out of reach, resolves to its parent.
+        return inner if self.visitor.access.resolve(inner.repository).root == inner.repository else None
 
     def staleness(self, name: str) -> Iterator[str]:
         if any(each.name == name and each.about == "failed" for each in self.visitor.frame.offered):

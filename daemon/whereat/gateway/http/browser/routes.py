@@ -2,15 +2,15 @@
 
 from starlette.routing import BaseRoute
 
-from whereat.gateway.http.browser import changes, files, history, search, symbols
+from whereat.gateway.http.browser import changes, files, folders, history, search, symbols
 from whereat.gateway.http.browser.reading import handler
 from whereat.gateway.http.endpoints import route
 from whereat.gateway.http.pages import Site
 from whereat.protocol import methods
 
 _PAGES = {
-    "/tree": (files.folder, methods.FILES),
-    "/find": (files.by_name, methods.FILES),
+    "/tree": (folders.folder, methods.FILES),
+    "/find": (folders.by_name, methods.FILES),
     "/file": (files.file, methods.GET),
     "/raw": (files.raw, methods.GET),
     "/blame": (files.blame, methods.BLAME),

@@ -145,6 +145,15 @@ const picker = one(".picker");
 picker?.addEventListener("toggle", () => picker.open && one("[data-filter]", picker).focus());
 document.addEventListener("click", (event) => picker?.contains(event.target) || picker?.removeAttribute("open"));
 
+// A folder fills in while its files are indexed, but not under the hands of its reader.
+if (one("[data-pending]") && one(".folder-page")) {
+  const timer = setInterval(() => {
+    if (document.activeElement !== document.body) return;
+    clearInterval(timer);
+    location.reload();
+  }, 2000);
+}
+
 // Keys. An element names its own in `data-key`, and `j` and `k` go through those that have `data-step`.
 
 document.addEventListener("keydown", (event) => {
