@@ -152,7 +152,7 @@ def look_and_escape(code):
     before = tabs()
     code.command("Whereat: Find code about…")
     code.answer("Find code about…", "GiftBasket")
-    expect(code.tab).to_contain_text("cart.py")
+    expect(code.tab).to_contain_text("cart.py (preview)")
     code.press("Escape")
     wait_until(lambda: tabs() == before, 30)
 
@@ -285,7 +285,7 @@ def test_beside_typescripts_server_nothing_is_doubled_and_ours_is_a_command_away
     outline, hover = code.outline, code.hover
     # This file has no outline by which to notice TypeScript's server. Only that server knows of an alias.
     code.open("index.ts", 1, 12)
-    wait_until(lambda: code.command("Show or Focus Hover") or "(alias)" in " ".join(hover.all_inner_texts()))
+    code.hover_until("(alias)")
     code.open("index.ts", 1, 14)
     code.command("Show or Focus Hover")
     expect(hover).to_contain_text("(alias)")

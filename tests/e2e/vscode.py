@@ -16,6 +16,7 @@ from tests.harness import wait_until
 
 PATIENT_MS = 60_000
 _ATTEMPT_MS = 5_000
+_HOVER_MS = 2_000
 _SERVER_FLAGS = ["--disable-telemetry", "--disable-update-check", "--disable-proxy", "--auth", "none"]
 _BROWSER_FLAGS = [
     "--disable-gpu",
@@ -124,6 +125,17 @@ class Window:
     def command(self, title):
         self.run(">" + title, title)
 
+    def hover_until(self, text):
+        """Ask again until the server that says this has started."""
+
+        def attempt():
+            self.command("Show or Focus Hover")
+            with contextlib.suppress(PlaywrightTimeout):
+                self.hover.filter(has_text=text).wait_for(timeout=_HOVER_MS)
+                return True
+
+        wait_until(attempt)
+
     def answer(self, title, query):
         """Type in the quick pick with this title."""
         expect(self.page.locator(".quick-input-title")).to_have_text(title)
@@ -136,5 +148,6 @@ class Window:
 
     def expect_at(self, name, line):
         expect(self.input).to_be_hidden()
+        expect(self.tabs.filter(has_text="(preview)")).to_have_count(0)
         expect(self.tab).to_contain_text(name)
         expect(self.cursor).to_contain_text(f"Ln {line},")
