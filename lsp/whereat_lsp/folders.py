@@ -8,6 +8,8 @@ from whereat.protocol.worktrees import real_path, top_of
 from whereat_lsp.daemon import File
 
 REVISION_SCHEME = "whereat"
+# In place of a commit, for the text that is extracted from a PDF or a Word file on disk.
+WORKTREE = "worktree"
 
 
 def path_of(uri: str) -> Path | None:

@@ -11,14 +11,18 @@ from pygls.workspace import PositionCodec
 from whereat.protocol.commit_words import SHORT_ID
 from whereat.protocol.requests.search import SearchHit
 from whereat.protocol.results import Hit, SymbolHit
+from whereat.protocol.snippets import is_document, section_of
 from whereat_lsp.documents import Documents, split_lines
-from whereat_lsp.folders import REVISION_SCHEME, Folders
+from whereat_lsp.folders import REVISION_SCHEME, WORKTREE, Folders
 
 _COMMIT_DIGITS = 12
 _TITLE_LENGTH = 80
 _KINDS = {kind.name.lower(): kind for kind in types.SymbolKind} | {
     "heading": types.SymbolKind.String,
     "section": types.SymbolKind.String,
+    "selector": types.SymbolKind.Class,
+    "stage": types.SymbolKind.Module,
+    "target": types.SymbolKind.Function,
     "macro": types.SymbolKind.Function,
     "trait": types.SymbolKind.Interface,
     "type": types.SymbolKind.Class,
@@ -39,7 +43,7 @@ def title_of(hit: Hit) -> str:
     """A hit in one short line: its commit, its symbol or heading, or else how its text starts."""
     if commit := cast(SearchHit, hit).get("commit"):
         return f"{commit[:SHORT_ID]} {cast(SearchHit, hit)['subject']}"
-    return hit.get("name") or " ".join(hit["text"].split())[:_TITLE_LENGTH] or hit["path"]
+    return section_of(hit) or hit.get("name") or " ".join(hit["text"].split())[:_TITLE_LENGTH] or hit["path"]
 
 
 class Places:
@@ -73,6 +77,12 @@ class Places:
             return f"{REVISION_SCHEME}://{commit[:_COMMIT_DIGITS]}{uri.removeprefix('file://')}"
         return uri
 
+    def text_uri(self, hit: Hit) -> str:
+        """For the plug-ins, which can show the extracted text that a hit in a PDF or a Word file is in."""
+        uri = self.uri(hit)
+        is_extracted = is_document(hit["path"]) and "library" not in hit
+        return uri.replace("file://", f"{REVISION_SCHEME}://{WORKTREE}", 1) if is_extracted else uri
+
     def range(self, hit: Hit) -> types.Range:
         lines = split_lines(hit["text"])
         if "text_column" in hit:
@@ -84,7 +94,11 @@ class Places:
         )
 
     def location(self, hit: Hit) -> types.Location:
-        return types.Location(self.uri(hit), self.range(hit))
+        # A PDF or a Word file does not have the lines of its extracted text.
+        start = types.Position(0, 0)
+        return types.Location(
+            self.uri(hit), types.Range(start, start) if is_document(hit["path"]) else self.range(hit)
+        )
 
     def whole_range(self, symbol: SymbolHit) -> types.Range:
         """All the lines of a definition."""

@@ -22,7 +22,7 @@ from whereat_lsp import shortfalls
 from whereat_lsp.connection import AnswerT
 from whereat_lsp.daemon import Daemon
 from whereat_lsp.documents import Documents
-from whereat_lsp.folders import Folders, path_of, split_revision
+from whereat_lsp.folders import WORKTREE, Folders, path_of, split_revision
 from whereat_lsp.merging import merged
 from whereat_lsp.options import Capability, Options
 from whereat_lsp.phases import Phases
@@ -196,7 +196,7 @@ class Session(LanguageServer):
         if not file or (capability and not self.options.allows(capability, language)):
             return None
         target = file.to_wire()
-        if commit:
+        if commit and commit != WORKTREE:
             target["branch"] = commit
         if position is not None:
             target |= {"line": position.line + 1, "column": self.places().column(uri, position)}

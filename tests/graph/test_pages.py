@@ -3,6 +3,7 @@
 import pytest
 
 from tests.harness import split_files
+from tests.lsp.editor import Editor
 from tests.search.views import view_of
 from whereat.graph.diff import diff
 from whereat.graph.reach import reach
@@ -212,8 +213,11 @@ def test_diff_names_the_links_that_a_move_has_broken():
     ]
 
 
-def test_the_command_prints_the_docs(new_repo):
+def test_the_command_and_an_editor_list_the_docs(new_repo):
     repo = new_repo(SHOP).write({"shop/tax.py": SHOP["shop/tax.py"].replace("exempt", "is_free")})
     assert "docs/tax.md:2:24: doc (removed: exempt, likely): Call" in repo.run("diff").stdout
     tree = repo.run("diff", "--format", "tree").stdout
     assert "Docs that mention what changed\n  docs/tax.md:2  removed: exempt, likely\n" in tree
+    with Editor(repo.daemon, repo.path) as editor:
+        notes = [(hit["path"], hit["note"]) for hit in editor.request("whereat/branchImpact")["results"]]
+    assert ("docs/tax.md", "doc, removed: exempt, likely") in notes

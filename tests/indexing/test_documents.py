@@ -10,6 +10,7 @@ import pytest
 from tests.agents.client import agent_in
 from tests.documents import locked_pdf, pdf, word
 from tests.harness import Repo
+from tests.lsp.editor import Editor
 from whereat.analysis.extraction import extract
 
 FILES = {
@@ -59,6 +60,22 @@ def test_the_command_and_the_tools_show_it(shelf):
         assert "Reduce the iron  [in Celadon]" in agent.text("text_pattern_search", query="iron")
         assert agent.data("text_pattern_search", query="chimney")["results"][0]["page"] == 3
         assert "Vent the chimney" in agent.text("get_file", path=["kiln.pdf:Page 3"])
+
+
+def test_an_editor_gets_the_page_and_the_extracted_text(shelf):
+    shelf.call("index", wait="text")
+    with Editor(shelf.daemon, shelf.path) as editor:
+        [hit] = editor.request("whereat/search", query="chimney")["results"]
+        assert (hit["title"], hit["uri"]) == ("Page 3", f"whereat://worktree{shelf.path}/kiln.pdf")
+        [whole] = editor.request("whereat/get", textDocument={"uri": hit["uri"]})["results"]
+        assert whole["text"].split("\n")[hit["range"]["start"]["line"]] == "# Page 3"
+        [symbol] = editor.symbols("?iron")
+        assert symbol["name"].endswith("Celadon")
+        assert symbol["location"]["uri"] == (shelf.path / "Glazes.DOCX").as_uri()
+    unsaved = {"root": str(shelf.path), "path": "kiln.pdf", "text": "# raw bytes\n"}
+    with shelf.daemon.connect() as client:
+        client.notify("buffer", unsaved)
+        assert client.call("grep", {"root": str(shelf.path), "pattern": "chimney"})["results"][0]["page"] == 3
 
 
 def test_pages_are_no_symbols_and_documents_are_docs(shelf):

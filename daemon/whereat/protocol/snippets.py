@@ -34,6 +34,11 @@ def map_line(entry: MapEntry) -> str:
     return f"{qualified(entry)} ({entry['why']}){quote}".lstrip()
 
 
+def is_document(path: str) -> bool:
+    """Whether it names a PDF or a Word file, whose hits are in its extracted text."""
+    return path[-5:].lower().endswith((".pdf", ".docx"))
+
+
 def section_of(hit: Hit) -> str:
     """The page of a hit in a PDF, or its heading in a Word file. Empty for any other."""
     return f"Page {hit['page']}" if "page" in hit else hit.get("heading", "")

@@ -2,13 +2,14 @@
 
 from whereat.analysis.extraction import DOCUMENT_LANGUAGES, PAGE
 from whereat.protocol.results import HitT
+from whereat.protocol.snippets import is_document
 from whereat.store.excerpts import symbols_between
 from whereat.store.view import View
 
 
 def with_section(view: View, hit: HitT) -> HitT:
     # By the name first, as an answer can have a hundred thousand hits.
-    if not hit["path"][-5:].lower().endswith((".pdf", ".docx")):
+    if not is_document(hit["path"]):
         return hit
     file = view.paths.slots[hit["path"]]
     language = view.language(file)

@@ -73,17 +73,18 @@ async def _dependencies(session: Session, sent: EditorParams) -> object:
 
 
 async def _branch_impact(session: Session, sent: EditorParams) -> object:
-    """A `diff` as one list: the uses that it left broken, the symbols that it changed, the tests to run."""
+    """A `diff` as one list: what it left broken, the changed symbols, their docs and the tests to run."""
     diff = await _diff(session, {"wait_ms": MAX_WAIT_MS, **sent})
     broken = [{**hit, "note": "uses what was removed"} for hit in diff["dangling"]]
     broken += [{**hit, "note": gaps.why_broken(hit, with_name=False)} for hit in diff["broken"]]
     changed = [{**hit, "note": _CHANGES.get(hit["change"], hit["change"])} for hit in diff["results"]]
+    docs = [{**hit, "note": f"doc, {gaps.why_outdated(hit)}"} for hit in diff["docs"]]
     tests = [{**hit, "note": "test to run", "name": hit["path"].rpartition("/")[2]} for hit in diff["tests"]]
     if diff["truncated"]:
         diff["gaps"].append(f"Only {len(changed):,} of the changed symbols are listed. Run `whereat diff`.")
     if usual := [each["path"] for each in diff["usually_changed"] or ()]:
         diff["gaps"].append(f"Usually changed with these, and not in your branch: {', '.join(usual)}.")
-    return {**{field: diff[field] for field in _KEPT_OF_A_DIFF}, "results": broken + changed + tests}
+    return {**{field: diff[field] for field in _KEPT_OF_A_DIFF}, "results": broken + changed + docs + tests}
 
 
 async def _history(session: Session, sent: EditorParams) -> object:
@@ -131,7 +132,7 @@ def _for_editor(places: Places, value: object) -> object:
     converted = {key: _for_editor(places, item) for key, item in value.items()}
     if value.keys() >= {"root", "path", "line", "text"}:
         hit = cast(Hit, value)
-        converted |= {"uri": places.uri(hit), "range": places.range(hit)}
+        converted |= {"uri": places.text_uri(hit), "range": places.range(hit)}
         converted |= {"title": title_of(hit), "where": places.where(hit)}
     return converted
 
