@@ -86,6 +86,12 @@ class Freshness(RuleBasedStateMachine):
     def kill_or_collect(self, dice):
         self.repo.daemon.kill() if dice == 3 else self.repo.daemon.call("gc")
 
+    @rule(dice=st.integers(0, 3), path=FILES, way=st.sampled_from(["write", "rename", "create"]))
+    def save_while_stopped(self, dice, path, way):
+        if dice == 3:
+            self.repo.daemon.stop()
+            self.save(path, way)
+
     @invariant()
     def answers_are_true(self):
         self.counts["steps"] += 1

@@ -138,6 +138,7 @@ class Repository:
         )
         with self.changed:
             self.worktrees[tree.root] = index
+        index.resume()
         return index
 
     def close_worktree(self, index: WorktreeIndex) -> None:

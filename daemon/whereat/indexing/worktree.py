@@ -2,6 +2,7 @@
 
 The tree names the paths that may have changed. They are unread, and in no view, until they are hashed. After
 a restart every remembered path is unread, and one whose stat is as it was keeps its blob id with no reading.
+After a clean stop the tree goes on from a checkpoint, and only the paths whose stat differs are unread.
 """
 
 import itertools
@@ -14,9 +15,13 @@ from whereat.analysis.extraction import DOCUMENT_LANGUAGES
 from whereat.indexing.changes import Changes
 from whereat.indexing.index import FILES_IN_A_SAVE, Index
 from whereat.indexing.pacing import Pacing
+from whereat.logs import tolerating
+from whereat.protocol.errors import WhereatError
 from whereat.protocol.reasons import Reason
 from whereat.sources import stamps
+from whereat.sources.checkpoint import Checkpoint
 from whereat.sources.tree import Tree
+from whereat.store import database
 from whereat.store.catalog import Lookup
 from whereat.store.content import ContentStore
 from whereat.store.index_file import IndexFile
@@ -24,6 +29,7 @@ from whereat.store.records import Key
 from whereat.store.view import View
 
 _READ_AT_ONCE = 256
+_CHECKPOINT = "checkpoint"
 
 
 class WorktreeIndex(Index):
@@ -48,6 +54,22 @@ class WorktreeIndex(Index):
             self._remembered = dict.fromkeys(self._remembered, (b"", b""))
         self._rows: dict[str, tuple[bytes, bytes]] = {}
         self._unread.update(dict.fromkeys(self._remembered))
+        self._checkpoint: Checkpoint | None = None
+
+    def resume(self) -> None:
+        """Take up at once all the files that are as the last run left them, if it left a checkpoint."""
+        # It only saves work, and the first look reports what is wrong.
+        with self._reading, tolerating(WhereatError, *database.FAILURES):
+            # It vouches for the stored rows, so it must not outlast them.
+            packed, rows = self.file.take(_CHECKPOINT), self._remembered
+            if not (isinstance(packed, bytes) and (checkpoint := Checkpoint.unpacked(packed))):
+                return
+            changed = self.tree.resume(checkpoint, {path: row[1] for path, row in rows.items()})
+            if changed is not None:
+                for path in changed:
+                    rows.pop(path, None)
+                self._rows, self._remembered, self._unread = rows, {}, dict.fromkeys(sorted(changed))
+                self._analyse(self, self.restore(self._keys_of(rows)), False)
 
     def notice_changes(self, asked: bool = True) -> None:
         """Unless a request has `asked`, a large file that changed a moment ago is left for later."""
@@ -98,12 +120,15 @@ class WorktreeIndex(Index):
     def _unchanged(self, paths: list[str]) -> dict[str, Key]:
         """The keys of those that are as an earlier run left them, and so need no reading."""
         rows = {path: row for path in paths if (row := self._remembered.pop(path, None))}
-        same, reading = (
-            self.tree.unchanged({path: row[1] for path, row in rows.items()}),
-            self.tree.rules.reading,
-        )
-        self._rows.update({path: rows[path] for path in same})
-        return {path: Key(rows[path][0], *reading(path)) for path in same}
+        same = {
+            path: rows[path] for path in self.tree.unchanged({path: row[1] for path, row in rows.items()})
+        }
+        self._rows |= same
+        return self._keys_of(same)
+
+    def _keys_of(self, rows: dict[str, tuple[bytes, bytes]]) -> dict[str, Key]:
+        reading = self.tree.rules.reading
+        return {path: Key(row[0], *reading(path)) for path, row in rows.items()}
 
     def load(self, files: Sequence[tuple[str, Key]]) -> list[bytes | Reason | None]:
         loaded: list[bytes | Reason | None] = []
@@ -141,6 +166,8 @@ class WorktreeIndex(Index):
 
     def close(self) -> None:
         with self._reading:
+            if not (self.closed or self._unread):
+                self._checkpoint = self.tree.checkpoint()
             self.closed = True
             self._pacing.take_all()
             self.tree.watcher.close()
@@ -159,4 +186,5 @@ class WorktreeIndex(Index):
         return row if row and (path in self.skipped or (key and key.blob == row[0])) else None
 
     def _meta(self) -> dict[str, str | bytes]:
-        return {"root": os.fsencode(self.tree.root), "rules": self.tree.rules.fingerprint}
+        last = {_CHECKPOINT: self._checkpoint.packed()} if self._checkpoint else {}
+        return {"root": os.fsencode(self.tree.root), "rules": self.tree.rules.fingerprint, **last}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from whereat.logs import tolerating
 from whereat.protocol.worktrees import folded
 from whereat.sources import stamps
+from whereat.sources.checkpoint import Checkpoint
 from whereat.sources.listers import IGNORE_FILE, Lister
 from whereat.sources.rules import Rules
 from whereat.sources.watchers import Watcher
@@ -61,6 +62,27 @@ class Folders:
             known.rules and stamps.stamp(f"{self._full(path)}/{IGNORE_FILE}") != known.rules
             for path, known in self._known.items()
         )
+
+    def restamped(self) -> dict[str, tuple[bytes, list[str], bytes]]:
+        """For a checkpoint: each folder with its stamp as it is now. Events do not renew stamps."""
+        return {
+            path: (stamps.record(self._full(path)), list(known.subfolders), known.rules)
+            for path, known in self._known.items()
+        }
+
+    def verdicts(self) -> tuple[list[str], list[str], list[str]]:
+        """For a checkpoint: the folders that are pruned, nested and needed."""
+        return list(self._pruned), list(self._nested), list(self._needed)
+
+    def resume(self, checkpoint: Checkpoint) -> bool:
+        """Watch the folders of an earlier run. False if one of them, or its ignore file, has changed."""
+        for path, (stamp, subfolders, rules) in checkpoint.folders.items():
+            self._watcher.watch(path)
+            self._known[path] = _Folder(stamp, set(subfolders), rules)
+        self._keys.update(map(self.key, self._known))
+        self._pruned, self._nested = set(checkpoint.pruned), set(checkpoint.nested)
+        self._needed = set(checkpoint.needed)
+        return not (self.changed() or self.rules_changed())
 
     def forget(self, top: str) -> set[str]:
         """Drop a folder and all below it, and return those that were known."""

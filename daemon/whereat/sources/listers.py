@@ -4,7 +4,7 @@ import abc
 import enum
 import functools
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from whereat.analysis.decoding import decode
 from whereat.globs import Globs, is_well_formed
@@ -15,7 +15,7 @@ from whereat.sources.git_program import fields, git, git_line
 IGNORE_FILE = ".gitignore"
 
 
-class Standing(enum.Enum):
+class Standing(enum.IntEnum):
     TRACKED = enum.auto()
     UNTRACKED = enum.auto()
     SPARSE = enum.auto()
@@ -35,6 +35,13 @@ class Lister(abc.ABC):
     def index_changed(self) -> bool:
         """Whether git may track other files than when they were last listed."""
         return False
+
+    def index_stamps(self) -> list[bytes]:
+        """Those of git's indexes, when the files were last listed."""
+        return []
+
+    def assume_listed(self, index_stamps: Sequence[bytes]) -> None:  # noqa: B027 - a plain folder has no index
+        """Go on from a list that an earlier run made."""
 
     def find_submodules(self) -> bool:
         """True if one has come, gone, or been checked out or removed since the last call."""
@@ -77,6 +84,12 @@ class GitLister(Lister):
 
     def index_changed(self) -> bool:
         return stamps.stamp(self._git_dir + "/index") != self._index_stamp
+
+    def index_stamps(self) -> list[bytes]:
+        return [self._index_stamp]
+
+    def assume_listed(self, index_stamps: Sequence[bytes]) -> None:
+        [self._index_stamp] = index_stamps
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         if not paths:

@@ -6,7 +6,7 @@ its index changes or something happens in its folders, so a change in one does n
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.reasons import Reason
@@ -102,7 +102,7 @@ class SubmoduleLister(Lister):
         return ignores
 
     def rule_files(self) -> list[str]:
-        return sorted({file for each in (self._own, *self._listers.values()) for file in each.rule_files()})
+        return sorted({file for each in self._all() for file in each.rule_files()})
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         by_top = defaultdict[str, dict[str, str]](dict)
@@ -117,7 +117,17 @@ class SubmoduleLister(Lister):
         return ignored
 
     def index_changed(self) -> bool:
-        return self._own.index_changed() or any(each.index_changed() for each in self._listers.values())
+        return any(each.index_changed() for each in self._all())
+
+    def index_stamps(self) -> list[bytes]:
+        return [stamp for each in self._all() for stamp in each.index_stamps()]
+
+    def assume_listed(self, index_stamps: Sequence[bytes]) -> None:
+        for each, stamp in zip(self._all(), index_stamps, strict=True):
+            each.assume_listed([stamp])
+
+    def _all(self) -> list[GitLister]:
+        return [self._own, *self._listers.values()]
 
     def doubt(self, folders: Iterable[str]) -> None:
         for folder in folders if self._lists else ():

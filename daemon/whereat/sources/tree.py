@@ -2,7 +2,8 @@
 
 The first look lists every file and records its stat. A later one follows the watcher's events if those are
 known to be complete, and otherwise compares each stat with the recorded one. A change of the ignore rules or
-of which submodules are checked out, or a look that failed, starts afresh.
+of which submodules are checked out, or a look that failed, starts afresh. A checkpoint of an earlier run may
+take the place of the first listing.
 """
 
 import hashlib
@@ -11,9 +12,11 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Mapping
 
+from whereat.protocol import VERSION
 from whereat.protocol.reasons import Reason
 from whereat.protocol.submodules import Submodule
 from whereat.sources import stamps
+from whereat.sources.checkpoint import Checkpoint
 from whereat.sources.folders import Folders, parent
 from whereat.sources.git import Git
 from whereat.sources.listers import IGNORE_FILE, FolderLister, GitLister, Lister, Standing
@@ -58,12 +61,58 @@ class Tree:
         in_step, self._in_step = self._in_step, False
         events = self.watcher.drain()
         in_step &= not self._lister.find_submodules()
-        if not in_step or any(stamps.stamp(p, True) != seen for p, seen in self._rule_stamps.items()):
+        if not in_step or self._rule_files_changed():
             changed = self._start_afresh(events)
         else:
             changed = self._compare() if events is None else self._follow(events)
         self._in_step = True
         return changed
+
+    def checkpoint(self) -> Checkpoint | None:
+        """None unless the list is known to be current. It drains the watcher, so it is the last call."""
+        folders = self._folders.restamped()
+        events = self.watcher.drain()
+        if not self._in_step or events or (events is None and self._folders.changed()):
+            return None
+        return Checkpoint(
+            self._fingerprint(),
+            self._rule_stamps,
+            self._lister.index_stamps(),
+            folders,
+            *self._folders.verdicts(),
+            list(self.listed),
+            bytes(self.listed.values()),
+            list(self._linked),
+        )
+
+    def resume(self, checkpoint: Checkpoint, earlier: dict[str, bytes]) -> set[str] | None:
+        """In place of the first look, and given the files' stamps: the paths that must be read again.
+
+        None if the checkpoint is out of date. `changes` then starts afresh.
+        """
+        self._lister.find_submodules()
+        rule_files = self._lister.rule_files()
+        if checkpoint.fingerprint != self._fingerprint() or list(checkpoint.rule_stamps) != rule_files:
+            return None
+        self._lister.assume_listed(checkpoint.index_stamps)
+        self._rule_stamps = checkpoint.rule_stamps
+        if self._lister.index_changed() or self._rule_files_changed() or not self._folders.resume(checkpoint):
+            return None
+        standings = {standing.value: standing for standing in Standing}
+        self.listed = dict(
+            zip(checkpoint.paths, map(standings.__getitem__, checkpoint.standings), strict=True)
+        )
+        self.stamps, self._linked, self._absent = earlier, set(checkpoint.linked), self._absent_submodules()
+        changed = self._restamped(self.listed) | (earlier.keys() - self.listed.keys())
+        self._in_step = True
+        return changed
+
+    def _fingerprint(self) -> bytes:
+        inputs = VERSION, self.rules.settings, self.ignores_case, self.submodules
+        return hashlib.sha256(ascii(inputs).encode()).digest()
+
+    def _rule_files_changed(self) -> bool:
+        return any(stamps.stamp(path, True) != seen for path, seen in self._rule_stamps.items())
 
     def seems_unchanged(self) -> bool:
         """By the watcher's word and git's index, with no look at the files. Safe from any thread."""
@@ -151,10 +200,13 @@ class Tree:
             )
         before, self.listed, self._ignored = self.listed, listed, set()
         changed = {path for path, standing in listed.items() if before.get(path) is not standing}
-        absent = {each.path: each.absence for each in self.submodules if each.absence}
+        absent = self._absent_submodules()
         changed |= {path for path, _ in absent.items() ^ self._absent.items()}
         self._absent = absent
         return changed | self._directly_in(entered) | (before.keys() - listed.keys())
+
+    def _absent_submodules(self) -> dict[str, Reason]:
+        return {each.path: each.absence for each in self.submodules if each.absence}
 
     def _directly_in(self, folders: set[str]) -> set[str]:
         key = self._folders.key

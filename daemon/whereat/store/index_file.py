@@ -87,6 +87,13 @@ class IndexFile(MutableMapping[str, bytes]):
             if len(files) > 1000:
                 database.checkpoint(self._db)
 
+    def take(self, key: str) -> str | bytes | None:
+        """Remove a value from `meta`, and return it."""
+        with self._lock:
+            if key in self.meta:
+                self._db.execute("DELETE FROM meta WHERE key = ?", (key,))
+            return self.meta.pop(key, None)
+
     def close(self) -> None:
         with self._lock:
             self._db.close()
@@ -100,9 +107,8 @@ class IndexFile(MutableMapping[str, bytes]):
         self.save({}, {_NOTE + key: value})
 
     def __delitem__(self, key: str) -> None:
-        with self._lock:
-            del self.meta[_NOTE + key]
-            self._db.execute("DELETE FROM meta WHERE key = ?", (_NOTE + key,))
+        if self.take(_NOTE + key) is None:
+            raise KeyError(key)
 
     def __iter__(self) -> Iterator[str]:
         return (key.removeprefix(_NOTE) for key in list(self.meta) if key.startswith(_NOTE))
