@@ -2,14 +2,15 @@
 
 import threading
 from collections.abc import Sequence, Set
-from typing import NewType
+from typing import NamedTuple, NewType
 
+import msgspec
 import numpy as np
 
 from whereat.protocol.reasons import Reason
 from whereat.store.arrays import with_room
 from whereat.store.listing import NameListing
-from whereat.store.reader import ContentReader, is_current
+from whereat.store.reader import ContentReader, is_current, joined
 from whereat.store.records import Key
 from whereat.store.vectors import Recipe, VectorTable
 
@@ -27,6 +28,34 @@ Lookup = AnalysisId | Reason | None
 BlobRow = tuple[bytes, str, int | str]
 # id, content, hint, language, note, size, symbols, chunks
 AnalysisRow = tuple[int, int, str, str, str, int, int, bytes]
+
+
+class _Columns(NamedTuple):
+    """Some analyses in the order of their ids: the fields of `AnalysisRow`, with the chunks end to end."""
+
+    ids: Sequence[AnalysisId]
+    contents: Sequence[int]
+    hints: Sequence[str]
+    languages: Sequence[str]
+    notes: Sequence[str]
+    sizes: Sequence[int]
+    symbols: Sequence[int]
+    chunk_bytes: Sequence[int]
+    chunks: bytes
+
+
+def _stored(reader: ContentReader) -> _Columns | None:
+    """A column at a time, which is several times quicker than a row for each analysis."""
+    names = "id", "content", "hint", "language", "note", "size", "symbols", "length(chunks)"
+    sql = f"""SELECT {", ".join(f"json_group_array({name})" for name in names)}, {joined("chunks")}
+              FROM (SELECT * FROM analyses NOT INDEXED WHERE {is_current()} ORDER BY id)"""
+    [(*columns, chunks)] = reader.rows(sql)
+    found = _Columns._make([*map(msgspec.json.decode, columns), chunks or b""])
+    return found if found.ids else None
+
+
+def _blob_key(blob: bytes, asked: str) -> bytes:
+    return blob + asked.encode()
 
 
 def word_code(word: str) -> int:
@@ -53,17 +82,15 @@ class Catalog:
         self._vectors: VectorTable | None = None
         self._by_content: dict[tuple[int, str], AnalysisId] = {}
         self.trigrams_to: int = reader.rows("SELECT value FROM meta WHERE key = 'trigrams_to'")[0][0]
-        self._blobs: dict[tuple[bytes, str], int | str] = {}
-        self.add(
-            reader.rows("SELECT blob, asked, coalesce(content, reason) FROM blobs"),
-            reader.rows(
-                f"""SELECT id, content, hint, language, note, size, symbols, chunks
-                   FROM analyses NOT INDEXED WHERE {is_current()} ORDER BY id"""
-            ),
+        # By `_blob_key`.
+        self._blobs: dict[bytes, int | str] = dict(
+            reader.rows("SELECT CAST(blob || asked AS BLOB), coalesce(content, reason) FROM blobs")
         )
+        if stored := _stored(reader):
+            self._add_analyses(stored)
 
     def find(self, key: Key) -> Lookup:
-        content = self._blobs.get((key.blob, key.encoding))
+        content = self._blobs.get(_blob_key(key.blob, key.encoding))
         if isinstance(content, int):
             return self._by_content.get((content, key.language))
         return Reason(content) if content else None
@@ -90,18 +117,19 @@ class Catalog:
 
     def add(self, blobs: Sequence[BlobRow], analyses: Sequence[AnalysisRow]) -> None:
         if analyses:
+            *columns, chunks = zip(*analyses, strict=True)
             with self.lock:
-                self._add_analyses(analyses)
-        self._blobs.update(((blob, asked), content) for blob, asked, content in blobs)
+                self._add_analyses(_Columns._make([*columns, list(map(len, chunks)), b"".join(chunks)]))
+        self._blobs.update((_blob_key(blob, asked), content) for blob, asked, content in blobs)
 
-    def _add_analyses(self, analyses: Sequence[AnalysisRow]) -> None:
-        ids, contents, hints, languages, notes, sizes, symbols, chunks = zip(*analyses, strict=True)
+    def _add_analyses(self, added: _Columns) -> None:
+        ids, languages, notes = added.ids, added.languages, added.notes
         codes = {word: word_code(word) for word in {*languages, *notes}}
-        spans = np.frombuffer(b"".join(chunks), "<i4").reshape(-1, 3)
+        spans = np.frombuffer(added.chunks, "<i4").reshape(-1, 3)
         rows = np.zeros(len(ids), ANALYSIS)
-        rows["content"], rows["size"], rows["symbols"] = contents, sizes, symbols
+        rows["content"], rows["size"], rows["symbols"] = added.contents, added.sizes, added.symbols
         rows["language"], rows["note"] = [codes[word] for word in languages], [codes[word] for word in notes]
-        rows["chunks"] = [len(packed) // 12 for packed in chunks]
+        rows["chunks"] = np.array(added.chunk_bytes) // 12
         rows["first_chunk"] = self.chunk_count + np.cumsum(rows["chunks"]) - rows["chunks"]
         self.chunks = with_room(self.chunks, self.chunk_count + len(spans))
         self.chunks[self.chunk_count : self.chunk_count + len(spans)] = spans
@@ -113,7 +141,7 @@ class Catalog:
         self.newest = ids[-1]
         if self._vectors:
             self._vectors.fit(self.analyses, self.chunk_count)
-        self._by_content.update(zip(zip(contents, hints, strict=True), ids, strict=True))
+        self._by_content.update(zip(zip(added.contents, added.hints, strict=True), ids, strict=True))
 
     def vectors(self, recipe: Recipe) -> VectorTable:
         """The vectors of one model, read on first use."""

@@ -32,7 +32,7 @@ def is_current(table: str = "analyses", accepted: Iterable[int] = ()) -> str:
     return f"+{table}.version IN ({', '.join(map(str, accepted or digests.current().values()))})"
 
 
-def _joined(blobs: str) -> str:
+def joined(blobs: str) -> str:
     """SQL for some blobs end to end. Unlike a row for each, it is read without the interpreter's lock."""
     return f"CAST(group_concat({blobs}, '') AS BLOB)"
 
@@ -106,7 +106,7 @@ class ContentReader(Readers):
 
     def vectors(self, model: int) -> Iterator[tuple[Ints, NDArray[np.int8]]]:
         """Keys and their vectors, some at a time."""
-        sql = f"""SELECT group_concat(key), {_joined("vector")} FROM (
+        sql = f"""SELECT group_concat(key), {joined("vector")} FROM (
                       SELECT key, vector FROM vectors WHERE model = ? AND key > ? ORDER BY key LIMIT 2048)"""
         [(listed, vectors)] = self.rows(sql, (model, -math.inf))
         while len(keys := ids_in(listed)):
@@ -115,7 +115,7 @@ class ContentReader(Readers):
 
     def cards(self, recipe: str) -> tuple[Ints, Ints, Ints]:
         """Analyses, how many chunks each has, and the keys of those chunks' vectors, end to end."""
-        sql = f"""SELECT group_concat(analysis), group_concat(length(keys) / 8), {_joined("keys")}
+        sql = f"""SELECT group_concat(analysis), group_concat(length(keys) / 8), {joined("keys")}
                   FROM cards WHERE recipe = ?"""
         [(analyses, counts, keys)] = self.rows(sql, (recipe,))
         return ids_in(analyses), ids_in(counts), np.frombuffer(keys or b"", "<i8")
