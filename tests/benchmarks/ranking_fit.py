@@ -81,7 +81,9 @@ def _choices(case, found, by_words):
         )
         parts = choice.parts(candidate, 2, is_likely=True)
         spans = [(part.passage.first, part.passage.last) for part in parts]
-        yield "symbols", _overlapping(case, spans, choice.signals(candidate, parts))
+        rows = choice.rows(candidate, parts)
+        signals = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+        yield "symbols", _overlapping(case, spans, signals)
 
 
 def _overlapping(case, spans, signals):

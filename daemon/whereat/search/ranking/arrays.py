@@ -10,6 +10,9 @@ from whereat.store.arrays import Ints
 
 Floats = NDArray[np.floating[Any]]
 
+# So many values are sorted sooner than they are partitioned.
+_FEW = 128
+
 
 def added_up(places: Sequence[Ints], weights: Sequence[Floats], size: int) -> Floats:
     """The sum of some sparse arrays, as a dense one."""
@@ -21,15 +24,15 @@ def added_up(places: Sequence[Ints], weights: Sequence[Floats], size: int) -> Fl
 
 def largest(values: Floats | Ints, count: int) -> Ints:
     """The places of the `count` largest values, largest first, and among equals first come first."""
-    places = np.arange(len(values))
-    if len(values) > count:
-        places = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return places[np.argsort(-values[places], kind="stable")[:count]]
+    if len(values) <= max(count, _FEW):
+        return (-values).argsort(kind="stable")[:count]
+    places = (values >= np.partition(values, -count)[-count]).nonzero()[0]
+    return places[(-values[places]).argsort(kind="stable")[:count]]
 
 
 def leading(values: Floats, count: int) -> Ints:
     """As `largest`, of the values above 0."""
-    places = np.flatnonzero(values > 0)
+    places = (values > 0).nonzero()[0]
     return places[largest(values[places], count)]
 
 

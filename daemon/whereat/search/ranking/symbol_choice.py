@@ -13,7 +13,7 @@ from whereat.analysis.prose import HEADING
 from whereat.search.ranking import features
 from whereat.search.ranking.arrays import largest
 from whereat.search.ranking.candidates import Candidates
-from whereat.search.ranking.fusion import Signals, fitted
+from whereat.search.ranking.fusion import Row, fitted
 from whereat.search.ranking.passages import MOST_LINES, Passage, is_short, passages_in
 from whereat.search.ranking.symbol_features import Part, SymbolFeatures
 
@@ -50,26 +50,26 @@ class SymbolChoice:
         parts = self.parts(candidate, count, is_likely)
         if len(parts) == 1:
             return [ScoredPassage(parts[0].passage, 0)]
-        signals = self.signals(candidate, parts)
-        scores = fitted(features.model_name("symbols", self._found)).parts(signals).sum(axis=0)
-        scores += self._for_a_definition * signals["named"]
-        has_words = signals["words"] + signals.get("body_words", 0) > 0
-        is_near = (
-            signals["chunk_meaning"] >= signals["chunk_meaning"].max() - _NEARLY
-        ) & self._found.has_vectors
-        first, *others = largest(scores, len(scores)).tolist()
-        kept = [first, *(place for place in others if has_words[place] or is_near[place])]
-        return [
-            ScoredPassage(parts[place].passage, scores.item(place) - scores.item(first)) for place in kept
+        rows = self.rows(candidate, parts)
+        scores = fitted(features.model_name("symbols", self._found)).of_rows(rows)
+        scores = [
+            score + self._for_a_definition * row["named"] for score, row in zip(scores, rows, strict=True)
         ]
+        near = max(row["chunk_meaning"] for row in rows) - _NEARLY if self._found.has_vectors else math.inf
+        fits = [row["words"] + row.get("body_words", 0) > 0 or row["chunk_meaning"] >= near for row in rows]
+        first, *others = sorted(range(len(rows)), key=scores.__getitem__, reverse=True)
+        kept = [first, *filter(fits.__getitem__, others)]
+        return [ScoredPassage(parts[place].passage, scores[place] - scores[first]) for place in kept]
 
     def parts(self, candidate: int, count: int, is_likely: bool) -> list[Part]:
         found, own = self._found, self._found.chunks_of(candidate)
         scores = self._chunk_scores[own]
         most, furthest = _FOR_A_REPORT if found.matches.query.report else _FOR_A_QUESTION
-        places = largest(scores, most + count - 1)
-        if count == 1:
-            places = places[scores[places] >= scores[places[0]] - furthest][: most if is_likely else 1]
+        if count == 1 and not is_likely:
+            places = scores.argmax(keepdims=True)
+        else:
+            places = largest(scores, most + count - 1)
+            places = places[scores[places] >= scores[places[0]] - furthest] if count == 1 else places
         parts: dict[tuple[int, Symbol | None], Part] = {}
         for place in (own.start + places).tolist():
             of_chunk = {f"chunk_{name}": values.item(place) for name, values in self.chunk_signals.items()}
@@ -77,7 +77,7 @@ class SymbolChoice:
                 parts.setdefault((passage.last, passage.symbol), Part(passage, text, of_chunk))
         return list(parts.values())
 
-    def signals(self, candidate: int, parts: Sequence[Part]) -> Signals:
+    def rows(self, candidate: int, parts: Sequence[Part]) -> list[Row]:
         return self._features.of(self._found.files.item(candidate), parts)
 
 

@@ -10,12 +10,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from whereat.analysis.analyze import TYPE, VALUE, prominence
 from whereat.analysis.terms import name_terms, terms, whole_name
 from whereat.search.ranking.candidates import Candidates
-from whereat.search.ranking.fusion import Signals
+from whereat.search.ranking.fusion import Row
 from whereat.search.ranking.marking import Marker
 from whereat.search.ranking.matches import WordScores
 from whereat.search.ranking.passages import Passage, is_short
@@ -27,9 +25,8 @@ _K1, _B = 1.2, 0.6
 _USUAL_CHARACTERS, _USUAL_LINES, _USUAL_SHARE = 600, 15, 0.6
 # A minified file is one line.
 _MOST_READ = 8000
+_ANCHORS = ("frames", "cited", "messages", "copies")
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "__construct", "constructor", "initialize", "init", "new"})
-
-_Row = dict[str, float]
 
 
 class Part(NamedTuple):
@@ -60,11 +57,9 @@ class SymbolFeatures:
         self._marker = Marker(frozenset().union(*(scores.idfs for scores in self._words.values())))
         self._written = {whole_name(part) for name in query.names for part in QUALIFIER.split(name)}
         self._spelled = {*query.pairs, *query.phrases}
-        self._anchors = {
-            kind: getattr(anchors, kind, []) for kind in ("frames", "cited", "messages", "copies")
-        }
+        self._anchors = [(kind, anchor) for kind in _ANCHORS for anchor in getattr(anchors, kind, ())]
 
-    def of(self, file: int, parts: Sequence[Part]) -> Signals:
+    def of(self, file: int, parts: Sequence[Part]) -> list[Row]:
         symbols = [part.passage.symbol for part in parts]
         names = [_names(each.name, each.container) if each else _names("", "") for each in symbols]
         rows = [
@@ -81,11 +76,11 @@ class SymbolFeatures:
         for row in rows:
             row["meaning_if_worded"] = worded * row["chunk_meaning"]
             row["words_if_worded"] = worded * row["telling_words"]
-        return dict(zip(rows[0], np.array([list(row.values()) for row in rows], np.float64).T, strict=True))
+        return rows
 
-    def _by_names(self, names: _Names) -> _Row:
+    def _by_names(self, names: _Names) -> Row:
         matches = self._matches
-        row: _Row = {
+        row: Row = {
             "named": names.whole in self._written,
             "owner_named": names.owner in self._written,
             "spelled": names.phrase in self._spelled,
@@ -98,12 +93,11 @@ class SymbolFeatures:
             row["both_in_body"] = names.whole in matches.body_names and names.owner in matches.body_names
         return row
 
-    def _by_anchors(self, file: int, passage: Passage) -> _Row:
-        row = dict.fromkeys(self._anchors, 0.0)
-        for kind, anchors in self._anchors.items():
-            for anchor in anchors:
-                if anchor.file == file and passage.first <= anchor.line <= passage.last:
-                    row[kind] = max(row[kind], math.sqrt(anchor.strength))
+    def _by_anchors(self, file: int, passage: Passage) -> Row:
+        row = dict.fromkeys(_ANCHORS, 0.0)
+        for kind, anchor in self._anchors:
+            if anchor.file == file and passage.first <= anchor.line <= passage.last:
+                row[kind] = max(row[kind], math.sqrt(anchor.strength))
         return row
 
 
@@ -115,7 +109,7 @@ def _names(name: str, container: str) -> _Names:
     return _Names(whole, phrase, whole_name(owner), own, frozenset(terms(owner)))
 
 
-def _by_kind(part: Part) -> _Row:
+def _by_kind(part: Part) -> Row:
     first, last, symbol = part.passage
     degree = prominence(symbol) if symbol else 0
     lines = math.log((last - first + 1) / _USUAL_LINES)
@@ -139,7 +133,7 @@ def _by_words(
     counts: Sequence[Mapping[str, int]],
     names: Sequence[_Names],
     in_path: frozenset[str],
-) -> list[_Row]:
+) -> list[Row]:
     shares = scores.shares
     holders = Counter(term for own in counts for term in own if term in shares)
     # A term that all of these passages have does not tell them apart.
