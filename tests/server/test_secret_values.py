@@ -4,6 +4,7 @@ import pytest
 
 from tests.agents.client import agent_in
 from whereat.pool.masking import mask
+from whereat.server import secret_values
 
 TOKEN = "ghp_" + "a1B2" * 9
 FILES = {
@@ -42,6 +43,12 @@ def test_a_secret_is_masked_and_lines_keep_their_places(kind, text, masked):
 )
 def test_what_is_no_secret_stays(kind, text):
     assert mask(text, kind) == text
+
+
+@pytest.mark.parametrize("path", ["seed.sql", "deploy.ps1", "prod.tfvars"])
+def test_a_password_with_no_quotes_is_masked_in_scripts(path):
+    answer = secret_values.masked({"results": [{"path": path, "text": "login password=hunter2"}]})
+    assert answer["results"][0]["text"] == "login password=[redacted]"
 
 
 def test_context_masks_and_says_so_while_get_and_grep_are_exact(repo):
