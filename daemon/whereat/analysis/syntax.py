@@ -2,6 +2,7 @@
 
 import struct
 from collections import defaultdict
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -38,14 +39,19 @@ def structure(text: str, language: str, only_symbols: bool = False) -> Structure
     captures = capture(masks.parsable(source.data, language), language, only_symbols)
     tags = doc_types.read(source.data, captures) if LANGUAGES[language].doc_types else []
     placed = imports(source, captures, LANGUAGES[language].separator)
-    found = outline(source, captures, {each.alias_start for each in placed})
+    aliases = {each.alias_start for each in placed}
+    found = outline(source, captures, aliases)
     if LANGUAGES[language].clauses:
         found.symbols = join_clauses(found.symbols)
     if only_symbols:
         return Structure(found.symbols)
 
     bound = {each.imported.alias.lower() for each in placed}
+    groups = len(captures.groups)
     mentions = conventions.read(source, whole, LANGUAGES[language], captures)
+    if len(captures.groups) > groups:
+        # A template's loops are scopes too. The symbols stay those that a draft has.
+        found = replace(outline(source, captures, aliases), symbols=found.symbols)
     # The tag of a component that is imported names no other file.
     placed[:0] = (each for each in mentions if each.imported.module.replace("-", "").lower() not in bound)
     if tags:
