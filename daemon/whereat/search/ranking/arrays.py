@@ -26,7 +26,7 @@ def largest(values: Floats | Ints, count: int) -> Ints:
     """The places of the `count` largest values, largest first, and among equals first come first."""
     if len(values) <= max(count, _FEW):
         return (-values).argsort(kind="stable")[:count]
-    places = (values >= np.partition(values, -count)[-count]).nonzero()[0]
+    places: Ints = (values >= np.partition(values, -count)[-count]).nonzero()[0]
     return places[(-values[places]).argsort(kind="stable")[:count]]
 
 
