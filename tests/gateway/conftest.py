@@ -68,18 +68,28 @@ def acme(tmp_path_factory, gateway):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
+def tab():
+    """One for a module's tests, since a new window costs more than most of them do."""
+    with chromium() as browser, browser.new_page() as page:
+        yield page
 
 
 @pytest.fixture
-def page(browser):
+def page(tab):
     """It must load nothing from elsewhere, keep to the content policy, and have no error in its script."""
-    with browser.new_context(viewport={"width": 1100, "height": 700}) as context:
-        page, requests, complaints = context.new_page(), [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda line: "Security Policy" in line.text and complaints.append(line.text))
-        page.on("pageerror", lambda error: complaints.append(error))
-        yield page
-        assert len({url.split("/")[2] for url in requests}) == 1 and not complaints
+    tab.goto("about:blank")
+    tab.context.clear_cookies()
+    tab.set_viewport_size({"width": 1100, "height": 700})
+    tab.emulate_media(color_scheme="light")
+    requests, complaints = [], []
+    listeners = {
+        "request": lambda request: requests.append(request.url),
+        "console": lambda line: "Security Policy" in line.text and complaints.append(line.text),
+        "pageerror": lambda error: complaints.append(error),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert len({url.split("/")[2] for url in requests}) == 1 and not complaints

@@ -273,15 +273,15 @@ def test_a_hit_in_a_pdf_names_its_page_and_opens_its_text(page, visit):
     expect(page.locator(".subject")).to_have_text(["Open the shop"])
 
 
-def test_a_script_that_got_into_a_page_would_not_run(browser, gateway):
-    with browser.new_page() as page:
-        page.goto(gateway.url)
-        page.evaluate("""() => {
+def test_a_script_that_got_into_a_page_would_not_run(tab, gateway):
+    tab.goto(gateway.url)
+    with tab.expect_console_message(lambda line: "Security Policy" in line.text):
+        tab.evaluate("""() => {
             const script = document.createElement("script");
             script.text = "document.title = 'ran'";
             document.body.append(script);
         }""")
-        assert page.title().endswith("whereat")
+    assert tab.title().endswith("whereat")
 
 
 def test_the_keyboard_alone_finds_a_file_and_follows_a_name(page, visit):
