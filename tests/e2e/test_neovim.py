@@ -10,7 +10,7 @@ import pytest
 
 from tests.e2e.neovim import Neovim
 from tests.e2e.programs import program, user_environment
-from tests.e2e.recorder import Recorder, wait_for_trust
+from tests.e2e.recorder import Recorder
 from tests.harness import has_exited, wait_until
 from tests.lsp import shortfalls
 from tests.shop import ABOUT_PRIVACY, ABOUT_REFUNDS, REFUNDS_LINE, make_shop
@@ -184,9 +184,8 @@ def test_a_live_search_ends_checked_and_enter_takes_what_is_typed(start, new_rep
     recorder = Recorder(tmp_path)
     nvim = start(repo, init=f"require('whereat').setup({{ cmd = {{ '{recorder.program}', 'lsp' }} }})")
     nvim.lua("_G.search = require('whereat.live').new('symbols', {})")
-    wait_for_trust(repo)
+    recorder.expect_a_recheck(lambda query: nvim.lua("search:rows_for(...)", query))
     nvim.until("search:rows_for('app')[1]")
-    wait_until(lambda: recorder.trust_for("app") == [True, False])
     repo.write({"b.py": "def apply(): ...\n"})
     nvim.until("#search:rows_for('appl') == 2")
 

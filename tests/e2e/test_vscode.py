@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.e2e.programs import missing, program, user_environment
-from tests.e2e.recorder import Recorder, wait_for_trust
+from tests.e2e.recorder import Recorder
 from tests.e2e.vscode import Window, chromium, code_server, configure
 from tests.harness import Daemon, Repo, wait_until
 from tests.lsp import shortfalls
@@ -178,6 +178,9 @@ def test_escape_leaves_everything_as_it_was(code):
     look_and_escape(code)
     code.command("Markdown: Open Preview")
     expect(code.tab).to_contain_text("Preview gdpr.md")
+    # It takes the focus as it loads, which would close a picker.
+    rendered = code.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+    rendered.get_by_text("stay confidential").click()
     look_and_escape(code)
 
     code.tabs.filter(has_text="cart.py").click()
@@ -261,9 +264,8 @@ def adapters(shop):
 def test_a_switch_of_branch_and_its_impact(code, shop):
     shop.git("switch", "-q", "coupons")
     expect(code.status).to_have_text("whereat: coupons")
-    code.open("coupons.py")
-    code.ask("#redeem")
-    expect(code.rows.filter(has_text="redeem_coupon")).to_be_visible()
+    code.run("#redeem", "redeem_coupon")
+    code.expect_at("coupons.py", 4)
     code.command("Whereat: Impact of this branch")
     expect(code.rows.filter(has_text=re.compile("redeem_coupon.*added"))).to_be_visible()
     code.press("Escape")
@@ -379,6 +381,8 @@ def test_rows_name_their_worktree_and_what_an_answer_lacks_is_in_sight(second, s
     code.command("Whereat: Impact of this branch")
     expect(code.best).to_contain_text(shortfalls.STOPPED_EARLY)
     expect(code.rows.and_(code.page.locator(".focused"))).to_contain_text("step0")
+    code.press("Escape")
+    code.expect_at("steps.py", 8)
     code.open("first/till.py", 2, 7)
     code.press("Shift+F12")
     expect(code.toasts).to_contain_text("Less certain, and left out: 1.")
@@ -396,13 +400,12 @@ def test_rows_name_their_worktree_and_what_an_answer_lacks_is_in_sight(second, s
 def test_typing_trusts_the_watcher_and_a_pause_checks_in_full(second, shop, recorder, tmp_path):
     code, repo = second, Repo(tmp_path / "polled", shop.daemon).init().commit({"a.py": "def apple(): ...\n"})
     shop.daemon.configure(f'[repository."{repo.path}"]\nwatcher = "polling"')
-    wait_for_trust(repo)
+    repo.call("index", wait="text")
     code.press("Escape")
     list_folders(code.opened, repo.path)
     expect(code.page.get_by_role("treeitem", name="polled")).to_be_visible()
     code.command("Whereat: Find code about…")
-    code.answer("Find code about…", "apple")
-    wait_until(lambda: recorder.trust_for("apple") == [True, False])
+    recorder.expect_a_recheck(lambda query: code.answer("Find code about…", query))
     repo.write({"b.py": "def pear(): ...\n"})
     code.answer("Find code about…", "pear")
     expect(code.rows.filter(has_text="b.py:1")).to_be_visible()
