@@ -1,6 +1,5 @@
 """`whereat dashboard`: the pages for one user, about their own daemon."""
 
-import contextlib
 import hmac
 import os
 import secrets
@@ -22,6 +21,7 @@ from whereat.gateway.http.rendering import PageFrame
 from whereat.gateway.http.security import SecurityMiddleware
 from whereat.gateway.jobs import BranchState, SyncReport
 from whereat.gateway.listing import REPOSITORIES, ListedRepository, RepositoriesAnswer, SyncProgress
+from whereat.logs import tolerating
 from whereat.protocol import methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.methods import Method
@@ -49,7 +49,7 @@ class LocalSite:
         self._check(request.raw.cookies.get(self._cookie, ""))
         access, frame = _Listing([top_of(os.getcwd()) or os.getcwd()]), _FRAME
         # Outside any repository, the search box starts with all that are registered.
-        with contextlib.suppress(WhereatError):
+        with tolerating(WhereatError):
             frame = frame._replace(place=Place(access.resolve(None).name))
         return Visitor(access, frame.searching(request, access.repositories()))
 

@@ -1,6 +1,5 @@
 """The pages of a file: with its outline, with its blame, or as plain text."""
 
-import contextlib
 import re
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from whereat.gateway.http import markdown, rendering
 from whereat.gateway.http.browser.reading import Reading
 from whereat.gateway.http.highlighting import highlighted
 from whereat.gateway.http.place import Place, as_sent, path_of
+from whereat.logs import tolerating
 from whereat.protocol import commit_words, methods
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.requests.base import MAX_LIMIT
@@ -119,7 +119,7 @@ def _commit_with(reading: Reading, on_disk: GetAnswer) -> str | None:
     place, [text] = reading.place.pinned(on_disk["commit"]), on_disk["results"]
     if place.commit and not place.library:
         # A new file is not found there, and a shorter one may lack the line.
-        with contextlib.suppress(WhereatError):
+        with tolerating(WhereatError):
             [committed] = get(reading, place, line=text["line"], limit=PART_LINES)["results"]
             return place.commit if committed["text"] == text["text"] else None
     return None
