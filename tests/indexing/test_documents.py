@@ -35,10 +35,17 @@ def repacked(data, change):
 
 def test_get_gives_the_extracted_text(shelf):
     assert shelf.run("get", "kiln.pdf").stdout == (
-        "# Page 1\n\nLoad the shelves\n\n# Page 2\n\n# Page 3\n\nSafety\nVent the chimney\n # of cones\n"
+        "# Page 1\n\nLoad the shelves\n\n# Page 2\n\n[No text on this page: it is scanned or blank]\n\n"
+        "# Page 3\n\nSafety\nVent the chimney\n # of cones\n"
     )
     outline = [(hit["name"], hit["depth"]) for hit in shelf.hits("outline", path="Glazes.DOCX")]
     assert outline == [("Glazes", 0), ("Celadon", 1)]
+
+
+def test_status_names_the_pages_without_text(shelf):
+    assert shelf.call("status", path="kiln.pdf", branch="main")["file"]["pages_without_text"] == [2]
+    assert "pages without text  2; run OCR" in shelf.run("status", "kiln.pdf").stdout
+    assert shelf.call("status", path="Glazes.DOCX")["file"]["pages_without_text"] == []
 
 
 @pytest.mark.parametrize("branch", [None, "main"])
@@ -53,10 +60,10 @@ def test_a_hit_names_its_page_or_heading(shelf, method, field, branch):
 
 
 def test_the_command_and_the_tools_show_it(shelf):
-    assert shelf.run("search", "chimney").stdout == "kiln.pdf:10:1: Vent the chimney  [Page 3]\n"
+    assert shelf.run("search", "chimney").stdout == "kiln.pdf:12:1: Vent the chimney  [Page 3]\n"
     assert shelf.run("grep", "iron").stdout == "Glazes.DOCX:9:12: Reduce the iron  [Celadon]\n"
     with agent_in(shelf.path, shelf.daemon) as agent:
-        assert "kiln.pdf:7-11 Page 3\n" in agent.text("intelligent_search", query="chimney")
+        assert "kiln.pdf:9-13 Page 3\n" in agent.text("intelligent_search", query="chimney")
         assert "Reduce the iron  [in Celadon]" in agent.text("text_pattern_search", query="iron")
         assert agent.data("text_pattern_search", query="chimney")["results"][0]["page"] == 3
         assert "Vent the chimney" in agent.text("get_file", path=["kiln.pdf:Page 3"])

@@ -4,13 +4,14 @@ import importlib.util
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from whereat.analysis.decoding import unify_line_ends
 from whereat.protocol.reasons import Reason
 
 PAGE = "Page "
+_NO_TEXT = "[No text on this page: it is scanned or blank]"
 # A document's key has its language for an encoding, or this while the library for it is not installed. So
 # what was stored of it then, or by a release that took it for binary, is not found again.
 NO_READER = "no reader"
@@ -48,6 +49,15 @@ def extract(data: bytes, language: str) -> str | Reason:
         return Reason.NO_EXTRA
 
 
+def pages_without_text(lines: Sequence[str]) -> list[int]:
+    """Of a PDF, by its extracted text."""
+    return [
+        int(heading.removeprefix(f"# {PAGE}"))
+        for heading, first in zip(lines, lines[2:], strict=False)
+        if first == _NO_TEXT and heading.startswith("#")
+    ]
+
+
 def _pdf(data: bytes) -> str | Reason:
     import pypdfium2
 
@@ -63,7 +73,7 @@ def _pdf(data: bytes) -> str | Reason:
             page.close()
     if not any(pages):
         return Reason.SCANNED
-    return _joined(each for number, page in enumerate(pages, 1) for each in (f"# {PAGE}{number}", page))
+    return _joined(f"# {PAGE}{number}\n\n{page or _NO_TEXT}" for number, page in enumerate(pages, 1))
 
 
 def _docx(data: bytes) -> str | Reason:

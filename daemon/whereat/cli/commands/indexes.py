@@ -80,7 +80,7 @@ def _submodules(status: IndexStatus) -> list[str]:
 
 def _print_file(status: Status) -> None:
     file = status["file"]
-    line = file["syntax_error"]
+    line, pages = file["syntax_error"], ", ".join(map(str, file["pages_without_text"]))
     output.fields(
         {
             "path": hits.path_of(status, file),
@@ -90,6 +90,9 @@ def _print_file(status: Status) -> None:
             "encoding": file["encoding"] or None,
             "syntax error": line
             and paint(f"line {line}; symbols and references near it may be missing", "warning"),
+            "pages without text": paint(f"{pages}; run OCR on any that are scanned", "warning")
+            if pages
+            else None,
         }
     )
 

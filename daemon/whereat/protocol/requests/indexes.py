@@ -60,6 +60,7 @@ class FileStatus(WithPath):
     language: Shared[str | None]
     encoding: Shared[str | None]
     syntax_error: Shared[int | None]  # The first line that the grammar could not read.
+    pages_without_text: Shared[list[int]]  # Of a PDF: those that are scanned or blank.
 
 
 class IndexStatus(Progress):

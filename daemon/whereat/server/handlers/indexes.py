@@ -4,6 +4,7 @@ import os
 from dataclasses import replace
 from typing import cast
 
+from whereat.analysis.extraction import pages_without_text
 from whereat.analysis.facts import Link
 from whereat.embedding import model as embedding
 from whereat.graph.names.code import code_of
@@ -106,6 +107,9 @@ def _file_status(index: Index, view: View, path: str) -> FileStatus:
             "language": view.language(file) or None,
             "encoding": index.store.reader.encoding(key.blob, key.encoding),
             "syntax_error": _first_syntax_error(view, file),
+            "pages_without_text": pages_without_text(view.lines(file))
+            if view.language(file) == "pdf"
+            else [],
         }
     return {
         **with_path(path),
@@ -114,6 +118,7 @@ def _file_status(index: Index, view: View, path: str) -> FileStatus:
         "language": None,
         "encoding": None,
         "syntax_error": None,
+        "pages_without_text": [],
     }
 
 
