@@ -19,13 +19,15 @@ from whereat.analysis.roles import is_maintained
 
 PARSERS = {
     "yaml": lambda text: list(yaml.load_all(text, yaml.BaseLoader)),
-    "json": lambda text: [json.loads(text)],
+    "json": lambda text: [top for top in [json.loads(text)] if isinstance(top, dict)],
     "toml": lambda text: [tomllib.loads(text)],
 }
 
 
 def keys_of(value, around=()):
-    """Five deep, and none inside a list."""
+    """Five deep, where a list is no level."""
+    for item in value if isinstance(value, list) else ():
+        yield from keys_of(item, around)
     for key, inner in value.items() if isinstance(value, dict) and len(around) < 5 else ():
         if key != "<<":
             yield ".".join((*around, key))

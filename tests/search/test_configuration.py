@@ -33,20 +33,37 @@ OUTLINES = {
           - c: 1
         """,
         "services 2-16|services>web 3-13|services.web>image 4-4|services.web>command 5-8|"
-        "services.web>ports 9-11|services.web>labels 12-13|services>db 15-16|a b 18-19",
+        "services.web>ports 9-11|services.web.ports>target 10-10|services.web.ports>mode 11-11|"
+        "services.web>labels 12-13|services>db 15-16|a b 18-19|a b>c 19-19",
+    ),
+    "playbook.yml": (
+        """\
+        - run: |
+            no: 1
+          args:
+          - "nor: 1"
+          - >
+            nor: 2
+          - # nor: 3
+            a: 1
+          - - b: 2
+        - &last
+          run: x
+        """,
+        "run 1-2|args 3-9|args>a 8-8|args>b 9-9|run 11-11",
     ),
     "tsconfig.json": (
         """\
         { // "not": 1
           "compilerOptions": {
-            "paths": {"@/*": ["src/*", {"no": 1}]},
+            "paths": {"@/*": ["src/*", {"in": 1}]},
             "url": "http://a/{\\"b\\": 1}",
           },
           /* "nor": { */ strict: true
         }
         """,
         "compilerOptions 2-5|compilerOptions>paths 3-3|compilerOptions.paths>@/* 3-3|"
-        "compilerOptions>url 4-4|strict 6-6",
+        "compilerOptions.paths.@/*>in 3-3|compilerOptions>url 4-4|strict 6-6",
     ),
     "pyproject.toml": (
         '''\
@@ -56,16 +73,22 @@ OUTLINES = {
         [tool."a.b"]
         lint.select = [
           ["x"],
-          {no = 1}, # ]
+          {in = {a = ",no = 1"}, "b".c = 2}, {in = 3}, # ]
         ]
         [tool.c]
         [[bin]]
         path = "a"
         [bin.more]
         [last]
+        serde = { version = "1", x = { y = [
+        ] }, z.w = 1 }
         ''',
-        "name 1-3|tool 4-9|tool>a.b 4-8|tool.a.b>lint 5-8|tool.a.b.lint>select 5-8|tool>c 9-9|"
-        "bin 10-12|last 13-13",
+        "name 1-3|tool 4-9|tool>a.b 4-8|tool.a.b>lint 5-8|tool.a.b.lint>select 5-8|"
+        "tool.a.b.lint.select>in 7-7|tool.a.b.lint.select>b 7-7|"
+        "tool.a.b.lint.select>in 7-7|tool>c 9-9|"
+        "bin 10-12|bin>path 11-11|bin>more 12-12|last 13-15|last>serde 14-15|"
+        "last.serde>version 14-14|last.serde>x 14-15|last.serde.x>y 14-15|"
+        "last.serde>z 15-15|last.serde.z>w 15-15",
     ),
     "site.scss": (
         """\
@@ -112,8 +135,10 @@ OUTLINES = {
         from scratch as final
         COPY --from=build /a /a
         FROM final
+        FROM \\
+          final AS last
         """,
-        "build 1-4|final 6-7",
+        "build 1-4|final 6-7|last 10-10",
     ),
 }
 

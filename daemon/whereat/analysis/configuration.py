@@ -1,8 +1,8 @@
 """The outline of a configuration file: its keys, selectors, targets or stages.
 
 Each format is scanned by a pattern and not parsed, so a template or a half-edited file has an outline too.
-What is inside a list is data, and adds nothing. These entries are kept apart from the symbols of code: they
-cut no chunk, and no name in code resolves to one.
+A list is no level: the keys of its items belong to the list's key. These entries are kept apart from the
+symbols of code: they cut no chunk, and no name in code resolves to one.
 """
 
 import re
@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from whereat.analysis.model import Symbol
 
@@ -23,9 +24,10 @@ _LONGEST_NAME = 200
 _MINIFIED_LINE = 1000
 
 _YAML_LINE = re.compile(
-    r"""^([ ]*+)(?!\#|\{\{|\{%)(?=\S)
-        (?:(?:"([^"\n]++)"|'([^'\n]++)'|((?![-?:]\s)[^\s"'\[\]{}&*!|>%<][^\n\#]*?))[ \t]*+:(?!\S)
-           [ \t]*+(?:[&!]\S*+[ \t]*+)*+([^\s\#])?)?.*""",
+    r"""^(?P<margin>[ ]*+)(?!\#|\{\{|\{%)(?=\S)(?P<dashes>(?:-(?:[ ]++|$))*+)
+        (?:(?:"(?P<double>[^"\n]++)"|'(?P<single>[^'\n]++)'
+             |(?P<plain>(?![?:]\s)[^\s"'\[\]{}&*!|>%<\#][^\n\#]*?))[ \t]*+:(?!\S))?
+        [ \t]*+(?:[&!]\S*+[ \t]*+)*+(?P<value>[^\s\#])?.*""",
     re.M | re.X,
 )
 _JSON_TOKEN = re.compile(
@@ -34,11 +36,12 @@ _JSON_TOKEN = re.compile(
 _TOML_PART = re.compile(r""""([^"\n]*+)"|'([^'\n]*+)'|([\w-]++)""")
 _TOML_NAME = r"""(?:"[^"\n]*+"|'[^'\n]*+'|[\w-]++)(?:[ \t]*+\.[ \t]*+(?:"[^"\n]*+"|'[^'\n]*+'|[\w-]++))*+"""
 _TOML_START = re.compile(
-    rf"^[ \t]*+(?:(?P<opening>\[\[?)[ \t]*+(?P<table>{_TOML_NAME})[ \t]*+\]\]?"
+    rf"^[ \t]*+(?:\[\[?[ \t]*+(?P<table>{_TOML_NAME})[ \t]*+\]\]?"
     rf"|(?P<key>{_TOML_NAME})[ \t]*+=)",
     re.M,
 )
 _TOML_VALUE = re.compile(
+    rf"(?<=[{{,])\s*+(?P<key>{_TOML_NAME})[ \t]*+=|"
     r'''"""(?s:[^\\]|\\.)*?(?:"{3,5}|\Z)|'{3}(?s:.*?)(?:'{3,5}|\Z)|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|#.*|[\[\]{}\n]'''
 )
 _CSS_TOKEN = re.compile(
@@ -55,7 +58,8 @@ _MAKE_RULE = re.compile(
 _MAKE_TARGET = re.compile(r"(?:\$\([^()\n]*+\)|[^\s&])++")
 _MAKE_SPECIAL = re.compile(r"\.[A-Z_]+")
 _FROM = re.compile(
-    r"^[ \t]*+FROM[ \t]++(?:--\S++[\s\\]++)*+\S++(?:[ \t](?:\\\n|[ \t])*+AS[ \t]++(\S++)|[ \t]*+$)",
+    r"^[ \t]*+FROM[ \t](?:\\\n|[ \t])*+(?:--\S++[\s\\]++)*+\S++"
+    r"(?:[ \t](?:\\\n|[ \t])*+AS[ \t]++(\S++)|[ \t]*+$)",
     re.M | re.I,
 )
 
@@ -66,6 +70,12 @@ class _Entry:
     around: tuple[str, ...]
     start: int  # The offset of its name.
     end: int  # An offset in its last line.
+
+
+class _TomlName(NamedTuple):
+    names: list[str]  # From the top of the file.
+    parts: list[re.Match[str]]  # The last of them, as far as they are written here.
+    end: int
 
 
 def outline(text: str, language: str) -> list[Symbol]:
@@ -96,21 +106,23 @@ def _names(entries: list[_Entry]) -> tuple[str, ...]:
 def _yaml(text: str) -> Iterator[_Entry]:
     entries: list[_Entry] = []
     margins: list[int] = []
-    # The margin of the list item or the value that is being passed over.
+    # The margin of the value that is being passed over.
     skipped, end = None, 0
     for line in _YAML_LINE.finditer(text):
-        margin, group = len(line[1]), 2 if line[2] else 3 if line[3] else 4
+        margin, dashes = len(line["margin"]), len(line["dashes"])
+        group = "double" if line["double"] else "single" if line["single"] else "plain"
         if skipped is None or margin <= skipped:
             # A list may stand at the margin of its key.
-            is_item = not line[group] and line[0].startswith("-", margin) and not line[0].startswith("---")
-            while margins and margins[-1] >= margin + is_item:
+            while margins and margins[-1] >= margin + bool(dashes):
                 margins.pop()
                 entries.pop().end = end
-            skipped = margin if line[5] or is_item or (margin and not line[group]) else None
             if line[group]:
                 entries.append(_Entry(line[group], _names(entries), line.start(group), 0))
-                margins.append(margin)
+                margins.append(margin + dashes)
                 yield entries[-1]
+                skipped = margins[-1] if line["value"] else None
+            else:
+                skipped = margin if line["value"] and (margin or dashes) else None
         end = line.start()
     for entry in entries:
         entry.end = end
@@ -120,20 +132,20 @@ def _json(text: str) -> Iterator[_Entry]:
     """Of one object. A file with a record on each line is data."""
     found: list[_Entry] = []
     entries: list[_Entry] = []
-    depth = lists = 0
+    depth = 0
     for token in _JSON_TOKEN.finditer(text):
         mark = token[0]
         if mark in ("{", "["):
             if not depth and (found or mark == "["):
                 return
-            depth, lists = depth + 1, lists + (mark == "[")
-        elif token[4] and depth and not lists:
+            depth += mark == "{"
+        elif token[4] and depth:
             group = 1 if token[1] is not None else 2 if token[2] is not None else 3
             del entries[depth - 1 :]
             entries.append(_Entry(token[group], _names(entries), token.start(group), 0))
             found.append(entries[-1])
         elif mark in ("}", "]") and depth:
-            depth, lists = depth - 1, max(lists - (mark == "]"), 0)
+            depth -= mark == "}"
             if 0 < depth <= len(entries):
                 entries[depth - 1].end = token.start()
     yield from found
@@ -142,34 +154,48 @@ def _json(text: str) -> Iterator[_Entry]:
 def _toml(text: str) -> Iterator[_Entry]:
     """Each part of a dotted name is a key, which goes on for as long as the next names start with it."""
     entries: list[_Entry] = []
-    # The names of the current table, and of the latest list of tables.
+    for names, parts, end in _toml_names(text):
+        while [entry.name for entry in entries] != names[: len(entries)]:
+            entries.pop()
+        for part in parts[len(entries) - len(names) :] if len(entries) < len(names) else ():
+            group = part.lastindex or 0
+            entries.append(_Entry(part[group], _names(entries), part.start(group), 0))
+            yield entries[-1]
+        for entry in entries:
+            entry.end = end - 1
+
+
+def _toml_names(text: str) -> Iterator[_TomlName]:
+    """Each table and key where it is written, and a key again where its value ends."""
     table: list[str] = []
-    listed: list[str] = []
     position = 0
     while found := _TOML_START.search(text, position):
-        parts = list(_TOML_PART.finditer(text, *found.span("table" if found["table"] else "key")))
-        names = [*([] if found["table"] else table), *(part[part.lastindex or 0] for part in parts)]
-        position = found.end() if found["table"] else _end_of_value(text, found.end())
-        table = names if found["table"] else table
-        if not listed or names[: len(listed)] != listed:
-            listed = names if found["opening"] == "[[" else []
-            while [entry.name for entry in entries] != names[: len(entries)]:
-                entries.pop()
-            for part in parts[len(entries) - len(names) :] if len(entries) < len(names) else ():
-                group = part.lastindex or 0
-                entries.append(_Entry(part[group], _names(entries), part.start(group), 0))
-                yield entries[-1]
-        for entry in entries:
-            entry.end = position - 1
+        written = _toml_name(found, "table", []) if found["table"] else _toml_name(found, "key", table)
+        yield written
+        if found["table"]:
+            table, position = written.names, found.end()
+            continue
+        # For each open bracket, the key whose value it is in.
+        holders: list[list[str]] = []
+        latest, position = written.names, len(text)
+        for token in _TOML_VALUE.finditer(text, found.end()):
+            if token["key"] and holders and len(holders[-1]) <= _DEEPEST:
+                yield (inline := _toml_name(token, "key", holders[-1]))
+                latest = inline.names
+            elif token[0] in ("[", "{"):
+                holders.append(latest)
+            elif token[0] in ("]", "}") and holders:
+                latest = holders.pop()
+                yield _TomlName(latest, [], token.end())
+            elif token[0] == "\n" and not holders:
+                position = token.start()
+                break
+        yield _TomlName(written.names, [], position)
 
 
-def _end_of_value(text: str, start: int) -> int:
-    depth = 0
-    for token in _TOML_VALUE.finditer(text, start):
-        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
-        if token[0] == "\n" and depth <= 0:
-            return token.start()
-    return len(text)
+def _toml_name(found: re.Match[str], group: str, around: list[str]) -> _TomlName:
+    parts = list(_TOML_PART.finditer(found.string, *found.span(group)))
+    return _TomlName([*around, *(part[part.lastindex or 0] for part in parts)], parts, found.end())
 
 
 def _css(text: str) -> Iterator[_Entry]:
