@@ -221,3 +221,13 @@ def test_the_command_and_an_editor_list_the_docs(new_repo):
     with Editor(repo.daemon, repo.path) as editor:
         notes = [(hit["path"], hit["note"]) for hit in editor.request("whereat/branchImpact")["results"]]
     assert ("docs/tax.md", "doc, removed: exempt, likely") in notes
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "name"),
+    [("a.ps1", "function Get-Kiln { 1 }\n", "Get-Kiln"), ("a.R", "fire.kiln <- function() 1\n", "fire.kiln")],
+)
+def test_a_mentioned_name_may_hold_a_hyphen_or_a_dot(path, code, name):
+    files = {path: code, "a.md": f"Call `{name}`.\n"}
+    assert ids(files, "a.md") == [f"{path}:{name}"]
+    assert outdated({path: "\n"}, files) == [("a.md", 1, "removed", name)]

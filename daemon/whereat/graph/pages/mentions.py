@@ -25,7 +25,7 @@ from whereat.store.view import Located, View
 
 # For more names than this, reading every page is quicker than asking the index for each.
 _FEW_NAMES = 32
-_NO_PLAIN_WORD = re.compile(r"[A-Z_\d]")
+_NO_PLAIN_WORD = re.compile(r"[A-Z_\d.-]")
 _NEAR_LINES = 5
 
 _Meaning = tuple[Sequence[Located], Certainty]
@@ -56,7 +56,7 @@ class MentionResolver:
 
     def in_page(self, page: int, names: Collection[str] | None = None) -> Iterator[Mentioned]:
         self._check()
-        mentions = markup_of(self._pages, page).mentions
+        mentions = [self._whole(each, names) for each in markup_of(self._pages, page).mentions]
         wanted = [each for each in mentions if names is None or each.name in names]
         lines: dict[str, list[int]] = {}
         for each in mentions if wanted else ():
@@ -67,6 +67,15 @@ class MentionResolver:
                 definitions, certainty = self._in_scope(mention) or self._guessed(mention, lines)
                 site = Site(page, mention.line, mention.column)
                 yield from (Mentioned(site, Node(each.file, each.ordinal), certainty) for each in definitions)
+
+    def _whole(self, mention: Mention, names: Collection[str] | None) -> Mention:
+        """A dot can be part of a name, as in R's `read.table`."""
+        whole = f"{mention.qualifier}.{mention.name}"
+        if mention.qualifier and (names is None or whole in names):
+            symbols = (each.symbol for each in self._code.symbols_named(whole))
+            if any(map(is_function, symbols)):
+                return mention._replace(name=whole, qualifier="")
+        return mention
 
     def _in_scope(self, mention: Mention) -> _Meaning | None:
         name, qualifier, module, owner = mention.name, mention.qualifier, mention.module, mention.owner
