@@ -310,3 +310,19 @@ def test_on_another_branch(new_repo):
     repo.commit({"a.py": "\n"})
     assert "+def g(): ..." in repo.run("rename", "f", "g", "--branch", "old").stdout
     assert "clash" in repo.run("rename", "f", "taken", "--branch", "old").stderr
+
+
+def test_a_dart_class_takes_its_constructor_along(check):
+    check(
+        """
+        #- lib/home.dart
+        class $0«Home|Start» {
+          const «Home|Start»({super.key});
+          «Home|Start».empty();
+        }
+        #- lib/main.dart
+        import 'home.dart';
+        void main() => runApp(const «Home|Start»());
+    """,
+        "Start",
+    )

@@ -240,9 +240,25 @@ def _tied(navigator: Navigator, definition: Definition) -> Iterator[Definition]:
         yield from (each for each in _constructors(project, definition))
         holders = members.declaring_types(project, definition)
         yield from (Definition(file, project[file].scope(scope).name) for file, scope in holders)
+    else:
+        yield from _type_and_constructors(project, definition)
     if function := function_of(project, definition):
         for other in together(navigator, [function], code.name(function.start)):
             yield from _parameters(project, other, name)
+
+
+def _type_and_constructors(project: Project, definition: Definition) -> list[Definition]:
+    """A type and the constructors that bear its name, as in Dart, if the definition is one of them."""
+    name = project[definition.file].name(definition.start)
+    namesakes = [each for each in project.symbols(name) if each.file == definition.file]
+    group = [
+        project.definition(each)
+        for each in namesakes
+        if each.symbol.kind == "constructor" and each.symbol.container.rpartition(".")[2] == name
+    ]
+    if group:
+        group += (project.definition(each) for each in namesakes if is_type(each.symbol))
+    return list(filter(None, group)) if definition in group else []
 
 
 def _refused(message: str, hint: str) -> WhereatError:
