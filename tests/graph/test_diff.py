@@ -110,6 +110,13 @@ def test_a_field_that_is_now_unpacked_does_not_dangle(new_repo):
     assert dangling(repo.write({"a.py": text % "pass"}).call("diff")) == [("a.py", 5, "a.py:A.x")]
 
 
+def test_a_use_in_another_case_dangles_where_case_does_not_matter(new_repo):
+    defining = {"a.sql": "CREATE TABLE users (id int);\n", "a.ps1": "function Get-Kiln { 1 }\n"}
+    repo = new_repo(defining | {"b.sql": "SELECT 1 FROM USERS;\n", "b.ps1": "get-kiln\n"})
+    answer = repo.write(dict.fromkeys(defining, "\n")).call("diff")
+    assert dangling(answer) == [("b.ps1", 1, "a.ps1:Get-Kiln"), ("b.sql", 1, "a.sql:users")]
+
+
 def test_a_renamed_method(shop):
     answer = edited(shop, "def clear", "def empty").call("diff")
     assert changes(answer) == {"tax.py:Table.clear": "removed", "tax.py:Table.empty": "added"}

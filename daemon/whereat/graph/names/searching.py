@@ -103,11 +103,14 @@ class ReferenceSearch:
 
     def _certainty_external(self, file: int, start: int, written: str) -> Certainty | None:
         """For a target that the repository does not define."""
-        found = lookup.resolve(self._project, file, start)
+        name, found = self._target.name, lookup.resolve(self._project, file, start)
+        is_respelled = self._project.language(file) in _IGNORING_CASE and written.lower() == name.lower()
         if known := modules.origins(self._project, found):
+            if is_respelled:
+                known = {(*each[:-1], name) if each[-1] == written else each for each in known}
             fits = any(each[-len(end) :] == end for each in known for end in self._target.origins)
             return Certainty.LIKELY if fits else None
-        if written != self._target.name:
+        if written != name and not is_respelled:
             return None
         if found.definitions:
             return Certainty.LIKELY if found.definitions[0].start == WHOLE_FILE else None
