@@ -22,6 +22,7 @@ from whereat.analysis.unparsed import Match, part
 _NAME = r"[A-Za-z_\x80-\xff][\w\x80-\xff]*+"
 # The rest of a definition's head. Without a bound, a text of heads with no body would take quadratic time.
 _HEADER = r"[^;{]{0,1000}+"
+# An item of the list that a rule's `each` names. Its group is the name.
 _ITEM = r"(?:\A|,)[\s&]*+(NAME)"
 _NOTHING = r"(?!)"
 _TERM = re.compile(r"(?<!\\)\b[A-Z][A-Z_]+\b")
@@ -55,7 +56,7 @@ def scan(source: bytes, language: str) -> Scan:
 def compiled(regex: str, language: str) -> re.Pattern[bytes]:
     """With the row's `terms` put in for their names."""
     row = LANGUAGES[language]
-    terms = {"NAME": _NAME, "HEADER": _HEADER} | row.patterns.terms
+    terms = {"NAME": _NAME, "HEADER": _HEADER, "ITEM": _ITEM} | row.patterns.terms
 
     def expanded(text: str) -> str:
         return _TERM.sub(
@@ -143,7 +144,7 @@ class _Scanner:
                 match = {name: [part(*span)] for name, span in spans.items() if span[0] < span[1]}
                 if rule.each in spans:
                     first = spans[rule.each][0]
-                    for item in self._regex(_ITEM).finditer(found[rule.each]):
+                    for item in self._regex("ITEM").finditer(found[rule.each]):
                         yield match | {rule.each: [part(first + item.start(1), first + item.end(1))]}
                 elif not rule.capture or rule.capture in match:
                     yield match

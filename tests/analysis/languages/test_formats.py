@@ -69,6 +69,16 @@ def test_each_has_symbols(repo):
     assert [name for name, place in PLACES.items() if place not in places(repo, name)] == []
 
 
+def test_a_table_is_found_under_its_schema(repo):
+    repo.write(
+        {"a.sql": 'CREATE TABLE shop."users" (id int);\n', "b.sql": "CREATE TABLE [hr].[users] (id int);\n"}
+    )
+    found = [
+        repo.paths("definition", name=name) for name in ("shop.users", "HR.Users", "[hr].[users]", "op.users")
+    ]
+    assert found == [["a.sql"], ["b.sql"], ["b.sql"], []]
+
+
 def test_a_terraform_symbol_is_its_bare_label(repo):
     (hit,) = json.loads(repo.write(FILES).run("--json", "symbols", "var.kiln_count").stdout)["results"]
     assert (hit["name"], hit["container"]) == ("kiln_count", "var")
@@ -93,3 +103,11 @@ def test_an_index_from_before_a_language_was_added_picks_it_up(new_repo, new_dae
     (tmp_path / "sitecustomize.py").unlink()
     assert {name: places(repo, name) for name in wanted} == wanted
     assert repo.paths("symbols", query="firings", branch="HEAD")[0] == "schema.sql"
+
+
+def test_the_variable_behind_a_property_in_a_header_is_a_use_of_it(repo):
+    header = "@interface Kiln : NSObject\n@property int heat;\n@end\n"
+    body = '#import "Kiln.h"\n@implementation Kiln\n- (void)fire { _heat = 1; }\n@end\n'
+    body += "void f(void) { _heat; }\n"
+    hits = repo.write({"Kiln.h": header, "Kiln.m": body}).hits("references", name="heat")
+    assert [(hit["path"], hit["line"]) for hit in hits] == [("Kiln.m", 3)]

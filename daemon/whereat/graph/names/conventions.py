@@ -117,7 +117,12 @@ def _unbound(project: Project, file: int, start: int, name: str, links: Links) -
     code = project[file]
 
     def in_file(other: str) -> Resolution:
-        return lookup.in_scope(project, file, start, other) if code.bindings(other) else UNRESOLVED
+        if code.bindings(other):
+            return lookup.in_scope(project, file, start, other)
+        if code.language.family == "c":
+            # Objective-C's `_size` stands for a property that a header declares.
+            return members.of_values(project, members.type_around(project, file, start), other)
+        return UNRESOLVED
 
     def in_template(other: str) -> Resolution:
         found, helpers = _in_context(project, file, start, other), code.language.template.helpers

@@ -1,5 +1,6 @@
 """What a question is about: the definitions that a name, or a place in a file, stands for."""
 
+import re
 from bisect import bisect_left
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ NO_SYMBOL = -1
 MAX_GUESSES = 200
 # The files that stand for their folders.
 _INDEX_FILES = ("__init__", "index", "lib", "mod")
+_QUOTES = '"`[]'
 
 
 class Target(NamedTuple):
@@ -50,6 +52,8 @@ def named(project: Project, written: str) -> Target:
         found = _qualified(project, qualifiers, name)
     if not found and (spellings := project.spellings(written)):
         name, found = spellings[0], [each for spelling in spellings for each in project.symbols(spelling)]
+    if not found and (found := _in_schema(project, qualifiers, name)):
+        name = found[0].symbol.name
     if not (found := found or components_named(project.view, written)):
         headings = project.view.symbols_named(written)
         return Target(name, headings, origins=frozenset({(*qualifiers, name)}))
@@ -74,6 +78,20 @@ def _qualified(project: Project, qualifiers: list[str], name: str) -> list[Locat
         inherited += definitions_of(project, members.of_values(project, values, name).definitions)
     # A package often passes on the names of its modules, so parts of the path may be left out.
     return sorted(set(inherited)) or [each for each, path in paths if _in_order(qualifiers, path)]
+
+
+def _in_schema(project: Project, qualifiers: list[str], name: str) -> list[Located]:
+    """SQL's symbols lack their schema, which stands before the name where they are made."""
+    if len(qualifiers) != 1:
+        return []
+    schema = re.compile(rf"""\b{re.escape(qualifiers[0].strip(_QUOTES))}\W?\.\W?$""", re.I)
+    return [
+        each
+        for spelling in dict.fromkeys([name.strip(_QUOTES), *project.spellings(name.strip(_QUOTES))])
+        for each in project.symbols(spelling)
+        if project.language(each.file) == "sql"
+        and schema.search(project.view.lines(each.file)[each.symbol.line - 1][: each.symbol.column - 1])
+    ]
 
 
 def _exported(project: Project, qualifiers: list[str], name: str) -> list[Located]:
