@@ -16,7 +16,7 @@ from whereat.analysis.model import Analysis, Chunk, Structure, Symbol
 from whereat.analysis.terms import NAME_PHRASE, WHOLE_NAME, count_terms, name_terms, terms
 
 # Raise it whenever a change of the code gives the same text another analysis. `digests` sees to the rest.
-VERSION = 4
+VERSION = 5
 
 # The count of a `@@name` term says how prominent the definition is.
 VALUE, METHOD, FUNCTION, TYPE = 1, 2, 3, 4

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from whereat.analysis.captures import SCOPE_OF_KIND, SCOPES, Captures, Match
-from whereat.analysis.facts import Link, ScopeKind
+from whereat.analysis.facts import Link, ScopeKind, Span
 from whereat.analysis.model import MAX_SYMBOLS, Symbol
 from whereat.analysis.preamble import Preambles, clean_doc
 from whereat.analysis.source import Source
@@ -108,6 +108,8 @@ class _Nesting:
         self._found = Outline(scopes=[0, len(source.data) + 1, 0, -1, ScopeKind.FILE, -1])
         self._stack = [_Frame(len(source.data) + 1, "", 0, ScopeKind.FILE, -1, None, False)]
         self._fields: set[tuple[str, str]] = set()
+        # By the span of a variable's value: what is around that variable.
+        self._around_value: dict[Span, _Frame] = {}
 
     def run(self, aliases: set[int]) -> Outline:
         stack = self._stack
@@ -133,6 +135,9 @@ class _Nesting:
 
     def _definition(self, region: _Region, outer: _Frame) -> None:
         kind, scope, is_field, link = _meaning(region.subject)
+        if scope is None:
+            # In `a = b = 1`, `b` stands beside `a`, and not inside it.
+            outer = self._around_value.get((region.start, -region.negative_end), outer)
         start, end = region.match["name"][0].byte_range
         self._found.links += (start, end, end, max(end, -region.negative_end), link)
         owned = "owner" in region.match
@@ -159,6 +164,7 @@ class _Nesting:
         if scope is not None:
             self._open(region, scope, inner, local=scope >= ScopeKind.FUNCTION)
         elif "value" in region.match:
+            self._around_value[region.match["value"][0].byte_range] = outer
             self._stack.append(replace(outer, end=-region.negative_end, container=inner))
 
     def _open(self, region: _Region, kind: ScopeKind, container: str, *, local: bool) -> None:

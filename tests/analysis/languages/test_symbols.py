@@ -116,3 +116,11 @@ def test_a_file_that_is_cut_short_gives_only_names_that_it_holds(path):
 @pytest.mark.parametrize("end", ["@", "@Inject", "@Named(1, "])
 def test_kotlin_that_ends_in_an_annotation(end):
     assert [symbol.name for symbol in structure(f"val size: Int = 1\n{end}", "kotlin").symbols] == ["size"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("python", "class Cart:\n    a = b = c = 1\n"), ("ruby", "class Cart\n  A = B = C = 1\nend\n")],
+)
+def test_the_names_of_a_chained_assignment_stand_side_by_side(language, text):
+    assert [symbol.container for symbol in structure(text, language).symbols] == ["", "Cart", "Cart", "Cart"]
