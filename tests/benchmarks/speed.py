@@ -153,6 +153,11 @@ def time_vectors_on_a_busy_machine(report, repo):
         assert status["pending"]["vectors"]
         return (time.perf_counter() - began) / (status["embedded"] - before)
 
+    # Linux may share the processor out by session first, and then ignores a detached daemon's priorities.
+    repo.daemon.stop()
+    command = [sys.executable, "-P", "-m", "whereat", "daemon", "run"]
+    subprocess.Popen(command, env=repo.daemon.env, stderr=subprocess.DEVNULL)
+    wait_until(lambda: os.path.exists(repo.daemon.socket_path))
     times = []
     for loops in (0, os.cpu_count()):
         repo.daemon.call("forget", root=str(repo.path))
