@@ -183,7 +183,8 @@ def test_every_parameter_of_the_socket_has_a_flag(command, kind, otherwise, caps
 
     shown = capsys.readouterr().out
     set_by_the_command = {"root", "libraries", "python_environment"}
-    names = {field.name for field in dataclasses.fields(kind)} - otherwise - set_by_the_command
+    for_editors = {"trust_watcher"}
+    names = {field.name for field in dataclasses.fields(kind)} - otherwise - set_by_the_command - for_editors
     assert [name for name in names if "--" + name.rstrip("_").replace("_", "-") not in shown] == []
 
 
