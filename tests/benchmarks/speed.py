@@ -278,8 +278,8 @@ def measure_django(report, repo, semble):
     report.add("text tier for each MB", text / text_megabytes(repo))
     report.add("first index, all vectors", text + index(repo, "all"), SEMBLE_FIRST, 5)
 
+    report.add("resolving all edges, behind that", index(repo, "edges"))
     time_queries(report, repo, names, asked)
-    index(repo, "edges")
     rest(repo)
     report.add("resident", resident_bytes(repo.daemon.pid) / MIB, at_most=250, unit="MiB")
     report.add("disk", (disk := disk_bytes(repo.indexes)) / 1e6, at_most=110, unit="MB")

@@ -100,7 +100,8 @@ def _missing_vectors(args: Namespace, answer: SearchAnswer) -> Iterator[str]:
     if answer["results"] and all("mode" in hit for hit in answer["results"]):
         return
     if "semantic" not in answer["modes"]:
-        model = asking.about_code(args, methods.STATUS)["model"]
+        # `status` would wait for the references, which a first search has not.
+        model = asking.about_code(args, methods.STATUS, wait_ms=0)["model"]
         if not model["ready"]:
             yield f"Ranked by words alone. {model['reason']}"
             return
