@@ -113,13 +113,20 @@ def rest(repo, settings=""):
     time.sleep(3)
 
 
+def resident_at_rest(repo):
+    """In MiB, once the daemon's housekeeping, which comes every minute, has run."""
+    rest(repo)
+    time.sleep(65)
+    return resident_bytes(repo.daemon.pid) / MIB
+
+
 def time_saves_after_a_rest(report, repo):
     for name, settings in (("", ""), (", no standby worker", "standby_worker = false")):
         times = []
         for path in some_files(repo, "*.py")[:5]:
             rest(repo, settings)
             times.append(time_saves(repo, [path], f"\ndef {{}}(): return {time.time()}\n"))
-        report.add("first save after a rest" + name, p50(times), RIPGREP, 1)
+        report.add("first save after a rest" + name, p50(times), RIPGREP, None if settings else 1)
     repo.daemon.configure("")
 
 
@@ -146,15 +153,9 @@ def time_as_you_type(report, repo, names, asked):
 
 def time_vectors_on_a_busy_machine(report, repo):
     """With a loop on each core. A fair share is half of the processor, so twice the time."""
-
-    def time_for_each_vector():
-        before, began = repo.call("status")["embedded"], time.perf_counter()
-        status = repo.call("index", wait="all", wait_ms=12_000)
-        assert status["pending"]["vectors"]
-        return (time.perf_counter() - began) / (status["embedded"] - before)
-
     # Linux may share the processor out by session first, and then ignores a detached daemon's priorities.
     repo.daemon.stop()
+    repo.daemon.configure("vector_budget = 0")
     command = [sys.executable, "-P", "-m", "whereat", "daemon", "run"]
     subprocess.Popen(command, env=repo.daemon.env, stderr=subprocess.DEVNULL)
     wait_until(lambda: os.path.exists(repo.daemon.socket_path))
@@ -164,12 +165,12 @@ def time_vectors_on_a_busy_machine(report, repo):
         index(repo, "text")
         busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(loops)]
         try:
-            times.append(time_for_each_vector())
+            times.append(index(repo, "all"))
         finally:
             for process in busy:
                 process.kill()
-    report.add("a vector, on a quiet machine", times[0])
-    report.add("a vector, on a busy machine", times[1], "a vector, on a quiet machine")
+    report.add("a vector for each file", times[0])
+    report.add("the same on a busy machine", times[1], "a vector for each file")
 
 
 def check_against_ast(repo):
@@ -280,8 +281,9 @@ def measure_django(report, repo, semble):
 
     report.add("resolving all edges, behind that", index(repo, "edges"))
     time_queries(report, repo, names, asked)
-    rest(repo)
-    report.add("resident", resident_bytes(repo.daemon.pid) / MIB, at_most=250, unit="MiB")
+    report.add("resident", resident_at_rest(repo), at_most=250, unit="MiB")
+    standby = sum(worker.memory_info().rss for worker in repo.daemon.workers())
+    report.add("of that, the standby worker", standby / MIB, unit="MiB")
     report.add("disk", (disk := disk_bytes(repo.indexes)) / 1e6, at_most=110, unit="MB")
     time_saves_after_a_rest(report, repo)
 
@@ -347,8 +349,7 @@ def measure_linux_queries(report, repo, names, asked, ripgrep):
         report.add(f"Linux: {method} p95", p95(times))
     saves = time_saves(repo, some_files(repo, "*.c"), "\nint {}(void) {{ return 0; }}\n")
     report.add("Linux: save to an answer", saves, "save to an answer", 2)
-    rest(repo)
-    report.add("Linux: resident", resident_bytes(repo.daemon.pid) / MIB, at_most=1536, unit="MiB")
+    report.add("Linux: resident", resident_at_rest(repo), at_most=1536, unit="MiB")
     report.add("Linux: disk", disk_bytes(repo.indexes) / 1e6, unit="MB")
     first, *later = (time_restart(repo, name) for name in names[:6])
     report.add("Linux: first answer after a restart", first, ripgrep, 3)

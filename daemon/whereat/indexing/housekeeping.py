@@ -51,6 +51,15 @@ def look_around(library: Library) -> None:
         _drop_vanished(library, grace)
         with _logging_failure(library.packages.folder):
             library.packages.collect(grace)
+    _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps what is freed below the top of its heap, which after an index is tens of megabytes."""
+    import ctypes
+
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def collect_now(library: Library) -> GcAnswer:
