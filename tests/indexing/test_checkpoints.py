@@ -107,3 +107,18 @@ def test_a_daemon_resumes_and_survives_a_damaged_checkpoint(new_daemon, new_repo
 
     db.execute("UPDATE meta SET value = substr(value, 1, 40) WHERE key = 'checkpoint'")
     assert (db.changes(), repo.indexed_lines()) == (1, lines)
+
+
+def test_the_first_answer_after_a_restart_counts_the_vectors_that_are_lacking(new_daemon, new_repo):
+    functions = "".join(f"def glaze_{n}():\n    return 'a coat of colour, number {n}'\n" for n in range(99))
+    repo = new_repo({"a.py": functions}, daemon=new_daemon(model=True))
+    repo.daemon.configure("vector_budget = 0")
+    repo.call("index", wait="all")
+    [file] = (repo.indexes / "worktrees").glob("*.db")
+    db = apsw.Connection(str(file))
+    wait_until(lambda: db.execute("SELECT value FROM meta WHERE key = 'note:covered'").get)
+    repo.daemon.stop()
+    assert repo.call("symbols", query="glaze")["pending"]["vectors"] == 0
+    repo.daemon.stop()
+    repo.daemon.configure("")
+    assert repo.call("symbols", query="glaze")["pending"]["vectors"] > 0

@@ -168,6 +168,7 @@ class VectorTier:
             lack = coverage.lack(view, found.recipe)
             files = coverage.most_useful_first(view)
             roles.keep(view)
+            coverage.keep(view, found.recipe, lack)
             files = files[lack.missing[files] > 0]
             analyses = view.layers[0].analyses[files]
             columns = (

@@ -7,7 +7,7 @@ from typing import cast
 from whereat.protocol.exact_names import set_root, with_root
 from whereat.protocol.requests.base import ViewRequest
 from whereat.protocol.results import Answer, HitT, Origin, Pending
-from whereat.store.coverage import pending_vectors
+from whereat.store.coverage import pending_vectors_to_report
 from whereat.store.view import View
 
 MAX_ANSWER_CHARACTERS = 64 * 1024 * 1024
@@ -17,7 +17,8 @@ def origin(views: View | Sequence[View]) -> Origin:
     """An answer about several roots has no root, branch or commit of its own."""
     views = [views] if isinstance(views, View) else views
     pending = Pending(
-        files=sum(view.about.pending_files for view in views), vectors=sum(map(pending_vectors, views))
+        files=sum(view.about.pending_files for view in views),
+        vectors=sum(map(pending_vectors_to_report, views)),
     )
     if len(views) > 1:
         return Origin(root=None, branch=None, commit=None, pending=pending)

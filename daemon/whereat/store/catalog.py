@@ -143,6 +143,10 @@ class Catalog:
             self._vectors.fit(self.analyses, self.chunk_count)
         self._by_content.update(zip(zip(added.contents, added.hints, strict=True), ids, strict=True))
 
+    @property
+    def has_read_vectors(self) -> bool:
+        return self._vectors is not None
+
     def vectors(self, recipe: Recipe) -> VectorTable:
         """The vectors of one model, read on first use."""
         if (table := self._vectors) and table.recipe == recipe:

@@ -1,18 +1,23 @@
 """Which vectors a view should have, within its budget, and which it still lacks.
 
 Every file gets a vector for its first chunk. The budget is for the other chunks, and goes to whole files in
-order: by role, then the smaller first.
+order: by role, then the smaller first. An index notes the last view that lacked none, so that after a restart
+an answer can say so before the vectors are read.
 """
 
+import hashlib
 from typing import NamedTuple
 
 import numpy as np
 
-from whereat.store import roles
+from whereat.logs import tolerating
+from whereat.store import database, roles
 from whereat.store.arrays import Ints, Mask
 from whereat.store.schema import CHUNK_BITS
 from whereat.store.vectors import Recipe
 from whereat.store.view import View
+
+_NOTE = "covered"
 
 
 class Lack(NamedTuple):
@@ -48,6 +53,29 @@ def pending_vectors(view: View) -> int:
     if recipe is None:
         return 0
     return view.cached_while(view.layers[0].catalog.vectors(recipe).generation, _missing, recipe)
+
+
+def pending_vectors_to_report(view: View) -> int:
+    """As `pending_vectors`, but it takes the index's note for it while no vector has been read."""
+    view, recipe = view.whole, view.about.recipe
+    is_unread = not view.layers[0].catalog.has_read_vectors
+    if recipe and is_unread and view.about.notes.get(_NOTE) == _digest(view, recipe):
+        return 0
+    return pending_vectors(view)
+
+
+def keep(view: View, recipe: Recipe, lacking: Lack) -> None:
+    note = b"" if lacking.missing.any() else _digest(view, recipe)
+    if note != view.about.notes.get(_NOTE, b""):
+        # It only saves work, and the index may have been closed meanwhile.
+        with tolerating(*database.FAILURES):
+            view.about.notes[_NOTE] = note
+
+
+def _digest(view: View, recipe: Recipe) -> bytes:
+    """Of all that decides which vectors a view should have."""
+    wanted = view.layers[0].analyses.tobytes() + view.cached(_within_budget).tobytes()
+    return hashlib.sha256(recipe.name.encode() + wanted).digest()
 
 
 def _missing(view: View, recipe: Recipe) -> int:
