@@ -55,7 +55,7 @@ def look_around(library: Library) -> None:
 
 
 def _return_freed_memory() -> None:
-    """glibc keeps what is freed below the top of its heap, which after an index is tens of megabytes."""
+    """glibc keeps what is freed below the top of its heap, such as what indexing leaves behind."""
     import ctypes
 
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):

@@ -13,7 +13,7 @@ from whereat.logs import tolerating
 
 
 class Checkpoint(NamedTuple):
-    """Columns of plain values, which load many times quicker than an object for each file."""
+    """Columns of plain values, so that loading it builds no object for each file."""
 
     fingerprint: bytes
     rule_stamps: dict[str, bytes]

@@ -45,7 +45,7 @@ class _Columns(NamedTuple):
 
 
 def _stored(reader: ContentReader) -> _Columns | None:
-    """A column at a time, which is several times quicker than a row for each analysis."""
+    """A column at a time, which is quicker than a row for each analysis."""
     names = "id", "content", "hint", "language", "note", "size", "symbols", "length(chunks)"
     sql = f"""SELECT {", ".join(f"json_group_array({name})" for name in names)}, {joined("chunks")}
               FROM (SELECT * FROM analyses NOT INDEXED WHERE {is_current()} ORDER BY id)"""

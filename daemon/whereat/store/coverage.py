@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whereat.logs import tolerating
-from whereat.store import database, roles
+from whereat.store import roles
 from whereat.store.arrays import Ints, Mask
 from whereat.store.schema import CHUNK_BITS
 from whereat.store.vectors import Recipe
@@ -65,11 +64,7 @@ def pending_vectors_to_report(view: View) -> int:
 
 
 def keep(view: View, recipe: Recipe, lacking: Lack) -> None:
-    note = b"" if lacking.missing.any() else _digest(view, recipe)
-    if note != view.about.notes.get(_NOTE, b""):
-        # It only saves work, and the index may have been closed meanwhile.
-        with tolerating(*database.FAILURES):
-            view.about.notes[_NOTE] = note
+    view.keep_note(_NOTE, b"" if lacking.missing.any() else _digest(view, recipe))
 
 
 def _digest(view: View, recipe: Recipe) -> bytes:

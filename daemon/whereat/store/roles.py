@@ -6,9 +6,7 @@ import os
 import numpy as np
 
 from whereat.analysis.roles import role_of
-from whereat.logs import tolerating
 from whereat.protocol import VERSION
-from whereat.store import database
 from whereat.store.arrays import Ints
 from whereat.store.paths import PathTable
 from whereat.store.view import View
@@ -48,11 +46,7 @@ class _JudgedOnUse:
 
 def keep(view: View) -> None:
     if len(view.paths) >= _FEWEST_KEPT and not view.about.pending_files:
-        note = view.paths.cached(_digest) + of_files(view).tobytes()
-        if note != view.about.notes.get(_NOTE):
-            # It only saves work, and the index may have been closed meanwhile.
-            with tolerating(*database.FAILURES):
-                view.about.notes[_NOTE] = note
+        view.keep_note(_NOTE, view.paths.cached(_digest) + of_files(view).tobytes())
 
 
 def _judged(paths: PathTable) -> Ints:

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from whereat.analysis.configuration import CONFIGURATION_LANGUAGES
 from whereat.analysis.model import Import, Symbol
 from whereat.analysis.roles import is_maintained
+from whereat.logs import tolerating
 from whereat.protocol.errors import WhereatError
 from whereat.protocol.submodules import Submodule
-from whereat.store import postings
+from whereat.store import database, postings
 from whereat.store.arrays import Ints, Mask, runs
 from whereat.store.catalog import WORDS
 from whereat.store.layer import Layer
@@ -136,6 +137,12 @@ class View(Lifetime):
     def drop_caches(self) -> None:
         """For a view that has been replaced: what it caches points back at it, and would keep it alive."""
         self._memo.clear()
+
+    def keep_note(self, key: str, note: bytes) -> None:
+        """Store a note that only saves work, so a failure is let pass: the index may have been closed."""
+        if note != self.about.notes.get(key, b""):
+            with tolerating(*database.FAILURES):
+                self.about.notes[key] = note
 
     def only(self, keep: Mask) -> "View":
         layers = [Layer(layer.store, layer.analyses * keep) for layer in self.layers]
