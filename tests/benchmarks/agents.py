@@ -24,9 +24,9 @@ from tests.benchmarks.ranking_corpora import Corpora
 from tests.benchmarks.ranking_sets import estimate
 from whereat.agents import catalog, server
 from whereat.agents.access import Repository
+from whereat.analysis.stop_words import STOP_WORDS
 from whereat.protocol.tokens import count_tokens
 from whereat.search.ranking.query import parse
-from whereat.search.ranking.stop_words import STOP_WORDS
 
 SETS = {"django-code": "Django, code queries", "issues": "Bug reports"}
 RAREST_WORDS, MOST_GREP_LINES, LONGEST_GREP_LINE = 3, 50, 200

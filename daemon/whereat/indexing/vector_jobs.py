@@ -4,7 +4,7 @@ import contextlib
 import functools
 from collections.abc import Sequence
 
-from whereat.analysis.cards import cards
+from whereat.analysis.cards import cards, condensed
 from whereat.embedding.embedder import Embedder
 from whereat.embedding.model import REMEDY, ModelFiles, ModelSettings
 from whereat.protocol.errors import WhereatError
@@ -14,11 +14,12 @@ from whereat.store.vectors import quantize
 
 
 def make_cards(
-    store_path: str, model: str, work: Sequence[tuple[int, bool]]
+    store_path: str, model: str, work: Sequence[tuple[int, bool]], condenses: bool
 ) -> tuple[dict[int, list[int]], dict[int, str]]:
     """The keys of some analyses' cards, and the cards that have no vector yet.
 
-    `work` has analyses, each with whether all of its chunks are wanted or only the first.
+    `work` has analyses, each with whether all of its chunks are wanted or only the first. A key is that of
+    the whole card even if this `condenses` it, since a vector of either serves as well.
     """
     keys: dict[int, list[int]] = {}
     wanted: dict[int, str] = {}
@@ -30,7 +31,8 @@ def make_cards(
                 made = [card_key(model, card) for card in texts]
                 wanted.update(zip(made, texts, strict=True))
                 keys[analysis] = made + [CARD_NOT_MADE] * (len(chunks) - len(made))
-        return keys, {key: wanted[key] for key in store.missing_vectors(wanted.keys() - {NO_CARD})}
+        missing = store.missing_vectors(wanted.keys() - {NO_CARD})
+    return keys, {key: condensed(wanted[key]) if condenses else wanted[key] for key in missing}
 
 
 def embed(settings: ModelSettings, files: ModelFiles, model: str, texts: dict[int, str]) -> dict[int, bytes]:

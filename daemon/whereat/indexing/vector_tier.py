@@ -106,7 +106,8 @@ class VectorTier:
     def _embed(self, found: LocalModel, work: list[tuple[int, bool]]) -> None:
         run = functools.partial(self._workers.run, is_awaited=lambda: self._hurrying > 0)
         model = found.recipe.model
-        keys, cards = run(vector_jobs.make_cards, self._store.path, model, work)
+        # Only the default model is known to rank as well by condensed cards.
+        keys, cards = run(vector_jobs.make_cards, self._store.path, model, work, found.settings.is_pinned)
         vectors = self._shared.get(list(cards)) if self._shared and cards else {}
         if cards := {key: card for key, card in cards.items() if key not in vectors}:
             made = run(vector_jobs.embed, found.settings, found.files, model, cards)

@@ -12,6 +12,7 @@ import msgspec
 import numpy as np
 
 from whereat.analysis.roles import Role
+from whereat.analysis.stop_words import STOP_WORDS
 from whereat.analysis.terms import words
 from whereat.logs import tolerating
 from whereat.search.anchors.evidence import Anchors
@@ -20,7 +21,6 @@ from whereat.search.ranking.matches import Matches
 from whereat.search.ranking.query import parse
 from whereat.search.ranking.ranker import Method, Ranking
 from whereat.search.ranking.semantic import Model, VectorScores
-from whereat.search.ranking.stop_words import STOP_WORDS
 from whereat.store import database
 from whereat.store.view import View
 

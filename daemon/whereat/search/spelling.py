@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from whereat.analysis.roles import Role
+from whereat.analysis.stop_words import STOP_WORDS
 from whereat.analysis.terms import lacks_spaces, stem, words
 from whereat.search.ranking.corpus import Corpus
 from whereat.search.ranking.matches import Matches
-from whereat.search.ranking.stop_words import STOP_WORDS
 from whereat.store.excerpts import text_between
 from whereat.store.view import View
 

@@ -17,6 +17,7 @@ from whereat.analysis.analyze import VALUE, prominence
 from whereat.analysis.model import Symbol
 from whereat.analysis.prose import HEADING
 from whereat.analysis.roles import Role
+from whereat.analysis.stop_words import STOP_TERMS
 from whereat.analysis.terms import WHOLE_NAME, terms, words
 from whereat.search.anchors import locations, shingles, tokens
 from whereat.search.anchors.anchor import Anchor
@@ -24,7 +25,6 @@ from whereat.search.anchors.messages import Message
 from whereat.search.ranking.arrays import Floats, leading, relative
 from whereat.search.ranking.matches import Matches
 from whereat.search.ranking.query import QUALIFIER
-from whereat.search.ranking.stop_words import STOP_TERMS
 from whereat.search.ranking.traces import Frame
 from whereat.search.required_text import files_that_may_hold
 from whereat.store.arrays import Ints

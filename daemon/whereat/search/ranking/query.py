@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 
 from whereat.analysis.detection import language_of
 from whereat.analysis.roles import Role
+from whereat.analysis.stop_words import STOP_WORDS
 from whereat.analysis.terms import lacks_spaces, stem, terms, whole_name, words
 from whereat.search.ranking.paths import SUPERSEDED
 from whereat.search.ranking.report import Report, cleaned, headline_of, read_report
-from whereat.search.ranking.stop_words import STOP_WORDS
 from whereat.search.ranking.traces import Frame, read_traces
 
 # A query that is longer than one of these, or than one line, is read as a report.

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from whereat.analysis.stop_words import STOP_TERMS, STOP_WORDS
 from whereat.analysis.terms import count_terms, words
-from whereat.search.ranking.stop_words import STOP_TERMS, STOP_WORDS
 
 # Each term and name costs a look-up in the index.
 _MOST_TERMS = 256

@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from whereat.analysis.analyze import TYPE, VALUE, prominence
+from whereat.analysis.stop_words import STOP_TERMS
 from whereat.analysis.terms import name_terms, terms, whole_name
 from whereat.search.ranking.candidates import Candidates
 from whereat.search.ranking.fusion import Row
@@ -18,7 +19,6 @@ from whereat.search.ranking.marking import Marker
 from whereat.search.ranking.matches import WordScores
 from whereat.search.ranking.passages import Passage, is_short
 from whereat.search.ranking.query import QUALIFIER
-from whereat.search.ranking.stop_words import STOP_TERMS
 
 _K1, _B = 1.2, 0.6
 # Signals are centred on what is usual.
