@@ -1,7 +1,7 @@
 import pytest
 
 from whereat.analysis.analyze import analyze
-from whereat.analysis.cards import cards
+from whereat.analysis.cards import cards, condensed
 from whereat.analysis.chunks import start_with_comments
 from whereat.analysis.detection import language_of
 from whereat.analysis.model import MAX_CHUNKS
@@ -61,6 +61,19 @@ def test_editing_one_function_changes_one_card():
     assert [one == other for one, other in zip(before, after, strict=True)].count(False) <= 2
     assert before[1:3] == after[1:3]
     assert before[0].startswith("steps of the pipeline")
+
+
+@pytest.mark.parametrize(
+    ("card", "short"),
+    [
+        ("Caching. How the cache is cleared, and when it is not.", "caching how cache cleared when not"),
+        ("get_user: a user's ID", "get user id"),
+        ("To be, or to be?", "To be, or to be?"),
+        ("कैश साफ़ करें, 清除缓存。", "कैश साफ़ करें 清除缓存。"),
+    ],
+)
+def test_a_condensed_card_has_each_telling_word_once_and_is_never_empty(card, short):
+    assert condensed(card) == short
 
 
 def test_data_has_only_its_first_card():

@@ -284,6 +284,8 @@ def measure_django(report, repo, semble):
     report.add("resident", resident_at_rest(repo), at_most=250, unit="MiB")
     standby = sum(worker.memory_info().rss for worker in repo.daemon.workers())
     report.add("of that, the standby worker", standby / MIB, unit="MiB")
+    rested = time_each(repo, "search", "query", queries("django-lacks")[:1])
+    report.add("first search after that rest", rested[0], RIPGREP)
     report.add("disk", (disk := disk_bytes(repo.indexes)) / 1e6, at_most=110, unit="MB")
     time_saves_after_a_rest(report, repo)
 

@@ -95,3 +95,13 @@ def test_drafts_count_as_pending_for_who_cannot_wait(interrupted):
     answer = interrupted.call("references", name="fire", wait_ms=0)
     found = {hit["path"] for hit in answer["results"] if hit["path"].startswith("pots/")}
     assert len(found) == CALLERS or answer["pending"]["files"]
+
+
+def test_the_search_command_does_not_wait_for_references(new_repo, new_daemon):
+    repo = new_repo(daemon=new_daemon(WHEREAT_WATCHER="none"))
+    never_complete = "CREATE TRIGGER never BEFORE DELETE ON drafts BEGIN SELECT raise(ABORT, 'no'); END"
+    rows(repo.indexes, never_complete)
+    searched = repo.write(FILES).run("search", "glaze_7")
+    assert (searched.returncode, searched.stdout.split(":")[0]) == (0, "pots/p7.py")
+    assert "Ranked by words alone" in searched.stderr
+    assert rows(repo.indexes, "SELECT * FROM drafts")

@@ -1,13 +1,18 @@
 """The model is fetched behind the queries, and without it all else works and says why."""
 
+import contextlib
 import http.server
+import shutil
 import threading
 from pathlib import Path
 
+import apsw
 import pytest
 
 from tests.harness import wait_until
 from whereat.embedding import model
+from whereat.embedding.embedder import Embedder
+from whereat.store.vectors import quantize
 
 FILES = {"auth.py": "def hash_password(secret):\n    return pbkdf2(secret)\n", "b.py": "def draw(): ...\n"}
 
@@ -91,6 +96,33 @@ def test_vectors_fill_in_by_themselves_within_the_budget(new_daemon, new_repo):
     repo.daemon.configure("")
     wait_until(lambda: repo.call("status")["pending"]["vectors"] == 0)
     assert repo.call("status")["embedded"] == 6
+
+
+@pytest.mark.parametrize(("is_default", "embedded"), [(True, "kiln fired"), (False, "The kiln is fired.")])
+def test_only_the_default_model_is_given_condensed_cards(
+    is_default, embedded, model_daemon, new_daemon, new_repo, tmp_path
+):
+    settings, daemon = model.ModelSettings(), model_daemon
+    if not is_default:
+        for file in model.fetch(settings):
+            shutil.copy(file, tmp_path)
+        settings = model.ModelSettings(name=str(tmp_path))
+        daemon = new_daemon(model=True, WHEREAT_MODEL_NAME=settings.name)
+    repo = new_repo({"a.md": "The kiln is fired.\n"}, daemon=daemon)
+    repo.call("index", wait="all")
+    with contextlib.closing(apsw.Connection(str(repo.indexes / "content.db"))) as store:
+        stored = store.execute("SELECT vector FROM vectors").get
+    assert [stored] == quantize(Embedder(model.fetch(settings), settings).embed([embedded]))
+
+
+def test_a_save_that_adds_chunks_is_held_to_the_budget(new_daemon, new_repo):
+    def page(name, parts):
+        return "".join(f"# {name} {n}\n\n" + f"Words of {name} {n}. " * 70 + "\n\n" for n in range(parts))
+
+    repo = new_repo({"a.md": page("kiln", 3)}, daemon=new_daemon(model=True, WHEREAT_VECTOR_BUDGET="2"))
+    assert repo.call("index", wait="all")["embedded"] == 3
+    assert repo.write({"a.md": page("glaze", 3)}).call("index", wait="all")["embedded"] == 6
+    assert repo.write({"a.md": page("wheel", 4)}).call("index", wait="all")["embedded"] == 7
 
 
 def test_without_the_optional_libraries_all_else_works_and_each_says_why(new_daemon, new_repo, tmp_path):

@@ -1,6 +1,8 @@
 """The table of methods tells the truth: each has a handler, and its real answers are of its declared type."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -145,3 +147,12 @@ def test_an_undeclared_field_is_noticed(repo):
 def test_a_method_is_called_by_its_row_or_by_its_name(repo):
     with repo.daemon.connect() as client:
         assert client.call(methods.HELLO) == client.call("hello")
+
+
+def test_a_first_request_imports_only_the_handlers_up_to_its_own():
+    script = (
+        "import sys; from whereat.server import dispatch; dispatch.look_up('symbols');"
+        "print(*sorted(name for name in sys.modules if name.startswith('whereat.server.handlers.')))"
+    )
+    imported = subprocess.check_output([sys.executable, "-P", "-c", script], text=True).split()
+    assert [name.rpartition(".")[2] for name in imported] == ["indexes", "lookup"]

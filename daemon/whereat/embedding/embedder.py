@@ -1,12 +1,15 @@
 """Runs an ONNX embedding model on the CPU."""
 
+import functools
 import os
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whereat.embedding.model import ModelFiles, ModelSettings, damaged, verify
+from whereat.embedding.model import ModelFiles, ModelSettings, damaged, digest, verify
 from whereat.protocol.errors import WhereatError
 
 Vectors = NDArray[np.float32]
@@ -22,7 +25,6 @@ class Embedder:
     def __init__(self, files: ModelFiles, settings: ModelSettings, threads: int = 1) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
-        import tokenizers
 
         verify(files, settings)
         options = onnxruntime.SessionOptions()
@@ -34,10 +36,7 @@ class Embedder:
         reading = files.tokenizer
         # Both libraries raise plain `Exception` for a file that they cannot read.
         try:
-            tokenizer = tokenizers.Tokenizer.from_file(str(reading))
-            tokenizer.padding = None
-            tokenizer.truncation = tokenizers.Truncation(max_length=settings.max_tokens)
-            self._tokenizer = tokenizer.compile()
+            self._tokenizer = _tokenizer(reading, digest(reading), settings.max_tokens)
             reading = files.network
             self._session = onnxruntime.InferenceSession(str(reading), options, ["CPUExecutionProvider"])
         except Exception as error:
@@ -106,6 +105,17 @@ class Embedder:
         vectors: Vectors = states[:, : self._settings.dimension or None].astype(np.float32)
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         return vectors
+
+
+@functools.lru_cache(1)
+def _tokenizer(file: Path, _digest: str, max_tokens: int) -> Any:
+    """It outlasts its embedder, since it takes as long to load as the network, and a sixth of the memory."""
+    import tokenizers
+
+    tokenizer = tokenizers.Tokenizer.from_file(str(file))
+    tokenizer.padding = None
+    tokenizer.truncation = tokenizers.Truncation(max_length=max_tokens)
+    return tokenizer.compile()
 
 
 def _batches(lengths: list[int]) -> Iterator[list[int]]:

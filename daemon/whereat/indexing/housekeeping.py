@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from whereat import settings
+from whereat.indexing import resting
 from whereat.indexing.library import Library
 from whereat.indexing.repository import LOCATION_FILE, Repository
 from whereat.logs import tolerating
@@ -51,15 +52,7 @@ def look_around(library: Library) -> None:
         _drop_vanished(library, grace)
         with _logging_failure(library.packages.folder):
             library.packages.collect(grace)
-    _return_freed_memory()
-
-
-def _return_freed_memory() -> None:
-    """glibc keeps what is freed below the top of its heap, such as what indexing leaves behind."""
-    import ctypes
-
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    resting.give_back_memory(library)
 
 
 def collect_now(library: Library) -> GcAnswer:

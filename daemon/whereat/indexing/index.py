@@ -13,6 +13,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from whereat.analysis.extraction import DOCUMENT_LANGUAGES
 from whereat.indexing.changes import Changes
 from whereat.protocol.reasons import Reason
 from whereat.protocol.submodules import Submodule, submodule_of
@@ -84,13 +85,20 @@ class Index(abc.ABC):
     def restore(self, keys: Mapping[str, Key]) -> list[Key]:
         """As `put`, and quicker, for paths that are not here yet and that the index's file is right about."""
         with self._changed:
-            known = {p: found for p, key in keys.items() if isinstance(found := self._find(p, key), int)}
+            analyses, known = self.store.catalog.analyses_of(keys.values()), dict(keys)
+            # `_find` may have more to say of a document.
+            others = {
+                path: known.pop(path)
+                for (path, key), analysis in zip(keys.items(), analyses, strict=True)
+                if not analysis or key.language in DOCUMENT_LANGUAGES
+            }
             if known:
-                self._analyses |= known
-                self.keys |= {path: keys[path] for path in known}
+                found = zip(keys, analyses, strict=True)
+                self._analyses |= {path: each for path, each in found if each and path not in others}
+                self.keys |= known
                 self._unseen.update(known)
                 self._paths = None
-            return self.put({path: key for path, key in keys.items() if path not in known}, keys)
+            return self.put(others, keys)
 
     def _put(self, path: str, entry: Key | Reason | None) -> None:
         before = self.keys.pop(path, None)

@@ -42,6 +42,7 @@ class ModelKeeper:
         self._settings: model.ModelSettings | None = None
         self._found: LocalModel | None = None
         self._loaded: tuple[LocalModel, Model] | None = None
+        self._used_at = 0.0
         self._failure: WhereatError | None = None
         # Files that failed are tried again only when they have changed, or the user asks.
         self._broken: tuple[str, ...] = ()
@@ -85,7 +86,13 @@ class ModelKeeper:
                 except WhereatError as error:
                     self.failed(found, error)
                     return None
+            self._used_at = time.monotonic()
             return self._loaded[1]
+
+    def unload_unless_used(self, since: float) -> None:
+        with self._loading:
+            if self._used_at < since:
+                self._loaded = None
 
     def failed(self, found: LocalModel, error: WhereatError) -> None:
         """Give up files that do not work. Those that may be damaged are downloaded again, once."""

@@ -133,6 +133,8 @@ class Repository:
         path = os.path.join(
             self.folder, "worktrees", file_name(os.path.basename(tree.root), tree.root) + ".db"
         )
+        # It mostly runs outside the interpreter's lock, and so beside the look at the files.
+        threading.Thread(target=self._load_names, name="names", daemon=True).start()
         index = WorktreeIndex(
             self.store, IndexFile(path, self.store.identity), self.changed, self.text.submit, tree
         )
@@ -140,6 +142,11 @@ class Repository:
             self.worktrees[tree.root] = index
         index.resume()
         return index
+
+    def _load_names(self) -> None:
+        # The query that needs them meets the same error, and has somebody to tell.
+        with tolerating(Exception):
+            self.store.load_names()
 
     def close_worktree(self, index: WorktreeIndex) -> None:
         index.close()
@@ -186,9 +193,11 @@ class Repository:
 
     def _keep_a_worker_ready(self) -> None:
         """For the languages that were saved last, and else for those that most files have."""
-        if worktrees := self._open_worktrees():
+        view = worktrees[-1].view() if (worktrees := self._open_worktrees()) else None
+        # Files that are pending start their own workers, and this runs again when those are done.
+        if view and not view.about.pending_files:
             latest = (key.language for key in reversed(self.text.recent.copy()))
-            likely = dict.fromkeys(chain(latest, worktrees[-1].view().languages()))
+            likely = dict.fromkeys(chain(latest, view.languages()))
             languages = [name for name in likely if name in LANGUAGES][:_LANGUAGES_KEPT_READY]
             wanted = settings.load_or_default().standby_worker
             self.engines.parsers.stand_by(partial(text_jobs.warm_up, languages) if wanted else None)

@@ -7,11 +7,10 @@ from dataclasses import replace
 from typing import TypeVar, TypeVarTuple
 
 from whereat.analysis.analyze import analyze, parsed
-from whereat.analysis.decoding import decode
+from whereat.analysis.decoding import decode, is_private_key
 from whereat.analysis.extraction import DOCUMENT_LANGUAGES, extract
 from whereat.analysis.model import Structure
 from whereat.protocol.reasons import Reason
-from whereat.sources.rules import is_private_key
 from whereat.store.reader import ContentReader
 from whereat.store.records import Key, PackedUses, Record, hash_text, pack, pack_uses
 

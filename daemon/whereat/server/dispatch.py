@@ -3,6 +3,7 @@
 import functools
 import importlib
 import pkgutil
+import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -23,6 +24,10 @@ class Route(NamedTuple):
 
 
 _ROUTES: dict[str, Route] = {}
+# The modules that most first requests need, each of which imports more than the one before.
+_LIKELIEST = ("indexes", "lookup", "navigation", "search")
+# A handler is registered before the rest of its module has run.
+_importing = threading.Lock()
 
 
 def handles(
@@ -41,15 +46,25 @@ def handles(
     return register
 
 
-@functools.cache
 def routes() -> dict[str, Route]:
-    for module in pkgutil.iter_modules(handlers.__path__):
-        importlib.import_module(f"{handlers.__name__}.{module.name}")
+    """All of them. Importing their modules takes a fifth of a second."""
+    _import_handlers(until=None)
     return _ROUTES
 
 
+@functools.cache
 def look_up(name: str) -> Route:
-    if route := routes().get(name):
+    """A new daemon's first answer waits for no more imports than it has to."""
+    _import_handlers(until=name)
+    if route := _ROUTES.get(name):
         return route
-    hint = f"The methods: {', '.join(sorted(routes()))}."
+    hint = f"The methods: {', '.join(sorted(_ROUTES))}."
     raise WhereatError("unknown_method", f"There is no method `{name[:100]}`.", hint)
+
+
+def _import_handlers(until: str | None) -> None:
+    with _importing:
+        for module in (*_LIKELIEST, *(each.name for each in pkgutil.iter_modules(handlers.__path__))):
+            if until in _ROUTES:
+                break
+            importlib.import_module(f"{handlers.__name__}.{module}")

@@ -1,6 +1,7 @@
 """The daemon from start to stop: its locks, its log, its signals and its housekeeping."""
 
 import contextlib
+import functools
 import gc
 import logging
 import logging.handlers
@@ -70,8 +71,6 @@ def run(ready: int | None = None) -> NoReturn:
 
 def _keep_house(service: "Service", held: list[HeldLock], signals: int, listening: os.stat_result) -> bool:
     """Returns True at a signal, and False once the next client would start another daemon anyway."""
-    from whereat.indexing import housekeeping
-
     socket_path, looked = places.socket_path(), time.monotonic()
     while not _is_signalled(signals, min(idle := settings.load_or_default().idle_seconds, _CHECK_SECONDS)):
         try:
@@ -79,10 +78,14 @@ def _keep_house(service: "Service", held: list[HeldLock], signals: int, listenin
                 return False
             for lock in held:
                 lock.renew()
-        except (WhereatError, OSError) as error:
+            # By now the first request has been answered, and no later one should wait for an import.
+            _import_the_rest()
+        except (WhereatError, OSError, ImportError) as error:
             log.info("cannot go on: %s", error)
             return False
         if time.monotonic() - looked >= min(idle, _LOOK_SECONDS):
+            from whereat.indexing import housekeeping
+
             looked = time.monotonic()
             try:
                 # Cleaners of /tmp go by a file's times.
@@ -92,6 +95,13 @@ def _keep_house(service: "Service", held: list[HeldLock], signals: int, listenin
             except Exception:
                 log.exception("housekeeping failed")
     return True
+
+
+@functools.cache
+def _import_the_rest() -> None:
+    from whereat.server import dispatch
+
+    dispatch.routes()
 
 
 def _catch_signals() -> int:
@@ -114,9 +124,9 @@ def _start_log(to_terminal: bool) -> None:
     )
     handlers: list[logging.Handler] = [rotating, *([logging.StreamHandler()] if to_terminal else [])]
     logging.basicConfig(format=logs.FORMAT, handlers=handlers)
-    logs.follow_settings()
     # It warns of every empty file.
     logging.getLogger("bs4").setLevel(logging.ERROR)
+    logs.follow_settings()
     logging.raiseExceptions = False
     threading.excepthook = lambda failure: log.error("a thread failed", exc_info=failure.exc_value)
 

@@ -40,7 +40,6 @@ class Service:
         shared_vectors: SharedVectors | None = None,
     ) -> None:
         """The folders are the daemon's own unless others are given. One process at a time may use them."""
-        dispatch.routes()
         self.library = Library(
             cache_folder or places.cache_folder(), data_folder or places.data_folder(), shared_vectors
         )
@@ -55,7 +54,10 @@ class Service:
         return Call(self.library, session, (lambda: pool) if pool else self._local_pool)
 
     def run(self, call: Call, method: str, params: object) -> object:
-        route = dispatch.look_up(method)
+        try:
+            route = dispatch.look_up(method)
+        except ImportError as error:
+            raise installation.broken(error) from error
         request: object = validation.parse(route.request, params)
         call.timing.phase("answer")
         outcome = "ok"

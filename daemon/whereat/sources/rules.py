@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable
 
+from whereat.analysis.decoding import is_private_key
 from whereat.analysis.detection import known_languages, language_of
 from whereat.analysis.extraction import DOCUMENT_LANGUAGES, NO_READER, has_reader
 from whereat.globs import Globs
@@ -17,7 +18,6 @@ _UNTRACKED_SECRET = re.compile(
     r"|\.(?:envrc|netrc|npmrc|pypirc|pgpass|git-credentials)",
     re.I,
 )
-_PRIVATE_KEY = re.compile(rb"\s*-----BEGIN [A-Z0-9 ]*PRIVATE KEY")
 
 
 class Rules:
@@ -79,10 +79,6 @@ class Rules:
     def has_new_readers(self) -> bool:
         """Whether the library for a document that had to be skipped has been installed since."""
         return any(map(has_reader, self._missed_readers))
-
-
-def is_private_key(data: bytes) -> bool:
-    return bool(_PRIVATE_KEY.match(data))
 
 
 def _globs(lines: Iterable[str], key: str) -> Globs:

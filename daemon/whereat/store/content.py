@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import apsw
 import numpy as np
-import zstandard
 
 from whereat.analysis import digests
 from whereat.store import database, listing, postings, schema
 from whereat.store.catalog import AnalysisRow, BlobRow, Catalog
-from whereat.store.memo import Memo
+from whereat.store.compression import decompressed
+from whereat.store.memo import Memo, SpareMemo
 from whereat.store.reader import ContentReader, is_current
 from whereat.store.records import Embedded, PackedAnalysis, PackedUses, Record
 from whereat.store.vectors import Recipe
@@ -28,7 +28,7 @@ class ContentStore:
     def __init__(self, path: str, read_only: bool = False) -> None:
         """An analysis with another digest than its language has now is not read, and is collected."""
         self.path = path
-        self.derived = Memo(_DERIVED_BYTES)
+        self.derived = SpareMemo(_DERIVED_BYTES)
         # What the latest views of saved files leave for the next, whatever paths those have.
         self.carried = Memo(_CARRIED_VALUES)
         self._lock = threading.RLock()
@@ -180,7 +180,7 @@ class ContentStore:
                 while size < _TRIGRAM_BATCH_BYTES and (row := db.execute(sql, (last,)).get):
                     last, size = row[0], size + len(row[1])
                     # The tokenizer would stop at a NUL.
-                    text = zstandard.decompress(row[1]).replace(b"\0", b"\n")
+                    text = decompressed(row[1]).replace(b"\0", b"\n")
                     db.execute("INSERT INTO trigrams(rowid, text) VALUES (?, CAST(? AS TEXT))", (last, text))
                 if size:
                     db.execute("UPDATE meta SET value = ? WHERE key = 'trigrams_to'", (last,))
@@ -191,6 +191,12 @@ class ContentStore:
         """Move the WAL into the file, and empty it."""
         with self._lock:
             database.checkpoint(self._connection)
+
+    def free_caches(self) -> None:
+        """Those of SQLite. The system keeps the same pages for as long as it has room."""
+        self.reader.close_idle()
+        with self._lock:
+            self._connection.release_memory()
 
     def close(self) -> None:
         with self._lock:

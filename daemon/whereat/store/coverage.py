@@ -43,7 +43,7 @@ def lack(view: View, recipe: Recipe) -> Lack:
     analyses = layer.analyses.astype(np.intp)
     chunks = view.chunk_counts * (layer.analyses > 0)
     first = (chunks > 0) & ~table.first_done.take(analyses)
-    whole = view.cached(_within_budget)
+    whole = view.carried(_budgeted).whole
     return Lack(np.where(whole, chunks - table.done.take(analyses), first), first, whole)
 
 
@@ -64,17 +64,32 @@ def pending_vectors_to_report(view: View) -> int:
 
 
 def keep(view: View, recipe: Recipe, lacking: Lack) -> None:
-    view.keep_note(_NOTE, b"" if lacking.missing.any() else _digest(view, recipe))
+    if not view.about.pending_files:
+        view.keep_note(_NOTE, b"" if lacking.missing.any() else _digest(view, recipe))
 
 
 def _digest(view: View, recipe: Recipe) -> bytes:
     """Of all that decides which vectors a view should have."""
-    wanted = view.layers[0].analyses.tobytes() + view.cached(_within_budget).tobytes()
+    wanted = view.layers[0].analyses.tobytes() + view.carried(_budgeted).whole.tobytes()
     return hashlib.sha256(recipe.name.encode() + wanted).digest()
 
 
 def _missing(view: View, recipe: Recipe) -> int:
     return int(lack(view, recipe).missing.sum())
+
+
+class _Budgeted(NamedTuple):
+    budget: int
+    chunk_counts: Ints
+    whole: Mask
+
+
+def _budgeted(view: View, earlier: _Budgeted | None) -> _Budgeted:
+    """Most saves leave a file with as many chunks as it had."""
+    budget, counts = view.about.vector_budget, view.chunk_counts
+    if earlier and earlier.budget == budget and np.array_equal(earlier.chunk_counts, counts):
+        return earlier
+    return _Budgeted(budget, counts, _within_budget(view))
 
 
 def _within_budget(view: View) -> Mask:

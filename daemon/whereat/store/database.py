@@ -131,6 +131,10 @@ class Readers:
 
     def close(self) -> None:
         self._keep = 0
+        self.close_idle()
+
+    def close_idle(self) -> None:
+        """With their caches of pages. The next reader opens a new one."""
         with contextlib.suppress(IndexError):
             while True:
                 self._idle.pop().close()

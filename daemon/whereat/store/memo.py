@@ -11,6 +11,7 @@ Each is a `Memo`. Two threads may both compute a value, so that neither waits fo
 """
 
 import threading
+import weakref
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Generic, Self, TypeVar, overload
 
@@ -70,6 +71,26 @@ class Memo(SelfFreezing):
     def clear(self) -> None:
         with self._lock:
             self._values.clear()
+
+
+class SpareMemo(Memo):
+    """For many values that each take a moment to compute again. A daemon at rest gives them up."""
+
+    def __init__(self, capacity: int) -> None:
+        super().__init__(capacity)
+        with _spare_lock:
+            _spare.add(self)
+
+
+_spare: "weakref.WeakSet[SpareMemo]" = weakref.WeakSet()
+_spare_lock = threading.Lock()
+
+
+def clear_spare() -> None:
+    with _spare_lock:
+        memos = list(_spare)
+    for memo in memos:
+        memo.clear()
 
 
 class Lifetime(SelfFreezing):

@@ -13,6 +13,7 @@ import zstandard
 
 from whereat.store.arrays import Ints
 from whereat.store.catalog import Catalog
+from whereat.store.compression import decompressed
 from whereat.store.reader import ContentReader, ids_in
 from whereat.store.schema import CHUNK_BITS
 
@@ -39,9 +40,8 @@ _READ = f"""
 
 def read(reader: ContentReader, terms: Sequence[str]) -> list[Ints]:
     """The postings of each term, of any branch and in no order."""
-    decompress = zstandard.ZstdDecompressor().decompress
     return [
-        np.concatenate([np.frombuffer(decompress(packed), "<i8").cumsum(), ids_in(others)])
+        np.concatenate([np.frombuffer(decompressed(packed), "<i8").cumsum(), ids_in(others)])
         if packed
         else ids_in(others)
         for packed, others in reader.rows(_READ, (json.dumps(terms),))

@@ -7,13 +7,13 @@ from typing import Any
 
 import msgpack
 import numpy as np
-import zstandard
 from numpy.typing import NDArray
 
 from whereat.analysis import digests
 from whereat.analysis.configuration import CONFIGURATION_KINDS
 from whereat.analysis.model import Chunk, Import, Symbol
 from whereat.store.arrays import Ints
+from whereat.store.compression import decompressed
 from whereat.store.database import Readers
 from whereat.store.schema import SYMBOL_BITS
 
@@ -44,7 +44,7 @@ def _quoted(token: str) -> str:
 class ContentReader(Readers):
     def data(self, content: int) -> bytes:
         """A content's text as UTF-8."""
-        return zstandard.decompress(self.rows("SELECT text FROM contents WHERE id = ?", (content,))[0][0])
+        return decompressed(self.rows("SELECT text FROM contents WHERE id = ?", (content,))[0][0])
 
     def has_analysis(self, text_hash: bytes, hint: str, accepted: Iterable[int]) -> bool:
         """`accepted` are the daemon's digests: a worker that started after an upgrade would have others."""
@@ -57,7 +57,7 @@ class ContentReader(Readers):
         sql = "SELECT text, language, chunks FROM analyses a JOIN contents c ON c.id = content WHERE a.id = ?"
         for text, language, chunks in self.rows(sql, (analysis,)):
             spans = np.frombuffer(chunks, "<i4").reshape(-1, 3).tolist()
-            return zstandard.decompress(text).decode(), language, [Chunk(*span) for span in spans]
+            return decompressed(text).decode(), language, [Chunk(*span) for span in spans]
         return None
 
     def drafts(self) -> set[int]:
@@ -81,7 +81,7 @@ class ContentReader(Readers):
 
     def facts(self, analysis: int) -> bytes:
         rows = self.rows("SELECT facts FROM facts WHERE analysis = ?", (analysis,))
-        return zstandard.decompress(rows[0][0]) if rows else b""
+        return decompressed(rows[0][0]) if rows else b""
 
     def imports(self, analyses: Iterable[int]) -> dict[int, list[Import]]:
         sql = "SELECT analysis, imports FROM imports WHERE analysis IN (SELECT value FROM json_each(?))"

@@ -1,5 +1,6 @@
 """The table of languages: one row for each folder here. README.md describes rows and queries."""
 
+import functools
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -101,6 +102,7 @@ def _queries(name: str) -> list[Path]:
     return sorted((FOLDER / name).glob("*.scm"))
 
 
+@functools.cache
 def _row(name: str) -> dict[str, Any]:
     own = tomllib.loads((FOLDER / name / "language.toml").read_text("utf-8"))
     if (conventions := FOLDER / name / "conventions.toml").exists():
@@ -120,3 +122,4 @@ LANGUAGES: dict[str, Language] = {
     file.parent.name: msgspec.convert(_row(file.parent.name), Language)
     for file in sorted(FOLDER.glob("*/language.toml"))
 }
+_row.cache_clear()

@@ -1,7 +1,6 @@
 """What is kept of one file and of one name, and its packed form."""
 
 import os
-import threading
 from collections.abc import Iterable, Sequence
 from enum import IntEnum, IntFlag
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from whereat.analysis.model import Import
 from whereat.graph.edges.recording import ImportLookup
+from whereat.store.compression import decompressed
 from whereat.store.edge_file import Blob
 
 Rows = NDArray[np.void]
@@ -67,7 +67,7 @@ class FileEdges(NamedTuple):
     packed: Blob
 
     def unpacked(self) -> FileUses:
-        return _FILE_DECODER.decode(_decompressed(self.packed))
+        return _FILE_DECODER.decode(decompressed(bytes(self.packed)))
 
 
 class NameEdges(NamedTuple):
@@ -78,17 +78,8 @@ class NameEdges(NamedTuple):
     edges: bytes  # From groups, to the symbols that they may mean besides those that they resolve to.
 
 
-_of_thread = threading.local()
 _FILE_DECODER = msgspec.msgpack.Decoder(FileUses)
 _LOOKUP_DECODER = msgspec.msgpack.Decoder(list[tuple[bytes, Import, bytes]])
-
-
-def _decompressed(blob: Blob) -> bytes:
-    # Making a decompressor takes as long as most blobs do, and threads cannot share one.
-    if not hasattr(_of_thread, "decompressor"):
-        _of_thread.decompressor = zstandard.ZstdDecompressor()
-    data: bytes = _of_thread.decompressor.decompress(bytes(blob))
-    return data
 
 
 def pack_uses(uses: FileUses) -> bytes:
@@ -103,7 +94,7 @@ def pack_lookups(lookups: Iterable[ImportLookup]) -> bytes:
 
 def unpack_lookups(packed: Blob) -> list[tuple[bytes, Import, bytes]]:
     """Each importer, its statement, and the paths joined by NULs."""
-    return _LOOKUP_DECODER.decode(_decompressed(packed)) if packed else []
+    return _LOOKUP_DECODER.decode(decompressed(bytes(packed))) if packed else []
 
 
 def rows_of(packed: bytes | Sequence[bytes], kind: Any) -> NDArray[Any]:

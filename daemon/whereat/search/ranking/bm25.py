@@ -10,7 +10,8 @@ from whereat.analysis.analyze import TYPE
 from whereat.analysis.terms import WHOLE_NAME
 from whereat.search.ranking.arrays import Floats, added_up
 from whereat.store.arrays import Ints
-from whereat.store.memo import Memo
+from whereat.store.freezing import frozen
+from whereat.store.memo import SpareMemo
 from whereat.store.view import View
 
 _K1 = 1.2
@@ -47,22 +48,23 @@ class Bm25:
         self._chunk_damping = _damping(chunks.length, len(chunks.length), _CHUNK_B)
         self._file_damping = _damping(self.file_lengths, self._present, _FILE_B)
         self.highest_idf = _idf(1, len(chunks.length))
-        self._terms = Memo(_CACHED_POSTINGS)
+        self._terms = SpareMemo(_CACHED_POSTINGS)
         nowhere, nothing = np.zeros(0, np.int32), np.zeros(0, np.float32)
-        self._absent = Term(_idf(0, len(chunks.length)), nowhere, nothing, nowhere, nothing, nothing)
+        self._absent = frozen(Term(_idf(0, len(chunks.length)), nowhere, nothing, nowhere, nothing, nothing))
 
     def terms(self, view: View, terms: Iterable[str]) -> dict[str, Term]:
         """Read in one go. The view is passed in, since holding it would keep it from being freed."""
-        return self._terms.get_all(
+        found = self._terms.get_all(
             terms,
             lambda lacking: list(map(self._score, lacking, view.postings(lacking))),
-            lambda found: len(found.chunks) + 100,
+            lambda term: 100 + (len(term.chunks) if term else 0),
         )
+        return {text: term or self._absent for text, term in found.items()}
 
-    def _score(self, term: str, postings: tuple[Ints, Ints]) -> Term:
+    def _score(self, term: str, postings: tuple[Ints, Ints]) -> Term | None:
         chunks, counts = postings
         if not len(chunks):
-            return self._absent
+            return None
         times = counts.astype(np.float32)
         if term.startswith(WHOLE_NAME):
             best = np.zeros(self._files, np.float32)

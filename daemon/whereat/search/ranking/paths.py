@@ -14,7 +14,7 @@ from whereat.analysis.roles import Role, is_about_the_project, is_prose, role_of
 from whereat.analysis.terms import stem, terms, words
 from whereat.search.ranking.arrays import Floats, added_up
 from whereat.store.arrays import Ints
-from whereat.store.memo import Memo, derived_property
+from whereat.store.memo import SpareMemo, derived_property
 from whereat.store.paths import PathTable
 
 _MOST_REMEMBERED = 1 << 17
@@ -47,7 +47,7 @@ class Names:
         self._lengths = np.array(lengths, np.float32)
         self._holders = dict(holders)
         self._vocabulary = "\n" + "\n".join(holders) + "\n"
-        self._matches = Memo(200_000)
+        self._matches = SpareMemo(200_000)
 
     def __len__(self) -> int:
         return len(self._lengths)
