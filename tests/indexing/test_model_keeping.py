@@ -98,9 +98,12 @@ def test_vectors_fill_in_by_themselves_within_the_budget(new_daemon, new_repo):
     assert repo.call("status")["embedded"] == 6
 
 
-@pytest.mark.parametrize(("is_default", "embedded"), [(True, "kiln fired"), (False, "The kiln is fired.")])
-def test_only_the_default_model_is_given_condensed_cards(
-    is_default, embedded, model_daemon, new_daemon, new_repo, tmp_path
+@pytest.mark.parametrize(
+    ("is_default", "path", "embedded"),
+    [(True, "a.md", "kiln fired"), (False, "a.md", "A kiln has fired."), (True, "a.ini", "kiln has fired")],
+)
+def test_cards_are_condensed_only_for_prose_and_the_default_model(
+    is_default, path, embedded, model_daemon, new_daemon, new_repo, tmp_path
 ):
     settings, daemon = model.ModelSettings(), model_daemon
     if not is_default:
@@ -108,7 +111,7 @@ def test_only_the_default_model_is_given_condensed_cards(
             shutil.copy(file, tmp_path)
         settings = model.ModelSettings(name=str(tmp_path))
         daemon = new_daemon(model=True, WHEREAT_MODEL_NAME=settings.name)
-    repo = new_repo({"a.md": "The kiln is fired.\n"}, daemon=daemon)
+    repo = new_repo({path: "A kiln has fired.\n"}, daemon=daemon)
     repo.call("index", wait="all")
     with contextlib.closing(apsw.Connection(str(repo.indexes / "content.db"))) as store:
         stored = store.execute("SELECT vector FROM vectors").get

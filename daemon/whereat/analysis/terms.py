@@ -96,6 +96,13 @@ def stem(word: str) -> str:
 _common_stem = functools.lru_cache(20_000)(stem)
 
 
+def forget() -> None:
+    """Free the terms and words that are remembered."""
+    _terms.clear()
+    _words.clear()
+    _common_stem.cache_clear()
+
+
 def _runs(token: str) -> list[tuple[str, str]]:
     """Each run of a script without spaces as `(run, "")`, and each other word as `("", word)`."""
     if token.isascii():

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Sequence
 
 from whereat.analysis.cards import cards, condensed
+from whereat.analysis.detection import PROSE_LANGUAGES
 from whereat.embedding.embedder import Embedder
 from whereat.embedding.model import REMEDY, ModelFiles, ModelSettings
 from whereat.protocol.errors import WhereatError
@@ -18,8 +19,8 @@ def make_cards(
 ) -> tuple[dict[int, list[int]], dict[int, str]]:
     """The keys of some analyses' cards, and the cards that have no vector yet.
 
-    `work` has analyses, each with whether all of its chunks are wanted or only the first. A key is that of
-    the whole card even if this `condenses` it, since a vector of either serves as well.
+    `work` has analyses, each with whether all of its chunks are wanted or only the first. `condenses` is
+    about cards of prose. Their keys stay those of the whole cards, since a vector of either serves as well.
     """
     keys: dict[int, list[int]] = {}
     wanted: dict[int, str] = {}
@@ -29,10 +30,10 @@ def make_cards(
                 text, language, chunks = found
                 texts = cards(text, language, store.symbols(analysis), chunks if whole else chunks[:1])
                 made = [card_key(model, card) for card in texts]
-                wanted.update(zip(made, texts, strict=True))
+                is_condensed = condenses and language in PROSE_LANGUAGES
+                wanted.update(zip(made, map(condensed, texts) if is_condensed else texts, strict=True))
                 keys[analysis] = made + [CARD_NOT_MADE] * (len(chunks) - len(made))
-        missing = store.missing_vectors(wanted.keys() - {NO_CARD})
-    return keys, {key: condensed(wanted[key]) if condenses else wanted[key] for key in missing}
+        return keys, {key: wanted[key] for key in store.missing_vectors(wanted.keys() - {NO_CARD})}
 
 
 def embed(settings: ModelSettings, files: ModelFiles, model: str, texts: dict[int, str]) -> dict[int, bytes]:

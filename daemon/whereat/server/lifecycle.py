@@ -135,6 +135,8 @@ def tune_process() -> None:
     """For any process that serves queries, before it imports numpy."""
     # Arrays here are small: BLAS threads would only spin, in the daemon and in each worker.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Beautiful Soup would import it, at 5 MiB, though it only decodes here. Workers read the documents.
+    sys.modules.setdefault("lxml", None)  # type: ignore[arg-type]
     # A quick request gets the GIL back sooner from a long one.
     sys.setswitchinterval(0.001)
     # Loading an index makes many objects and no cycles, and a full collection would stall a query.

@@ -15,7 +15,7 @@ def with_room(array: NDArray[T], size: int) -> NDArray[T]:
     """The array, or a longer copy padded with zeros. Readers of the old one are not disturbed."""
     if size <= len(array):
         return array
-    grown = np.zeros((size + size // 2, *array.shape[1:]), array.dtype)
+    grown = np.zeros((size + size // 8, *array.shape[1:]), array.dtype)
     grown[: len(array)] = array
     return grown
 

@@ -81,16 +81,22 @@ class SpareMemo(Memo):
         with _spare_lock:
             _spare.add(self)
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._values
+
 
 _spare: "weakref.WeakSet[SpareMemo]" = weakref.WeakSet()
 _spare_lock = threading.Lock()
 
 
-def clear_spare() -> None:
+def clear_spare() -> bool:
+    """False if there was nothing to clear."""
     with _spare_lock:
-        memos = list(_spare)
-    for memo in memos:
+        filled = [memo for memo in _spare if not memo.is_empty]
+    for memo in filled:
         memo.clear()
+    return bool(filled)
 
 
 class Lifetime(SelfFreezing):

@@ -1,6 +1,5 @@
 """One model's vectors in memory, and which chunk has which."""
 
-import itertools
 import zlib
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -10,7 +9,10 @@ from numpy.typing import NDArray
 
 from whereat.store.arrays import Ints, runs, with_room
 from whereat.store.reader import ContentReader
-from whereat.store.records import CARD_NOT_MADE, NO_CARD
+from whereat.store.records import NO_CARD
+
+# The row of a key that has no vector yet, such as `CARD_NOT_MADE`.
+_UNKNOWN = -1
 
 
 class Recipe(NamedTuple):
@@ -58,11 +60,12 @@ class VectorTable:
         # By analysis: how many chunks have their vector or need none, and whether the first is one of them.
         self.done = np.zeros(0, np.int32)
         self.first_done = np.zeros(0, np.bool_)
-        self._row_of_key = {NO_CARD: 0}
+        # The keys in order, and the row of each. A dict would take ten times the memory.
+        self._keys, self._rows = np.array([NO_CARD], np.int64), np.zeros(1, np.int32)
         self.fit(analyses, chunks)
         [(stored,)] = reader.rows("SELECT count(*) FROM vectors")
         for keys, vectors in reader.vectors(recipe.model_id):
-            self._append(keys.tolist(), vectors, stored)
+            self._append(keys, vectors, stored)
         carded, counts, keys = reader.cards(recipe.name)
         live = (carded < len(analyses)) & (analyses["chunks"].take(carded, mode="clip") > 0)
         self._assign(carded[live], keys[live.repeat(counts)])
@@ -74,10 +77,10 @@ class VectorTable:
         self.first_done = with_room(self.first_done, len(analyses))
 
     def add(self, cards: Mapping[int, Sequence[int]], vectors: Mapping[int, bytes]) -> None:
-        if new := [key for key in vectors if key not in self._row_of_key]:
-            self._append(
-                new, np.frombuffer(b"".join(map(vectors.__getitem__, new)), np.int8).reshape(len(new), -1)
-            )
+        given = np.fromiter(vectors, np.int64)
+        if len(new := given[self._rows_of(given) == _UNKNOWN]):
+            added = np.frombuffer(b"".join(map(vectors.__getitem__, new.tolist())), np.int8)
+            self._append(new, added.reshape(len(new), -1))
         live = [analysis for analysis in cards if self._analyses["chunks"][analysis]]
         keys = [key for analysis in live for key in cards[analysis]]
         self._assign(np.array(live, np.intp), np.array(keys, np.int64))
@@ -97,7 +100,11 @@ class VectorTable:
             total += np.bitwise_count(signs[:count] ^ word)
         return total
 
-    def _append(self, keys: list[int], added: NDArray[np.int8], expected: int = 0) -> None:
+    def _rows_of(self, keys: Ints) -> Ints:
+        places = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
+        return np.where(self._keys[places] == keys, self._rows[places], _UNKNOWN)
+
+    def _append(self, keys: Ints, added: NDArray[np.int8], expected: int = 0) -> None:
         signs, end = _sign_bits(added).T, self.count + len(added)
         room = max(end, expected)
         if self.count == 1:
@@ -112,15 +119,16 @@ class VectorTable:
             known[self.count : end] = words
         norms = np.sqrt(np.einsum("ij,ij->i", added, added, dtype=np.float32))
         self.inverse_norms[self.count : end] = 1 / np.maximum(norms, 1)
-        self._row_of_key.update(zip(keys, range(self.count, end), strict=True))
+        order = keys.argsort()
+        places = self._keys.searchsorted(keys[order])
+        self._keys = np.insert(self._keys, places, keys[order])
+        self._rows = np.insert(self._rows, places, self.count + order)
         self.count = end
 
     def _assign(self, analyses: Ints, keys: Ints) -> None:
         if not len(analyses):
             return
-        rows, made = np.full(len(keys), -1, np.int32), keys != CARD_NOT_MADE
-        rows[made] = list(map(self._row_of_key.get, keys[made].tolist(), itertools.repeat(-1)))
-        found = self._analyses[analyses]
+        rows, found = self._rows_of(keys), self._analyses[analyses]
         starts = np.cumsum(found["chunks"]) - found["chunks"]
         self.row_of_chunk[runs(found["first_chunk"], found["chunks"])] = np.maximum(rows, 0)
         self.done[analyses] = np.add.reduceat((rows >= 0).astype(np.int32), starts)

@@ -101,7 +101,7 @@ class SymbolFeatures:
         return row
 
 
-@functools.lru_cache(4096)
+@functools.lru_cache(1024)
 def _names(name: str, container: str) -> _Names:
     owner = container.rpartition(".")[2]
     whole, phrase = name_terms(name.rpartition(".")[2])
