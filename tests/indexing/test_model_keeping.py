@@ -9,7 +9,7 @@ from pathlib import Path
 import apsw
 import pytest
 
-from tests.harness import wait_until
+from tests.harness import Repo, wait_until
 from whereat.embedding import model
 from whereat.embedding.embedder import Embedder
 from whereat.store.vectors import quantize
@@ -116,6 +116,17 @@ def test_cards_are_condensed_only_for_prose_and_the_default_model(
     with contextlib.closing(apsw.Connection(str(repo.indexes / "content.db"))) as store:
         stored = store.execute("SELECT vector FROM vectors").get
     assert [stored] == quantize(Embedder(model.fetch(settings), settings).embed([embedded]))
+
+
+def test_the_cards_of_a_collection_stay_whole(model_daemon, tmp_path):
+    (tmp_path / "a.md").write_text("A kiln has fired.\n")
+    model_daemon.call("register", root=str(tmp_path), name="whole-cards", collection=True)
+    notes, settings = Repo(tmp_path, model_daemon), model.ModelSettings()
+    notes.call("index", wait="all")
+    with contextlib.closing(apsw.Connection(str(notes.indexes / "content.db"))) as store:
+        stored = store.execute("SELECT vector FROM vectors").get
+    notes.daemon.call("forget", root=str(tmp_path))
+    assert [stored] == quantize(Embedder(model.fetch(settings), settings).embed(["A kiln has fired."]))
 
 
 def test_a_save_that_adds_chunks_is_held_to_the_budget(new_daemon, new_repo):

@@ -87,7 +87,7 @@ def cards(text: str, language: str, symbols: Sequence[Symbol], chunks: Sequence[
 
 
 def condensed(card: str) -> str:
-    """Each word once, without stop words and punctuation. Prose then takes half the tokens."""
+    """Each word once, without stop words and punctuation. Prose then takes far fewer tokens."""
     distinct = dict.fromkeys(card.translate(_PUNCTUATION).lower().split())
     return " ".join(word for word in distinct if word not in _FILLERS) or card
 

@@ -106,8 +106,10 @@ class VectorTier:
     def _embed(self, found: LocalModel, work: list[tuple[int, bool]]) -> None:
         run = functools.partial(self._workers.run, is_awaited=lambda: self._hurrying > 0)
         model = found.recipe.model
-        # Only the default model is known to rank as well by condensed cards.
-        keys, cards = run(vector_jobs.make_cards, self._store.path, model, work, found.settings.is_pinned)
+        # Only the default model is known to rank as well by condensed cards. They do lower its cosines,
+        # by which a vague query about notes is told from one that has no answer.
+        condenses = found.settings.is_pinned and not any(view.about.collection for view in self._views())
+        keys, cards = run(vector_jobs.make_cards, self._store.path, model, work, condenses)
         vectors = self._shared.get(list(cards)) if self._shared and cards else {}
         if cards := {key: card for key, card in cards.items() if key not in vectors}:
             made = run(vector_jobs.embed, found.settings, found.files, model, cards)
